@@ -1,0 +1,30 @@
+//! Anything that turns observations into actions.
+
+use alloc::{vec, vec::Vec};
+
+/// What a task sees of an evolved network, a trained one or a scripted policy.
+pub trait Controller {
+    /// Forgets everything, before a new episode.
+    fn reset(&mut self);
+    /// The outputs for one row of inputs.
+    fn activate(&mut self, inputs: &[f32]) -> &[f32];
+}
+
+/// A controller without memory, from a function that fills in `outputs` values.
+pub fn scripted(outputs: usize, policy: impl FnMut(&[f32], &mut [f32])) -> impl Controller {
+    Scripted { policy, outputs: vec![0.0; outputs] }
+}
+
+struct Scripted<F> {
+    policy: F,
+    outputs: Vec<f32>,
+}
+
+impl<F: FnMut(&[f32], &mut [f32])> Controller for Scripted<F> {
+    fn reset(&mut self) {}
+
+    fn activate(&mut self, inputs: &[f32]) -> &[f32] {
+        (self.policy)(inputs, &mut self.outputs);
+        &self.outputs
+    }
+}

@@ -1,0 +1,44 @@
+//! Errors that every crate shares: settings and files.
+
+use alloc::string::String;
+
+/// A setting or a file that cannot be used.
+#[derive(Debug, thiserror::Error)]
+#[non_exhaustive]
+pub enum Error {
+    /// A setting has a value that it may not have.
+    #[error("{key} = {value} is not allowed: it must be {allowed}")]
+    Setting {
+        /// The setting, with its section.
+        key: String,
+        /// The value given.
+        value: String,
+        /// What would be accepted.
+        allowed: String,
+    },
+    /// A file could not be read.
+    #[cfg(feature = "files")]
+    #[error("cannot read {}: {cause}", path.display())]
+    Read {
+        /// The file.
+        path: std::path::PathBuf,
+        /// What the system said.
+        cause: std::io::Error,
+    },
+    /// A file could not be written.
+    #[cfg(feature = "files")]
+    #[error("cannot write {}: {cause}; what was saved before is unharmed", path.display())]
+    Write {
+        /// The file.
+        path: std::path::PathBuf,
+        /// What the system said.
+        cause: std::io::Error,
+    },
+}
+
+impl Error {
+    /// The error for a setting that conflicts with something other than its own range.
+    pub fn setting(key: &str, value: impl core::fmt::Display, allowed: impl Into<String>) -> Self {
+        Self::Setting { key: key.into(), value: alloc::format!("{value}"), allowed: allowed.into() }
+    }
+}

@@ -1,0 +1,94 @@
+//! What a task tells a search.
+
+use alloc::vec::Vec;
+
+use serde::{Deserialize, Serialize};
+
+/// Whether a candidate solved its task.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+pub enum Verdict {
+    /// It did not.
+    Unsolved,
+    /// It might have: the task has a longer test that decides.
+    Promising,
+    /// It did.
+    Solved,
+}
+
+/// The result of scoring one candidate.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct Evaluation {
+    /// The objective. NaN ranks below every number.
+    pub fitness: f64,
+    /// Whether the task is solved.
+    pub verdict: Verdict,
+    /// What the candidate did, as a point that can be compared with others'.
+    pub behaviour: Option<Vec<f32>>,
+    /// Actions simulated.
+    pub steps: u64,
+}
+
+impl Evaluation {
+    /// A fitness and nothing else.
+    #[inline]
+    pub fn new(fitness: f64) -> Self {
+        Self { fitness, verdict: Verdict::Unsolved, behaviour: None, steps: 0 }
+    }
+
+    /// Marks it solved if `solved` holds.
+    #[inline]
+    #[must_use]
+    pub fn solved_if(self, solved: bool) -> Self {
+        Self { verdict: if solved { Verdict::Solved } else { self.verdict }, ..self }
+    }
+
+    /// Marks it as worth the task's longer test if `promising` holds.
+    #[inline]
+    #[must_use]
+    pub fn promising_if(self, promising: bool) -> Self {
+        Self { verdict: if promising { Verdict::Promising } else { self.verdict }, ..self }
+    }
+
+    /// Adds a behaviour.
+    #[must_use]
+    pub fn with_behaviour(self, behaviour: impl Into<Vec<f32>>) -> Self {
+        Self { behaviour: Some(behaviour.into()), ..self }
+    }
+
+    /// Whether the verdict is [`Verdict::Solved`].
+    #[inline]
+    pub fn is_solved(&self) -> bool {
+        self.verdict == Verdict::Solved
+    }
+
+    /// Several episodes as one: the mean fitness, the worst verdict, all the steps and the first
+    /// behaviour. The fitness of no episodes is NaN.
+    pub fn mean(episodes: impl IntoIterator<Item = Self>) -> Self {
+        let mut episodes = episodes.into_iter();
+        let Some(mut total) = episodes.next() else { return Self::new(f64::NAN) };
+        let mut count = 1.0;
+        for episode in episodes {
+            total.fitness += episode.fitness;
+            total.verdict = total.verdict.min(episode.verdict);
+            total.steps += episode.steps;
+            count += 1.0;
+        }
+        total.fitness /= count;
+        total
+    }
+}
+
+impl From<f64> for Evaluation {
+    #[inline]
+    fn from(fitness: f64) -> Self {
+        Self::new(fitness)
+    }
+}
+
+impl From<f32> for Evaluation {
+    #[inline]
+    fn from(fitness: f32) -> Self {
+        Self::new(fitness.into())
+    }
+}

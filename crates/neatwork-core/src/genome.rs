@@ -1,0 +1,83 @@
+//! What a search needs from the things that it evolves.
+
+use serde::{Deserialize, Serialize};
+
+use crate::Rng;
+
+/// Something that can be drawn at random, mutated and crossed.
+///
+/// Draw all randomness from the given [`Rng`], and a seed fixes the run on any number of threads.
+pub trait Genome: Clone + PartialEq + Send + Sync {
+    /// What a population shares: settings, and any record of innovations.
+    type Context: Send + Sync;
+
+    /// A member of the first generation.
+    fn random(context: &mut Self::Context, rng: &mut Rng) -> Self;
+
+    /// Mutates it. Children are mutated in parallel.
+    fn mutate(&mut self, context: &Self::Context, rng: &mut Rng);
+
+    /// Turns `self`, a copy of the fitter parent, into its child with `other`.
+    fn cross(&mut self, other: &Self, context: &Self::Context, rng: &mut Rng);
+
+    /// The mutations that change the context. Children come here one at a time, in order.
+    fn innovate(&mut self, _context: &mut Self::Context, _rng: &mut Rng) {}
+
+    /// Tells the context that a generation's innovations are complete.
+    fn end_generation(_context: &mut Self::Context) {}
+
+    /// Whether a genome from a file can live in a population with this context.
+    fn belongs(&self, _context: &Self::Context) -> bool {
+        true
+    }
+
+    /// Its size, for records.
+    fn size(&self) -> Size {
+        Size::default()
+    }
+}
+
+/// How much structure a genome has.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Size {
+    /// Nodes that are neither inputs nor outputs.
+    pub hidden_nodes: usize,
+    /// Enabled links, biases included.
+    pub connections: usize,
+}
+
+/// A genome that can be sorted into species.
+pub trait Distance: Genome {
+    /// How unlike `other` it is: finite, symmetric, and zero to itself.
+    fn distance(&self, other: &Self, context: &Self::Context) -> f64;
+
+    /// Whether the distance is below `threshold`, which can often be told sooner.
+    fn is_near(&self, other: &Self, context: &Self::Context, threshold: f64) -> bool {
+        self.distance(other, context) < threshold
+    }
+}
+
+/// Names one weight for as long as it exists, however the genome grows around it.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
+pub struct WeightId(pub u64);
+
+/// Something whose numbers can be tuned as a vector.
+pub trait Weights {
+    /// The numbers.
+    fn weights(&self) -> &[f32];
+
+    /// Replaces the numbers with as many finite ones.
+    fn set_weights(&mut self, weights: &[f32]);
+
+    /// The identity of the weight at `index`.
+    fn weight_id(&self, index: usize) -> WeightId {
+        WeightId(index as u64)
+    }
+}
+
+/// A genome whose structure can grow without changing what it does.
+pub trait Grow: Genome + Weights {
+    /// Adds a little structure that has no effect until its weights move. Does nothing if there
+    /// is no room.
+    fn grow(&mut self, context: &mut Self::Context, rng: &mut Rng);
+}

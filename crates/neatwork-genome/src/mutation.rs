@@ -1,0 +1,184 @@
+//! The mutations. Each leaves a genome alone if it cannot apply, or would pass a cap.
+
+use neatwork_core::Rng;
+use neatwork_net::Timing;
+
+use crate::{GenePool, Genome, LinkGene, NodeId, gene::Ends};
+
+/// How many random pairs of nodes are tried for a new link.
+const LINK_TRIES: usize = 20;
+
+impl Genome {
+    /// The mutations that need no new innovation numbers, each at its rate.
+    pub(crate) fn mutate_in_place(&mut self, pool: &GenePool, rng: &mut Rng) {
+        let settings = pool.settings();
+        let happens = |rate: f64, rng: &mut Rng| rate > 0.0 && rng.chance(rate);
+        if happens(settings.mutate_weights, rng) {
+            self.mutate_weights(pool, rng);
+        }
+        if happens(settings.toggle_link, rng) {
+            self.toggle_link(rng);
+        }
+        if happens(settings.enable_link, rng) {
+            self.enable_link(rng);
+        }
+        if happens(settings.delete_link, rng) {
+            self.delete_link(rng);
+        }
+        if happens(settings.delete_node, rng) {
+            self.delete_node(rng);
+        }
+        if happens(settings.change_activation, rng) {
+            self.change_activation(pool, rng);
+        }
+    }
+
+    /// Nudges or redraws every weight. One that was loaded beyond the cap can only move inwards.
+    pub fn mutate_weights(&mut self, pool: &GenePool, rng: &mut Rng) {
+        let settings = pool.settings();
+        let (step, cap) = (settings.weight_step as f32, settings.weight_cap as f32);
+        for weight in &mut self.weights {
+            let kept = f32::from(u8::from(!rng.chance(settings.redraw_weight)));
+            let cap = cap.max(weight.abs());
+            *weight = (*weight * kept + rng.within(step)).clamp(-cap, cap);
+        }
+    }
+
+    /// Links two nodes that were not linked. A direct link never closes a cycle.
+    pub fn add_link(&mut self, pool: &mut GenePool, rng: &mut Rng) {
+        let settings = pool.settings();
+        let delayed = settings.recurrent && rng.chance(settings.delayed_links);
+        let timing = if delayed { Timing::Delayed } else { Timing::Direct };
+        let weight = rng.within(settings.new_weight.min(settings.weight_cap) as f32);
+        if self.has_room(pool, 0, 1)
+            && let Some(ends) = self.free_ends(timing, rng)
+        {
+            let link = self.new_link(pool, ends, weight);
+            self.edit(|genes| genes.links.push(link));
+        }
+    }
+
+    /// Splits an enabled link: it is disabled, and a new node takes its source with weight 1 and
+    /// feeds its target with the old weight.
+    pub fn add_node(&mut self, pool: &mut GenePool, rng: &mut Rng) {
+        let splittable = |link: &LinkGene| link.enabled && link.from != self.bias();
+        let Some(index) = self.pick_link(rng, splittable).filter(|_| self.has_room(pool, 1, 2))
+        else {
+            return;
+        };
+        let old = self.link(index);
+        let id = pool.splitter(old.ends(), self);
+        let node = pool.node(id, pool.settings().hidden_activation);
+        let into = self.new_link(pool, Ends { to: id, ..old.ends() }, 1.0);
+        let out_of = self.new_link(pool, Ends::direct(id, old.to), old.weight);
+        let place = self.place_before(old.to);
+        self.edit(|genes| {
+            genes.links[index].enabled = false;
+            genes.links.extend([into, out_of]);
+            genes.nodes.insert(place, node);
+        });
+    }
+
+    /// Switches one link on or off.
+    pub fn toggle_link(&mut self, rng: &mut Rng) {
+        if let Some(index) = self.pick_link(rng, |_| true) {
+            self.enabled[index] ^= true;
+        }
+    }
+
+    /// Switches one disabled link on.
+    pub fn enable_link(&mut self, rng: &mut Rng) {
+        if let Some(index) = self.pick_link(rng, |link| !link.enabled) {
+            self.enabled[index] = true;
+        }
+    }
+
+    /// Removes one link, and whatever then leads to no output.
+    pub fn delete_link(&mut self, rng: &mut Rng) {
+        if let Some(deleted) = self.pick_link(rng, |_| true) {
+            self.keep_links(|index| index != deleted);
+        }
+    }
+
+    /// Removes one hidden node, and whatever then leads to no output.
+    pub fn delete_node(&mut self, rng: &mut Rng) {
+        if let Some(index) = self.pick_hidden(rng) {
+            let (id, structure) = (self.nodes()[index].id, self.structure.clone());
+            self.keep_links(|index| structure.ends[index].from != id);
+        }
+    }
+
+    /// Gives one hidden node an activation from the settings' choices.
+    pub fn change_activation(&mut self, pool: &GenePool, rng: &mut Rng) {
+        if let Some(index) = self.pick_hidden(rng)
+            && let Some(&activation) = rng.pick(&pool.settings().activation_choices)
+        {
+            self.edit(|genes| genes.nodes[index] = pool.node(genes.nodes[index].id, activation));
+        }
+    }
+
+    pub(crate) fn has_room(&self, pool: &GenePool, nodes: usize, links: usize) -> bool {
+        let settings = pool.settings();
+        (nodes == 0 || self.hidden_count() + nodes <= settings.max_hidden_nodes)
+            && self.weights.len() + links <= settings.max_links
+    }
+
+    pub(crate) fn new_link(&self, pool: &mut GenePool, ends: Ends, weight: f32) -> LinkGene {
+        ends.gene(pool.innovation(ends, &self.structure.innovations), weight)
+    }
+
+    /// Where to list a node that feeds `target`. Outputs stay last, which lines them up in a pack.
+    pub(crate) fn place_before(&self, target: NodeId) -> usize {
+        self.nodes()
+            .iter()
+            .position(|node| node.id == target || !self.is_hidden(node.id))
+            .unwrap_or(0)
+    }
+
+    /// The ends of a link that could be added, if a few random tries find one.
+    pub(crate) fn free_ends(&self, timing: Timing, rng: &mut Rng) -> Option<Ends> {
+        let (structure, inputs) = (&self.structure, self.inputs());
+        (0..LINK_TRIES).find_map(|_| {
+            let target = rng.index(structure.nodes.len());
+            let source = rng.index(inputs + 1 + structure.nodes.len());
+            let source_node = source.checked_sub(inputs + 1);
+            let from = source_node.map_or(NodeId(source as u64), |index| structure.nodes[index].id);
+            let ends = Ends { from, to: structure.nodes[target].id, timing };
+            let exists = || {
+                structure
+                    .links_into(target)
+                    .iter()
+                    .any(|link| structure.ends[link.gene as usize] == ends)
+            };
+            let allowed = || match (timing, source_node) {
+                (Timing::Delayed, _) => from != self.bias(),
+                (Timing::Direct, None) => true,
+                (Timing::Direct, Some(index)) => self.is_hidden(from) && !self.feeds(target, index),
+            };
+            (!exists() && allowed()).then_some(ends)
+        })
+    }
+
+    /// Whether the node at index `early` is, or leads by direct links to, the one at `late`.
+    fn feeds(&self, early: usize, late: usize) -> bool {
+        early == late
+            || early < late
+                && self.structure.upstream(&[late as u32], |link| link.timing == Timing::Direct)
+                    [early]
+    }
+
+    fn pick_link(&self, rng: &mut Rng, eligible: impl Fn(&LinkGene) -> bool) -> Option<usize> {
+        pick(rng, self.weights.len(), |index| eligible(&self.link(index)))
+    }
+
+    fn pick_hidden(&self, rng: &mut Rng) -> Option<usize> {
+        pick(rng, self.nodes().len(), |index| self.is_hidden(self.nodes()[index].id))
+    }
+}
+
+/// One of the eligible indices below `count`, all equally likely.
+fn pick(rng: &mut Rng, count: usize, eligible: impl Fn(usize) -> bool) -> Option<usize> {
+    let mut indices = (0..count).filter(|&index| eligible(index));
+    let choice = rng.index(indices.clone().count());
+    indices.nth(choice)
+}

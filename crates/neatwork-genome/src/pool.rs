@@ -1,0 +1,268 @@
+//! What a population shares: its shape, its settings and its innovation numbers.
+
+use std::collections::BTreeMap;
+
+use neatwork_core::{Checked, Error as SettingError};
+use neatwork_net::{Activation, Timing};
+use serde::{Deserialize, Serialize};
+
+use crate::{
+    Compatibility, Error, Genome, GenomeSettings, Innovation, NodeGene, NodeId, Start,
+    gene::{Ends, ID_LIMIT},
+    structure::check_shape,
+};
+
+/// The context in which genomes are made and mutated.
+///
+/// The same structural change gets the same numbers within a generation. The record is then
+/// dropped, so memory does not grow with the length of a run.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+#[serde(remote = "Self")]
+pub struct GenePool {
+    inputs: usize,
+    outputs: usize,
+    settings: Checked<GenomeSettings>,
+    compatibility: Checked<Compatibility>,
+    next_node: NodeId,
+    next_innovation: Innovation,
+    #[serde(with = "pairs")]
+    new_links: BTreeMap<Ends, Innovation>,
+    #[serde(with = "pairs")]
+    new_nodes: BTreeMap<Ends, NodeId>,
+    /// Genomes to start from, in place of random ones.
+    ancestors: Vec<Genome>,
+    /// How many genomes have been started from them.
+    descendants: usize,
+    /// The structure that every founder shares, unless the start is random.
+    #[serde(skip)]
+    pub(crate) template: Option<Genome>,
+}
+
+impl GenePool {
+    /// A pool for networks of this shape, with the plain distance formula.
+    pub fn new(inputs: usize, outputs: usize, settings: GenomeSettings) -> Result<Self, Error> {
+        check_shape(inputs, outputs)?;
+        let pool = Self {
+            inputs,
+            outputs,
+            next_node: NodeId(
+                ((inputs + 1 + outputs) as u64).saturating_add(settings.start_hidden as u64),
+            ),
+            next_innovation: Innovation(0),
+            settings: Checked::new(settings)?,
+            compatibility: Checked::default(),
+            new_links: BTreeMap::new(),
+            new_nodes: BTreeMap::new(),
+            ancestors: Vec::new(),
+            descendants: 0,
+            template: None,
+        };
+        pool.check_start(&pool.settings)?;
+        Ok(pool)
+    }
+
+    /// The numbers of inputs and outputs.
+    pub fn shape(&self) -> (usize, usize) {
+        (self.inputs, self.outputs)
+    }
+
+    /// The settings in force.
+    #[inline]
+    pub fn settings(&self) -> &GenomeSettings {
+        &self.settings
+    }
+
+    /// The distance's coefficients.
+    #[inline]
+    pub fn compatibility(&self) -> &Compatibility {
+        &self.compatibility
+    }
+
+    /// Changes the settings for later mutations. On an error nothing changes.
+    pub fn configure(
+        &mut self,
+        settings: GenomeSettings,
+        compatibility: Compatibility,
+    ) -> Result<(), Error> {
+        let (settings, compatibility) = (Checked::new(settings)?, Checked::new(compatibility)?);
+        self.check_start(&settings)?;
+        if *settings != *self.settings {
+            self.template = None;
+        }
+        let founders_end = self.inputs + 1 + self.outputs + settings.start_hidden;
+        self.next_node = self.next_node.max(NodeId(founders_end as u64));
+        (self.settings, self.compatibility) = (settings, compatibility);
+        Ok(())
+    }
+
+    /// Starts populations from these genomes: first each one unchanged, then mutated copies. New
+    /// ids exceed all of theirs.
+    pub fn start_from(&mut self, ancestors: Vec<Genome>) -> Result<(), Error> {
+        for genome in &ancestors {
+            let actual = (genome.inputs(), genome.outputs());
+            if actual != self.shape() {
+                return Err(Error::Shape { expected: self.shape(), actual });
+            }
+            fits(&self.settings, genome.hidden_count(), genome.links().len())?;
+            if !self.settings.recurrent && genome.links().any(|link| link.timing == Timing::Delayed)
+            {
+                let allowed = "true, since a starting genome has delayed links";
+                return Err(SettingError::setting("genome.recurrent", false, allowed).into());
+            }
+        }
+        for (node, innovation) in ancestors.iter().map(ids_after) {
+            self.next_node = self.next_node.max(node);
+            self.next_innovation = self.next_innovation.max(innovation);
+        }
+        (self.ancestors, self.descendants) = (ancestors, 0);
+        Ok(())
+    }
+
+    /// The most link genes in a member of the first generation.
+    pub fn starting_links(&self) -> usize {
+        let inherited = self.ancestors.iter().map(|genome| genome.links().len()).max();
+        inherited.unwrap_or_else(|| self.founder_links(&self.settings))
+    }
+
+    fn founder_links(&self, settings: &GenomeSettings) -> usize {
+        let (hidden, outputs) = (settings.start_hidden, self.outputs);
+        let sources = match settings.start {
+            Start::Unconnected => return 0,
+            Start::NoBias => self.inputs,
+            Start::Full | Start::Random => self.inputs + 1,
+        };
+        sources.saturating_mul(hidden + outputs).saturating_add(hidden.saturating_mul(outputs))
+    }
+
+    fn check_start(&self, settings: &GenomeSettings) -> Result<(), Error> {
+        if settings.activation_choices.is_empty() {
+            return Err(SettingError::setting(
+                "genome.activation_choices",
+                "[]",
+                "one or more names",
+            )
+            .into());
+        }
+        fits(settings, settings.start_hidden, self.founder_links(settings))
+    }
+
+    /// The next genome to start from, and whether it was handed out before.
+    pub(crate) fn next_ancestor(&mut self) -> Option<(Genome, bool)> {
+        let turn = self.descendants.checked_rem(self.ancestors.len())?;
+        let repeated = self.descendants >= self.ancestors.len();
+        self.descendants = self.descendants.saturating_add(1);
+        Some((self.ancestors[turn].clone(), repeated))
+    }
+
+    pub(crate) fn knows(&self, genome: &Genome) -> bool {
+        let (node, innovation) = ids_after(genome);
+        (genome.inputs(), genome.outputs()) == self.shape()
+            && node <= self.next_node
+            && innovation <= self.next_innovation
+    }
+
+    pub(crate) fn forget_innovations(&mut self) {
+        self.new_links.clear();
+        self.new_nodes.clear();
+        self.template = None;
+    }
+
+    /// The number for a new link in a genome that already has the numbers `taken`.
+    pub(crate) fn innovation(&mut self, ends: Ends, taken: &[Innovation]) -> Innovation {
+        match self.new_links.get(&ends) {
+            Some(known) if taken.binary_search(known).is_err() => *known,
+            _ => {
+                let fresh = self.next_innovation;
+                self.next_innovation.0 += 1;
+                self.new_links.insert(ends, fresh);
+                fresh
+            }
+        }
+    }
+
+    /// The id for a node that splits `link` in `genome`.
+    pub(crate) fn splitter(&mut self, link: Ends, genome: &Genome) -> NodeId {
+        match self.new_nodes.get(&link) {
+            Some(&known) if genome.nodes().iter().all(|node| node.id != known) => known,
+            _ => {
+                let fresh = self.fresh_node();
+                self.new_nodes.entry(link).or_insert(fresh);
+                fresh
+            }
+        }
+    }
+
+    pub(crate) fn fresh_node(&mut self) -> NodeId {
+        self.next_node.0 += 1;
+        NodeId(self.next_node.0 - 1)
+    }
+
+    pub(crate) fn node(&self, id: NodeId, activation: Activation) -> NodeGene {
+        let gain =
+            if activation == Activation::Sigmoid { self.settings.sigmoid_gain as f32 } else { 1.0 };
+        NodeGene { id, activation, gain }
+    }
+
+    fn check(&self) -> Result<(), Error> {
+        check_shape(self.inputs, self.outputs)?;
+        self.check_start(&self.settings)?;
+        let hidden = NodeId((self.inputs + 1 + self.outputs) as u64)..self.next_node;
+        let sound = hidden.start.0 + self.settings.start_hidden as u64 <= hidden.end.0
+            && self.next_node.0.max(self.next_innovation.0) < ID_LIMIT / 2
+            && self.new_nodes.values().all(|id| hidden.contains(id))
+            && self.new_links.values().collect::<std::collections::BTreeSet<_>>().len()
+                == self.new_links.len()
+            && self.new_links.values().all(|innovation| *innovation < self.next_innovation)
+            && self.ancestors.iter().all(|genome| self.knows(genome));
+        if sound {
+            Ok(())
+        } else {
+            Err(Error::Node(self.next_node, "cannot be the pool's next id"))
+        }
+    }
+}
+
+fn fits(settings: &GenomeSettings, hidden: usize, links: usize) -> Result<(), Error> {
+    let caps = [
+        ("genome.max_hidden_nodes", settings.max_hidden_nodes, hidden),
+        ("genome.max_links", settings.max_links, links),
+    ];
+    match caps.into_iter().find(|(_, cap, needed)| needed > cap) {
+        Some((key, cap, needed)) => Err(SettingError::setting(
+            key,
+            cap,
+            format!("at least {needed}, to hold a starting genome"),
+        )
+        .into()),
+        None => Ok(()),
+    }
+}
+
+/// The least ids that exceed all of a genome's.
+fn ids_after(genome: &Genome) -> (NodeId, Innovation) {
+    let node = genome.nodes().iter().map(|node| node.id.0 + 1).max();
+    let innovation = genome.links().next_back().map(|link| link.innovation.0 + 1);
+    (NodeId(node.unwrap_or(0)), Innovation(innovation.unwrap_or(0)))
+}
+
+neatwork_core::serde_checked!(GenePool);
+
+/// A map as a list of pairs, since JSON keys must be strings.
+mod pairs {
+    use super::{BTreeMap, Deserialize, Ends, Serialize};
+
+    pub fn serialize<V: Serialize, S: serde::Serializer>(
+        map: &BTreeMap<Ends, V>,
+        to: S,
+    ) -> Result<S::Ok, S::Error> {
+        to.collect_seq(map)
+    }
+
+    pub fn deserialize<'de, V, D>(from: D) -> Result<BTreeMap<Ends, V>, D::Error>
+    where
+        V: Deserialize<'de>,
+        D: serde::Deserializer<'de>,
+    {
+        Ok(Vec::<(Ends, V)>::deserialize(from)?.into_iter().collect())
+    }
+}

@@ -1,0 +1,79 @@
+//! How genomes start, mutate and cross.
+
+use neatwork_core::settings;
+use neatwork_net::Activation;
+use serde::{Deserialize, Serialize};
+
+use crate::{MAX_LINKS, Readout};
+
+/// The links of the first generation.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Start {
+    /// Every input and the bias feed every output, and every hidden node if there are any.
+    Full,
+    /// The same without the bias, which is left for mutation to add.
+    NoBias,
+    /// From one to `start_hidden` hidden nodes, wired at random.
+    Random,
+    /// No links at all.
+    Unconnected,
+}
+
+settings! {
+    /// How genomes start, mutate and cross. The defaults are the NEAT paper's.
+    pub struct GenomeSettings in "genome" {
+        /// Whether networks may have delayed links, and so a memory.
+        recurrent: bool = false;
+        /// The first generation's links: "full" (every input and a bias to every node),
+        /// "no_bias", "random" or "unconnected".
+        start: Start = Start::Full;
+        /// Hidden nodes in the first generation; with a "random" start, the most.
+        start_hidden: usize = 0, from 0, to 100_000;
+        /// The activation of new hidden nodes: "identity", "sigmoid", "tanh", "relu", "sin",
+        /// "gauss" or "abs".
+        hidden_activation: Activation = Activation::Sigmoid;
+        /// The activation of output nodes.
+        output_activation: Activation = Activation::Sigmoid;
+        /// "unit" maps tanh outputs to between 0 and 1; "plain" leaves outputs as they are.
+        readout: Readout = Readout::Plain;
+        /// The gain of sigmoid nodes. Other nodes have a gain of 1.
+        sigmoid_gain: f64 = 4.9, from 0.001, to 1000;
+        /// The chance that a child changes one hidden node's activation.
+        change_activation: f64 = 0.0, from 0, to 1;
+        /// The activations that a hidden node may change to.
+        activation_choices: Vec<Activation> = Activation::ALL.to_vec();
+        /// New weights are uniform within plus or minus this.
+        new_weight: f64 = 1.0, from 0, to 1e6;
+        /// Mutation keeps weights within plus or minus this.
+        weight_cap: f64 = 8.0, from 0.001, to 1e6;
+        /// The chance that a child's weights are mutated.
+        mutate_weights: f64 = 0.8, from 0, to 1;
+        /// A mutated weight is nudged, or redrawn, uniformly within plus or minus this.
+        weight_step: f64 = 2.5, from 0, to 1e6;
+        /// The chance that a mutated weight is redrawn and not nudged.
+        redraw_weight: f64 = 0.1, from 0, to 1;
+        /// The chance that a child gains a link.
+        add_link: f64 = 0.05, from 0, to 1;
+        /// The share of new links that are delayed, in a recurrent run.
+        delayed_links: f64 = 0.2, from 0, to 1;
+        /// The chance that a child gains a node, by splitting a link.
+        add_node: f64 = 0.03, from 0, to 1;
+        /// The chance that a child switches one link on or off.
+        toggle_link: f64 = 0.0, from 0, to 1;
+        /// The chance that a child switches one disabled link on.
+        enable_link: f64 = 0.0, from 0, to 1;
+        /// The chance that a child loses a link, with whatever then leads nowhere.
+        delete_link: f64 = 0.0, from 0, to 1;
+        /// The chance that a child loses a hidden node, likewise.
+        delete_node: f64 = 0.0, from 0, to 1;
+        /// The share of matings that average matching weights; the rest pick each from one parent.
+        average_weights: f64 = 0.4, from 0, to 1;
+        /// The chance that a link which is disabled in either parent is disabled in the child.
+        stay_disabled: f64 = 0.75, from 0, to 1;
+        /// No genome grows beyond this many hidden nodes.
+        max_hidden_nodes: usize = 1000, from 0, to 1_000_000;
+        /// No genome grows beyond this many link genes, counting biases and disabled links.
+        max_links: usize = 100_000, from 0, to MAX_LINKS;
+    }
+}

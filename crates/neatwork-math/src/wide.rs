@@ -1,0 +1,94 @@
+//! Vector lanes, and the choice among instruction sets at run time.
+
+use fearless_simd::{Level, f32x16, mask32x16, prelude::*};
+
+use crate::lanes::{Lanes, MANTISSA_BITS, Mask, Sealed};
+
+/// A computation that can run at any lane width.
+pub trait Kernel {
+    /// What it computes.
+    type Output;
+    /// Runs it. `zero` is 0 in every lane. Mark the implementation `#[inline(always)]`.
+    fn run<L: Lanes>(self, zero: L) -> Self::Output;
+}
+
+/// Which vector instructions to use. The choice changes speed only, never a result.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Simd {
+    /// The widest that this CPU has.
+    #[default]
+    Auto,
+    /// Those that every CPU of the compile target has.
+    Baseline,
+    /// None: one `f32` at a time.
+    Off,
+}
+
+impl Simd {
+    /// Runs `kernel` with these instructions enabled.
+    pub fn run<K: Kernel>(self, kernel: K) -> K::Output {
+        let level = match self {
+            Self::Auto => Level::try_detect().unwrap_or(Level::baseline()),
+            Self::Baseline => Level::baseline(),
+            Self::Off => return kernel.run(0.0),
+        };
+        fearless_simd::dispatch!(level, simd => kernel.run(<f32x16<_> as SimdBase<_>>::splat(simd, 0.0)))
+    }
+}
+
+impl<S: fearless_simd::Simd> Sealed for f32x16<S> {
+    #[inline(always)]
+    fn power_of_two(self) -> Self {
+        Self::from_bits((self.to_bits() << MANTISSA_BITS) + 1f32.to_bits())
+    }
+}
+
+// Sixteen lanes on every CPU: narrower ones keep several vectors in flight, which hides latency.
+impl<S: fearless_simd::Simd> Lanes for f32x16<S> {
+    const WIDTH: usize = 16;
+    type Mask = mask32x16<S>;
+
+    #[inline(always)]
+    fn splat(self, value: f32) -> Self {
+        <Self as SimdBase<S>>::splat(self.simd, value)
+    }
+    #[inline(always)]
+    fn lanes(&self) -> &[f32] {
+        self.as_slice()
+    }
+    #[inline(always)]
+    fn lanes_mut(&mut self) -> &mut [f32] {
+        self.as_mut_slice()
+    }
+    #[inline(always)]
+    fn abs(self) -> Self {
+        self.simd.abs_f32x16(self)
+    }
+    #[inline(always)]
+    fn sqrt(self) -> Self {
+        self.simd.sqrt_f32x16(self)
+    }
+    #[inline(always)]
+    fn below(self, other: Self) -> Self::Mask {
+        self.simd_lt(other)
+    }
+    #[inline(always)]
+    fn equals(self, other: Self) -> Self::Mask {
+        self.simd_eq(other)
+    }
+    #[inline(always)]
+    fn within(self, bound: f32) -> Self::Mask {
+        Lanes::abs(self).simd_le(bound)
+    }
+}
+
+impl<S: fearless_simd::Simd> Mask<f32x16<S>> for mask32x16<S> {
+    #[inline(always)]
+    fn select(self, yes: f32x16<S>, no: f32x16<S>) -> f32x16<S> {
+        Select::select(self, yes, no)
+    }
+    #[inline(always)]
+    fn bits(self) -> u32 {
+        self.to_bitmask() as u32
+    }
+}

@@ -1,0 +1,40 @@
+//! What can be wrong with a network or its file.
+
+use alloc::string::String;
+
+/// A network that cannot be read or run.
+#[derive(Debug, thiserror::Error)]
+#[non_exhaustive]
+pub enum Error {
+    /// A row of inputs has the wrong length.
+    #[error("the network takes {expected} inputs but was given {actual}")]
+    InputLength {
+        /// The network's inputs.
+        expected: usize,
+        /// The values given.
+        actual: usize,
+    },
+    /// The text is not JSON with the keys of a network.
+    #[error("not a neatwork network: {0}")]
+    Syntax(serde_json::Error),
+    /// The file has a format version that this release does not know.
+    #[error(
+        "the network has format version {0}, but this release reads version 1; upgrade neatwork"
+    )]
+    Version(u64),
+    /// The nodes and links do not make a network.
+    #[error("{0}")]
+    Invalid(String),
+    /// Another error, in the named file.
+    #[cfg(feature = "files")]
+    #[error("{}: {error}", path.display())]
+    InFile {
+        /// The file.
+        path: std::path::PathBuf,
+        /// What is wrong in it.
+        error: alloc::boxed::Box<Error>,
+    },
+    /// The file could not be read or written.
+    #[error(transparent)]
+    File(#[from] neatwork_core::Error),
+}

@@ -1,0 +1,105 @@
+//! A network with its memory.
+
+use alloc::{string::String, vec::Vec};
+
+use neatwork_core::Controller;
+use serde_json::{Map, Value};
+
+use crate::{Error, Memory, Wiring};
+
+/// Labels for a network's inputs and outputs. Either list may be empty.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct Names {
+    /// One for each input.
+    pub inputs: Vec<String>,
+    /// One for each output.
+    pub outputs: Vec<String>,
+}
+
+impl Names {
+    /// Names from two lists.
+    pub fn new(inputs: &[&str], outputs: &[&str]) -> Self {
+        let own = |names: &[&str]| names.iter().map(|&name| name.into()).collect();
+        Self { inputs: own(inputs), outputs: own(outputs) }
+    }
+}
+
+/// A network that is ready to run. Networks are equal if their files would be.
+#[derive(Clone, Debug, Default)]
+pub struct Network {
+    wiring: Wiring,
+    memory: Memory,
+    /// Labels, which are saved with it.
+    pub names: Names,
+    /// Keys of its file that belong to other programs, kept so that saving loses nothing.
+    pub(crate) extras: Map<String, Value>,
+}
+
+impl Network {
+    /// The outputs for one row of inputs. A recurrent network remembers the call.
+    ///
+    /// # Panics
+    /// If `inputs` has the wrong length; [`Network::try_activate`] returns that as an error.
+    #[track_caller]
+    pub fn activate(&mut self, inputs: &[f32]) -> &[f32] {
+        self.wiring.activate(&mut self.memory, inputs)
+    }
+
+    /// [`Network::activate`] for rows that come from outside the program.
+    pub fn try_activate(&mut self, inputs: &[f32]) -> Result<&[f32], Error> {
+        if inputs.len() != self.inputs() {
+            return Err(Error::InputLength { expected: self.inputs(), actual: inputs.len() });
+        }
+        Ok(self.activate(inputs))
+    }
+
+    /// Clears its memory.
+    pub fn reset(&mut self) {
+        self.memory.reset();
+    }
+
+    /// The number of inputs.
+    pub fn inputs(&self) -> usize {
+        self.wiring.inputs()
+    }
+
+    /// The number of outputs.
+    pub fn outputs(&self) -> usize {
+        self.wiring.outputs().len()
+    }
+
+    /// Its nodes and weights, which any number of agents can share.
+    #[inline]
+    pub fn wiring(&self) -> &Wiring {
+        &self.wiring
+    }
+
+    /// Changes its wiring in place and clears its memory.
+    #[inline]
+    pub fn rewire(&mut self, change: impl FnOnce(&mut Wiring)) {
+        change(&mut self.wiring);
+        self.memory.refit(&self.wiring, 0.0);
+    }
+}
+
+impl From<Wiring> for Network {
+    fn from(wiring: Wiring) -> Self {
+        Self { memory: wiring.memory(0.0), wiring, ..Self::default() }
+    }
+}
+
+impl PartialEq for Network {
+    fn eq(&self, other: &Self) -> bool {
+        (&self.wiring, &self.names, &self.extras) == (&other.wiring, &other.names, &other.extras)
+    }
+}
+
+impl Controller for Network {
+    fn reset(&mut self) {
+        self.reset();
+    }
+
+    fn activate(&mut self, inputs: &[f32]) -> &[f32] {
+        self.activate(inputs)
+    }
+}

@@ -1,0 +1,245 @@
+//! A different network in each lane.
+//!
+//! Each network's nodes take slots in its own evaluation order, counted back from its last node so
+//! that relatives' outputs line up. A slot runs the union of its lanes' links, in the order that
+//! each network sums them alone, and a lane that lacks a link adds exactly 0.
+
+use alloc::{vec, vec::Vec};
+
+use neatwork_math::{Lanes, Mask};
+
+use crate::{Activation, Timing, Wiring, wiring::remembered};
+
+/// The weight of a link that a lane lacks. It masks the product: a weight of 0 would turn an
+/// infinite value into NaN.
+const ABSENT: f32 = f32::NAN;
+
+/// Networks of any shapes, one in each lane, with the same numbers of inputs and outputs.
+#[derive(Debug)]
+pub struct Pack<L> {
+    zero: L,
+    inputs: usize,
+    /// Slot 0 holds each network's last node.
+    slots: Vec<Slot<L>>,
+    /// For each output, where its lanes find it.
+    taps: Vec<Union<L>>,
+    /// This call's value and the previous one's, for each input and then each slot.
+    values: Vec<[L; 2]>,
+    outputs: Vec<L>,
+    recurrent_lanes: u32,
+}
+
+#[derive(Debug)]
+struct Slot<L> {
+    links: Union<L>,
+    bias: L,
+    gain: L,
+    /// Each lane's activation, as its index in [`Activation::ALL`].
+    activation: L,
+    /// The activations in use, each with a bit for every lane that uses it.
+    in_use: Vec<(Activation, u32)>,
+}
+
+/// The links that any lane has into one slot, in summing order.
+#[derive(Debug)]
+struct Union<L> {
+    entries: Vec<Entry>,
+    weights: Vec<L>,
+}
+
+#[derive(Clone, Copy, Debug)]
+struct Entry {
+    order: u32,
+    /// An index into the flattened values.
+    index: u32,
+    /// A bit for every lane that has the link.
+    lanes: u32,
+}
+
+impl<L: Lanes> Union<L> {
+    const EMPTY: Self = Self { entries: Vec::new(), weights: Vec::new() };
+
+    /// Gives `lane` exactly these links, which come in summing order.
+    #[inline(always)]
+    fn assign(&mut self, lane: usize, zero: L, links: impl Iterator<Item = (Entry, f32)>) {
+        let mut unused = false;
+        for (entry, weights) in self.entries.iter_mut().zip(&mut self.weights) {
+            entry.lanes &= !(1 << lane);
+            weights.lanes_mut()[lane] = ABSENT;
+        }
+        let mut at = 0;
+        for (new, weight) in links {
+            while self.entries.get(at).is_some_and(|entry| entry.order < new.order) {
+                at += 1;
+            }
+            if self.entries.get(at).is_none_or(|entry| entry.order != new.order) {
+                self.entries.insert(at, new);
+                self.weights.insert(at, zero.splat(ABSENT));
+            }
+            self.entries[at].lanes |= 1 << lane;
+            self.weights[at].lanes_mut()[lane] = weight;
+        }
+        self.entries.iter().for_each(|entry| unused |= entry.lanes == 0);
+        if unused {
+            let mut entries = self.entries.iter();
+            self.weights.retain(|_| entries.next().is_some_and(|entry| entry.lanes != 0));
+            self.entries.retain(|entry| entry.lanes != 0);
+        }
+    }
+}
+
+impl<L: Lanes> Slot<L> {
+    #[inline(always)]
+    fn assign_activation(&mut self, lane: usize, activation: Option<Activation>) {
+        self.in_use.iter_mut().for_each(|(_, lanes)| *lanes &= !(1 << lane));
+        if let Some(activation) = activation {
+            self.activation.lanes_mut()[lane] = f32::from(activation as u8);
+            match self.in_use.iter_mut().find(|(used, _)| *used == activation) {
+                Some((_, lanes)) => *lanes |= 1 << lane,
+                None => self.in_use.push((activation, 1 << lane)),
+            }
+        }
+        self.in_use.retain(|&(_, lanes)| lanes != 0);
+    }
+}
+
+impl<L: Lanes> Pack<L> {
+    /// A pack whose lanes are all empty. `zero` is 0 in every lane.
+    #[inline(always)]
+    pub fn new(zero: L, inputs: usize, outputs: usize) -> Self {
+        Self {
+            zero,
+            inputs,
+            slots: Vec::new(),
+            taps: (0..outputs).map(|_| Union::EMPTY).collect(),
+            values: vec![[zero; 2]; inputs],
+            outputs: vec![zero; outputs],
+            recurrent_lanes: 0,
+        }
+    }
+
+    /// Puts a network with a fresh memory in `lane`. The other lanes carry on undisturbed.
+    ///
+    /// # Panics
+    /// If its inputs and outputs are not the pack's, or there is no such lane.
+    #[inline(always)]
+    pub fn load(&mut self, lane: usize, wiring: &Wiring) {
+        let (zero, inputs, nodes) = (self.zero, self.inputs, wiring.nodes().len());
+        assert!(
+            (wiring.inputs(), wiring.outputs().len()) == (inputs, self.outputs.len()),
+            "a network's inputs and outputs must be those of its pack"
+        );
+        while self.slots.len() < nodes {
+            let links = Union::EMPTY;
+            self.slots.push(Slot {
+                links,
+                bias: zero,
+                gain: zero,
+                activation: zero,
+                in_use: Vec::new(),
+            });
+            self.values.push([zero; 2]);
+        }
+        self.clear_from(lane, nodes);
+
+        let entry = |timing: Timing, position: usize| {
+            let delayed = u32::from(timing == Timing::Delayed);
+            let (order, cell) = match position.checked_sub(inputs) {
+                Some(node) => (i32::MAX as usize - (nodes - node), inputs + nodes - 1 - node),
+                None => (position, position),
+            };
+            Entry {
+                order: delayed << 31 | order as u32,
+                index: 2 * cell as u32 + delayed,
+                lanes: 0,
+            }
+        };
+        for (slot, (node, links)) in self.slots[..nodes].iter_mut().rev().zip(wiring.nodes()) {
+            slot.bias.lanes_mut()[lane] = node.bias;
+            slot.gain.lanes_mut()[lane] = node.gain;
+            slot.assign_activation(lane, Some(node.activation));
+            let links =
+                links.map(|link| (entry(link.source.timing, link.source.from), link.weight));
+            slot.links.assign(lane, zero, links);
+        }
+        for (tap, &position) in self.taps.iter_mut().zip(wiring.outputs()) {
+            tap.assign(lane, zero, [(entry(Timing::Direct, position), 1.0)].into_iter());
+        }
+        self.recurrent_lanes |= u32::from(wiring.is_recurrent()) << lane;
+        self.reset(lane);
+    }
+
+    /// Empties `lane`, so that its links cost nothing. Its outputs become 0.
+    #[inline(always)]
+    pub fn unload(&mut self, lane: usize) {
+        self.clear_from(lane, 0);
+        for tap in &mut self.taps {
+            tap.assign(lane, self.zero, core::iter::empty());
+        }
+    }
+
+    /// Clears the memory of the network in `lane`.
+    #[inline(always)]
+    pub fn reset(&mut self, lane: usize) {
+        for [now, _] in &mut self.values {
+            now.lanes_mut()[lane] = 0.0;
+        }
+    }
+
+    /// Every lane's outputs for its inputs.
+    ///
+    /// # Panics
+    /// If `inputs` has the wrong length.
+    #[inline(always)]
+    pub fn activate(&mut self, inputs: &[L]) -> &[L] {
+        assert_eq!(inputs.len(), self.inputs, "the pack takes another number of inputs");
+        if self.recurrent_lanes != 0 {
+            for [now, before] in &mut self.values {
+                *before = remembered(*now);
+            }
+        }
+        for ([now, _], &input) in self.values.iter_mut().zip(inputs) {
+            *now = input;
+        }
+        let zero = self.zero.splat(0.0);
+        let values = self.values.as_flattened_mut();
+        for (depth, slot) in self.slots.iter().enumerate().rev() {
+            let mut sum = slot.bias;
+            for (entry, &weight) in slot.links.entries.iter().zip(&slot.links.weights) {
+                sum =
+                    sum + weight.equals(weight).select(values[entry.index as usize] * weight, zero);
+            }
+            let z = sum * slot.gain;
+            let mut value = zero;
+            for &(activation, _) in &slot.in_use {
+                let uses = slot.activation.equals(zero.splat(f32::from(activation as u8)));
+                value = uses.select(activation.apply(z), value);
+            }
+            values[2 * (self.inputs + depth)] = value;
+        }
+        for (output, tap) in self.outputs.iter_mut().zip(&self.taps) {
+            let mut value = zero;
+            for (entry, &weight) in tap.entries.iter().zip(&tap.weights) {
+                value = weight.equals(weight).select(values[entry.index as usize], value);
+            }
+            *output = value;
+        }
+        &self.outputs
+    }
+
+    /// Takes `lane` out of the slots from `first` on, and drops those that no lane uses.
+    #[inline(always)]
+    fn clear_from(&mut self, lane: usize, first: usize) {
+        self.recurrent_lanes &= !(1 << lane);
+        for slot in &mut self.slots[first..] {
+            slot.assign_activation(lane, None);
+            slot.links.assign(lane, self.zero, core::iter::empty());
+        }
+        while self.slots.len() > first
+            && self.slots.last().is_some_and(|slot| slot.in_use.is_empty())
+        {
+            self.slots.pop();
+            self.values.pop();
+        }
+    }
+}

@@ -1,0 +1,100 @@
+//! Packed networks against the same networks alone.
+
+use neatwork_math::{Kernel, Lanes, Rng, Seed, Simd};
+use neatwork_net::{Activation, Network, Node, Pack, Source, Timing, Wiring};
+
+const INPUTS: usize = 3;
+
+fn random_network(rng: &mut Rng) -> Network {
+    let nodes = 1 + rng.index(7);
+    let scale = *rng.pick(&[0.0, 1.0, 2.0, 1e30]).unwrap();
+    let delayed = *rng.pick(&[0.0, 0.2]).unwrap();
+    let mut wiring = Wiring::default();
+    let mut builder = wiring.rebuild(INPUTS, nodes);
+    for position in INPUTS..INPUTS + nodes {
+        for (timing, end, share) in
+            [(Timing::Direct, position, 0.5), (Timing::Delayed, INPUTS + nodes, delayed)]
+        {
+            for from in 0..end {
+                if rng.chance(share) {
+                    builder.link(Source { timing, from }, rng.within(scale));
+                }
+            }
+        }
+        let activation = *rng.pick(Activation::ALL).unwrap();
+        builder.node(Node { activation, gain: rng.within(2.0), bias: rng.within(scale) });
+    }
+    builder.finish([rng.index(INPUTS + nodes), INPUTS + nodes - 1]);
+    wiring.into()
+}
+
+fn bits(values: impl IntoIterator<Item = f32>) -> Vec<Option<u32>> {
+    values.into_iter().map(|value| (!value.is_nan()).then(|| value.to_bits())).collect()
+}
+
+/// Loads, unloads and resets lanes at random while they run, overflowing ones among them.
+struct Churn;
+
+impl Kernel for Churn {
+    type Output = ();
+
+    #[inline(always)]
+    fn run<L: Lanes>(self, zero: L) {
+        let mut rng = Seed(3).rng();
+        let mut pack = Pack::new(zero, INPUTS, 2);
+        let mut alone = vec![None::<Network>; L::WIDTH];
+        for _ in 0..20_000 {
+            let lane = rng.index(L::WIDTH);
+            match rng.index(8) {
+                0 | 1 => pack.load(lane, alone[lane].insert(random_network(&mut rng)).wiring()),
+                2 => {
+                    alone[lane] = None;
+                    pack.unload(lane);
+                }
+                3 => {
+                    alone[lane].iter_mut().for_each(Network::reset);
+                    pack.reset(lane);
+                }
+                _ => {}
+            }
+            let mut inputs = [zero; INPUTS];
+            inputs.iter_mut().flat_map(L::lanes_mut).for_each(|input| *input = rng.within(2.0));
+            let packed = pack.activate(&inputs);
+            for (lane, network) in alone.iter_mut().enumerate() {
+                let row = inputs.map(|input| input.lanes()[lane]);
+                let expected =
+                    network.as_mut().map_or(&[0.0; 2][..], |network| network.activate(&row));
+                assert_eq!(
+                    bits(packed.iter().map(|out| out.lanes()[lane])),
+                    bits(expected.to_vec())
+                );
+            }
+        }
+    }
+}
+
+#[test]
+fn a_lane_never_depends_on_its_neighbours() {
+    for simd in [Simd::Auto, Simd::Baseline, Simd::Off] {
+        simd.run(Churn);
+    }
+}
+
+#[test]
+fn a_saved_network_is_the_same_network() {
+    let mut rng = Seed(4).rng();
+    for _ in 0..500 {
+        let network = random_network(&mut rng);
+        assert_eq!(Network::from_json(&network.to_json()).unwrap(), network);
+    }
+}
+
+#[test]
+fn activations_match_their_definitions() {
+    let z = -0.7;
+    let expected =
+        [z, 1.0 / (1.0 + libm::exp(-z)), libm::tanh(z), 0.0, libm::sin(z), libm::exp(-z * z), -z];
+    for (activation, expected) in Activation::ALL.iter().zip(expected) {
+        assert!((f64::from(activation.apply(z as f32)) - expected).abs() < 1e-6, "{activation:?}");
+    }
+}
