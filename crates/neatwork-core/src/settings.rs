@@ -1,6 +1,6 @@
 //! Settings that are declared once, with their defaults, ranges and help.
 
-use alloc::format;
+use alloc::{format, string::String};
 use core::ops::Deref;
 
 use serde::{Deserialize, Deserializer, Serialize, de::Error as _};
@@ -16,6 +16,17 @@ pub struct Key {
     pub help: &'static [&'static str],
     /// The least and greatest value of a number.
     pub range: Option<(f64, f64)>,
+}
+
+impl Key {
+    /// Its range in words, if it has one.
+    pub fn allowed(&self) -> Option<String> {
+        self.range.map(|(low, high)| match high {
+            f64::MAX => "finite".into(),
+            1e18.. => format!("from {low} to {high:e}"),
+            _ => format!("from {low} to {high}"),
+        })
+    }
 }
 
 /// A group of settings. Declare one with [`settings!`](crate::settings!).
@@ -34,11 +45,7 @@ pub trait Section {
             if let (Some((low, high)), Some(value)) = (key.range, self.number(key.name))
                 && !(low..=high).contains(&value)
             {
-                let allowed = if high == f64::MAX {
-                    "finite".into()
-                } else {
-                    format!("from {low} to {high}")
-                };
+                let allowed = key.allowed().unwrap_or_default();
                 return Err(Error::setting(
                     &format!("{}.{}", Self::NAME, key.name),
                     value,

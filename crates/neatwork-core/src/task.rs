@@ -16,18 +16,26 @@ pub struct Spec {
     pub max_steps: u64,
     /// Whether observations leave out something that a controller must remember.
     pub needs_memory: bool,
+    /// Whether episodes are known to ignore their seed, which spares a search from finding out.
+    pub deterministic: bool,
 }
 
 impl Spec {
     /// A task that needs no memory.
     pub const fn new(inputs: usize, outputs: usize, max_steps: u64) -> Self {
-        Self { inputs, outputs, max_steps, needs_memory: false }
+        Self { inputs, outputs, max_steps, needs_memory: false, deterministic: false }
     }
 
     /// The same task, for controllers that remember.
     #[must_use]
     pub const fn with_memory(self) -> Self {
         Self { needs_memory: true, ..self }
+    }
+
+    /// The same task, with the promise that its episodes ignore their seed.
+    #[must_use]
+    pub const fn deterministic(self) -> Self {
+        Self { deterministic: true, ..self }
     }
 }
 
@@ -72,7 +80,7 @@ pub trait Task {
     /// The start of an episode. Take any randomness from `seed`.
     fn reset(&self, seed: Seed) -> Self::State;
 
-    /// Fills in every input of the controller.
+    /// Fills in the controller's inputs, over zeros.
     fn observe(&self, state: &Self::State, inputs: &mut [f32]);
 
     /// Acts on the controller's outputs, which for an evolved network lie between 0 and 1.
@@ -111,6 +119,7 @@ where
     let mut tally = Tally::default();
     controller.reset();
     while tally.steps < max_steps.min(spec.max_steps) {
+        inputs.fill(0.0);
         task.observe(&state, &mut inputs);
         let outputs = controller.activate(&inputs);
         watch(&state, &inputs, outputs);

@@ -39,8 +39,7 @@ pub struct Genes {
 ///
 /// Most children have their parent's nodes and links, so those are shared, with their evaluation
 /// plan; a genome owns only a weight and a switch for each link.
-#[derive(Debug, PartialEq, Serialize, Deserialize)]
-#[serde(try_from = "Genes", into = "Genes")]
+#[derive(Debug, PartialEq)]
 pub struct Genome {
     pub(crate) weights: Vec<f32>,
     pub(crate) enabled: Vec<bool>,
@@ -122,12 +121,6 @@ impl TryFrom<Genes> for Genome {
             enabled: genes.links.iter().map(|link| link.enabled).collect(),
             structure: Arc::new(Structure::new(genes)?),
         })
-    }
-}
-
-impl From<Genome> for Genes {
-    fn from(genome: Genome) -> Self {
-        genome.genes()
     }
 }
 

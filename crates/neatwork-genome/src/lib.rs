@@ -39,6 +39,7 @@ mod graph;
 mod mutation;
 mod network;
 mod pool;
+mod serial;
 mod settings;
 mod start;
 mod structure;

@@ -28,6 +28,8 @@ pub trait Lanes:
 
     /// `value` in every lane. `self` only vouches that the CPU has these vectors.
     fn splat(self, value: f32) -> Self;
+    /// The mask that has these [bits](Mask::bits).
+    fn mask(self, bits: u32) -> Self::Mask;
     /// The lanes, for reading one at a time.
     fn lanes(&self) -> &[f32];
     /// The lanes, for writing one at a time.
@@ -90,6 +92,10 @@ impl Lanes for f32 {
     #[inline(always)]
     fn splat(self, value: f32) -> f32 {
         value
+    }
+    #[inline(always)]
+    fn mask(self, bits: u32) -> bool {
+        bits & 1 == 1
     }
     #[inline(always)]
     fn lanes(&self) -> &[f32] {

@@ -53,6 +53,10 @@ impl<S: fearless_simd::Simd> Lanes for f32x16<S> {
         <Self as SimdBase<S>>::splat(self.simd, value)
     }
     #[inline(always)]
+    fn mask(self, bits: u32) -> Self::Mask {
+        mask32x16::from_bitmask(self.simd, bits.into())
+    }
+    #[inline(always)]
     fn lanes(&self) -> &[f32] {
         self.as_slice()
     }

@@ -8,7 +8,7 @@ use serde_json::{Map, Value};
 use crate::{Error, Memory, Wiring};
 
 /// Labels for a network's inputs and outputs. Either list may be empty.
-#[derive(Clone, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Debug, Default, PartialEq, Eq, serde::Serialize, serde::Deserialize)]
 pub struct Names {
     /// One for each input.
     pub inputs: Vec<String>,

@@ -1,0 +1,89 @@
+//! `neatwork eval`
+
+use std::path::PathBuf;
+
+use clap::Args;
+use neatwork::{
+    Baseline, Error, Preset, Settings, TaskName,
+    core::Seed,
+    net::Network,
+    tasks::{Trials, trials},
+};
+use serde_json::json;
+
+use super::{counted, figure, say};
+use crate::{
+    failure::Failure,
+    flags::{Machine, TaskFlags, one_of},
+};
+
+#[derive(Args)]
+pub struct Eval {
+    /// The task
+    #[arg(ignore_case = true, value_parser = one_of(TaskName::ALL))]
+    task: TaskName,
+    /// A network file
+    #[arg(required_unless_present = "baseline")]
+    network: Option<PathBuf>,
+    /// A scripted controller, in place of a network
+    #[arg(long, value_name = "NAME", conflicts_with = "network", ignore_case = true, value_parser = one_of(Baseline::ALL))]
+    baseline: Option<Baseline>,
+    /// Trials to average
+    #[arg(long, value_name = "N", default_value_t = 1, value_parser = clap::value_parser!(u32).range(1..=1_000_000))]
+    trials: u32,
+    /// The seed of the trials
+    #[arg(long, value_name = "N", default_value_t = 0)]
+    seed: u64,
+    /// Print one JSON object
+    #[arg(long)]
+    json: bool,
+    #[command(flatten)]
+    options: TaskFlags,
+    #[command(flatten)]
+    machine: Machine,
+}
+
+impl Eval {
+    pub fn execute(self) -> Result<(), Failure> {
+        let mut settings = Settings::new(Preset::Default, Some(self.task));
+        self.options.apply(&mut settings);
+        settings.check()?;
+        let (arena, rules) = (settings.task.arena()?, settings.task.rules(self.machine.simd()));
+        let (spec, seed) = (arena.spec(), Seed(self.seed));
+        let result = match (&self.network, self.baseline) {
+            (Some(path), _) => {
+                let network = Network::load(path)?;
+                let (task, shape) =
+                    ((spec.inputs, spec.outputs), (network.inputs(), network.outputs()));
+                if task != shape {
+                    return Err(Error::InFile {
+                        path: path.clone(),
+                        error: Error::Shape { task, network: shape }.into(),
+                    }
+                    .into());
+                }
+                trials(&*arena, &network, self.trials as usize, seed, rules)
+            }
+            (None, baseline) => {
+                let mut controller =
+                    baseline.unwrap_or(Baseline::Idle).controller(&settings.task)?;
+                let score = |trial| arena.score(&mut *controller, seed.derive(trial), rules);
+                Trials::of((0..self.trials.into()).map(score).collect(), || false)
+            }
+        };
+        let Trials { fitness, sd, solved, .. } = result;
+        if self.json {
+            return Ok(say(json!({ "fitness": fitness, "sd": sd, "solved": solved }))?);
+        }
+        let spread = if self.trials > 1 {
+            format!(" ± {} over {}", figure(sd), counted(self.trials.into(), "trial"))
+        } else {
+            String::new()
+        };
+        Ok(say(format_args!(
+            "Fitness {}{spread}: {}.",
+            figure(fitness),
+            if solved { "solved" } else { "not solved" }
+        ))?)
+    }
+}

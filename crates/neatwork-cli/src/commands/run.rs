@@ -1,0 +1,224 @@
+//! `neatwork run` and `neatwork resume`
+
+use std::{
+    path::PathBuf,
+    sync::{
+        Arc,
+        atomic::{AtomicBool, Ordering},
+    },
+    time::Instant,
+};
+
+use clap::Args;
+use neatwork::{Neat, Outcome, RunFolder, Settings, TaskName, evolve::Record, prelude::StopReason};
+use serde_json::json;
+
+use super::{counted, figure, remark, say};
+use crate::{
+    failure::Failure,
+    flags::{Budget, Machine, SettingFlags, one_of},
+    progress::Progress,
+};
+
+#[derive(Args)]
+pub struct Run {
+    /// The task
+    #[arg(ignore_case = true, value_parser = one_of(TaskName::ALL))]
+    task: TaskName,
+    /// Run this many consecutive seeds, each in a folder seed-N
+    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u64).range(1..=1_000_000))]
+    runs: Option<u64>,
+    /// The folder to save to [default: a new one under runs/]
+    #[arg(long, value_name = "DIR")]
+    out: Option<PathBuf>,
+    /// Save nothing
+    #[arg(long, conflicts_with_all = ["out", "checkpoint_every"])]
+    no_save: bool,
+    #[command(flatten)]
+    session: Session,
+    #[command(flatten)]
+    settings: SettingFlags,
+}
+
+#[derive(Args)]
+pub struct Resume {
+    /// The run's folder
+    #[arg(value_name = "DIR")]
+    folder: PathBuf,
+    #[command(flatten)]
+    budget: Budget,
+    #[command(flatten)]
+    session: Session,
+}
+
+/// How a run is carried out and reported, new or resumed.
+#[derive(Args)]
+struct Session {
+    /// Also save after every N generations, besides every 20 seconds
+    #[arg(long, value_name = "N")]
+    checkpoint_every: Option<u64>,
+    /// Print one JSON object for each run, and nothing else, on standard output
+    #[arg(long)]
+    json: bool,
+    #[command(flatten)]
+    machine: Machine,
+}
+
+impl Run {
+    pub fn execute(self) -> Result<(), Failure> {
+        let mut settings = self.settings.settings(Some(self.task))?;
+        let first = settings.pin_seed()?.0;
+        let last = first.checked_add(self.runs.unwrap_or(1) - 1);
+        let last = last.ok_or_else(|| {
+            Failure::Input(format!("--runs from seed {first} passes the largest seed; start lower"))
+        })?;
+        let root = (!self.no_save)
+            .then(|| self.out.clone().unwrap_or_else(|| new_folder(self.task, first)));
+        let folder_of = |seed: u64| {
+            let root = root.as_ref()?;
+            Some(RunFolder::new(if self.runs.is_some() {
+                root.join(format!("seed-{seed}"))
+            } else {
+                root.clone()
+            }))
+        };
+        if let Some(taken) = (first..=last).filter_map(folder_of).find(RunFolder::is_taken) {
+            return Err(neatwork::Error::FolderTaken(taken.path().into()).into());
+        }
+
+        let interrupt = catch_interrupts();
+        let mut solved = Vec::new();
+        for seed in first..=last {
+            let folder = folder_of(seed);
+            let neat = Neat::task(self.task).settings(settings.clone()).seed(seed);
+            let neat = folder.iter().map(RunFolder::path).fold(neat, Neat::save_to);
+            if self.runs.is_none() {
+                remark(format_args!("{}, seed {seed}", self.task));
+            }
+            let outcome = self.session.carry_out(neat, &settings, folder.as_ref(), &interrupt)?;
+            solved.extend(outcome.solved.then_some(outcome.evaluations));
+        }
+        if let Some(runs) = self.runs.filter(|_| !self.session.json) {
+            let mean = solved.iter().sum::<u64>().checked_div(solved.len() as u64);
+            let mean = mean
+                .map(|mean| format!(", in a mean of {}", counted(mean, "evaluation")))
+                .unwrap_or_default();
+            say(format_args!("Solved {} of {}{mean}.", solved.len(), counted(runs, "run")))?;
+        }
+        Ok(())
+    }
+}
+
+impl Resume {
+    pub fn execute(self) -> Result<(), Failure> {
+        let (interrupt, budget) = (catch_interrupts(), self.budget);
+        let neat = Neat::resume(&self.folder)?;
+        let mut settings = neat.resumed_settings().cloned().unwrap_or_default();
+        budget.apply(&mut settings);
+        let neat = neat.settings(settings.clone());
+        self.session
+            .carry_out(neat, &settings, Some(&RunFolder::new(self.folder)), &interrupt)
+            .map(drop)
+    }
+}
+
+impl Session {
+    fn carry_out(
+        &self,
+        neat: Neat<'static>,
+        settings: &Settings,
+        folder: Option<&RunFolder>,
+        interrupt: &Arc<AtomicBool>,
+    ) -> Result<Outcome, Failure> {
+        let (started, mut progress, goal) =
+            (Instant::now(), Progress::new(), settings.goal.clone());
+        let neat = self
+            .checkpoint_every
+            .into_iter()
+            .fold(self.machine.equip(neat), Neat::checkpoint_every);
+        let neat = neat.observe(move |record: &Record| progress.show_generation(record, &goal));
+        let outcome = neat.interrupt_on(interrupt.clone()).solve()?;
+        let seconds = started.elapsed().as_secs_f64();
+
+        if outcome.stop == StopReason::Requested {
+            let cure = folder.map_or("nothing was saved".into(), |folder| {
+                format!("continue with: neatwork resume {}", quoted(folder.path()))
+            });
+            return Err(Failure::Other(format!(
+                "interrupted after {}; {cure}",
+                counted(outcome.evaluations, "evaluation")
+            )));
+        }
+        if self.json {
+            say(to_json(&outcome, settings, seconds))?;
+        } else {
+            say(to_sentence(&outcome, seconds))?;
+            if let Some(folder) = folder {
+                say(format_args!("  champion  {}", folder.champion().display()))?;
+            }
+        }
+        Ok(outcome)
+    }
+}
+
+fn to_json(outcome: &Outcome, settings: &Settings, seconds: f64) -> serde_json::Value {
+    json!({
+        "task": settings.task.name,
+        "seed": outcome.seed,
+        "solved": outcome.solved,
+        "evaluations": outcome.evaluations,
+        "generations": outcome.generations,
+        "fitness": outcome.fitness,
+        "hidden_nodes": outcome.size.hidden_nodes,
+        "connections": outcome.size.connections,
+        "mean_connections": outcome.last.mean_connections,
+        "steps": outcome.steps,
+        "tests": outcome.tests,
+        "seconds": seconds,
+    })
+}
+
+fn to_sentence(outcome: &Outcome, seconds: f64) -> String {
+    format!(
+        "Seed {}: {} after {} ({}, {seconds:.2} s). Fitness {}, with {} and {}.",
+        outcome.seed,
+        if outcome.solved { "solved" } else { "not solved" },
+        counted(outcome.evaluations, "evaluation"),
+        counted(outcome.generations, "generation"),
+        figure(outcome.fitness),
+        counted(outcome.size.hidden_nodes as u64, "hidden node"),
+        counted(outcome.size.connections as u64, "connection"),
+    )
+}
+
+fn new_folder(task: TaskName, seed: u64) -> PathBuf {
+    let mut path = PathBuf::from(format!("runs/{task}-{seed}"));
+    for copy in 2.. {
+        if !path.exists() {
+            break;
+        }
+        path = format!("runs/{task}-{seed}-{copy}").into();
+    }
+    path
+}
+
+/// A path that can be pasted into a shell.
+pub fn quoted(path: &std::path::Path) -> String {
+    let text = path.display().to_string();
+    let is_plain = text.chars().all(|c| c.is_alphanumeric() || "/._-".contains(c));
+    if is_plain { text } else { format!("'{}'", text.replace('\'', r"'\''")) }
+}
+
+/// The first Ctrl-C asks the run to save and stop; a second ends the program at once.
+fn catch_interrupts() -> Arc<AtomicBool> {
+    let flag = Arc::new(AtomicBool::new(false));
+    let raised = flag.clone();
+    let handler = move || {
+        if raised.swap(true, Ordering::Relaxed) {
+            std::process::exit(1);
+        }
+    };
+    // Without a handler Ctrl-C just kills the run, which its last checkpoint survives.
+    let _ = ctrlc::set_handler(handler);
+    flag
+}

@@ -1,0 +1,55 @@
+//! Why a command failed, and the exit status that says so.
+
+use std::{io, process::ExitCode};
+
+use neatwork::Error;
+
+use crate::commands::remark;
+
+pub enum Failure {
+    /// Bad usage or input: status 2.
+    Input(String),
+    /// Anything else: status 1.
+    Other(String),
+    /// Whoever read the output has all that they want.
+    ClosedPipe,
+}
+
+impl Failure {
+    pub fn report(self) -> ExitCode {
+        let (status, message) = match self {
+            Self::Input(message) => (2, message),
+            Self::Other(message) => (1, message),
+            Self::ClosedPipe => return ExitCode::SUCCESS,
+        };
+        remark(format_args!("error: {message}"));
+        ExitCode::from(status)
+    }
+}
+
+impl From<Error> for Failure {
+    fn from(error: Error) -> Self {
+        use neatwork::{core::Error::Write, net::Error::File};
+        match error.cause() {
+            Error::Core(Write { .. }) | Error::Network(File(Write { .. })) | Error::Search(_) => {
+                Self::Other(error.to_string())
+            }
+            _ => Self::Input(error.to_string()),
+        }
+    }
+}
+
+impl From<neatwork::net::Error> for Failure {
+    fn from(error: neatwork::net::Error) -> Self {
+        Error::from(error).into()
+    }
+}
+
+impl From<io::Error> for Failure {
+    fn from(error: io::Error) -> Self {
+        match error.kind() {
+            io::ErrorKind::BrokenPipe => Self::ClosedPipe,
+            _ => Self::Other(format!("cannot write the output: {error}")),
+        }
+    }
+}

@@ -1,0 +1,136 @@
+//! Flags that several commands share.
+
+use std::path::PathBuf;
+
+use clap::{
+    Args, ValueEnum,
+    builder::{PossibleValuesParser, TypedValueParser},
+};
+use neatwork::{Error, Neat, Preset, Settings, SettingsFile, TaskName, core::Seed, math::Simd};
+use serde::Serialize;
+
+/// Parses one of `choices` by the name that settings files give it, in any letter case.
+pub fn one_of<T: Copy + Serialize + Send + Sync + 'static>(
+    choices: &'static [T],
+) -> impl TypedValueParser<Value = T> {
+    let name = |choice: &T| serde_json::to_string(choice).unwrap_or_default().replace('"', "");
+    PossibleValuesParser::new(choices.iter().map(name)).try_map(move |given| {
+        choices
+            .iter()
+            .copied()
+            .find(|choice| name(choice).eq_ignore_ascii_case(&given))
+            .ok_or("unknown name")
+    })
+}
+
+#[derive(Args, Clone)]
+#[command(next_help_heading = "Settings")]
+pub struct SettingFlags {
+    /// Fixes every bit of the run; without it, one is drawn and shown
+    #[arg(long, value_name = "N")]
+    seed: Option<u64>,
+    /// The search; classic takes the paper's settings for the task
+    #[arg(long, ignore_case = true, value_parser = one_of(&[Preset::Default, Preset::Classic]))]
+    preset: Option<Preset>,
+    /// A whole or partial settings file; flags take precedence
+    #[arg(long, value_name = "FILE")]
+    config: Option<PathBuf>,
+    /// Networks in each generation
+    #[arg(long, value_name = "N")]
+    population: Option<usize>,
+    /// Start from a saved network or genomes; may be repeated
+    #[arg(long, value_name = "FILE")]
+    from: Vec<PathBuf>,
+    /// Spend the whole budget, past a solution
+    #[arg(long)]
+    keep_going: bool,
+    #[command(flatten)]
+    budget: Budget,
+    #[command(flatten)]
+    task: TaskFlags,
+}
+
+impl SettingFlags {
+    /// The preset, then the file, then the flags.
+    pub fn settings(&self, task: Option<TaskName>) -> Result<Settings, Error> {
+        let file = self.config.as_ref().map(SettingsFile::load).transpose()?.unwrap_or_default();
+        let mut settings = file.settings(self.preset, task);
+        settings.run.seed = self.seed.map(Seed).or(settings.run.seed);
+        settings.run.population = self.population.or(settings.run.population);
+        if !self.from.is_empty() {
+            settings.run.start_from = self.from.iter().map(|path| absolute(path)).collect();
+        }
+        settings.goal.keep_going |= self.keep_going;
+        self.budget.apply(&mut settings);
+        self.task.apply(&mut settings);
+        settings.check().map(|()| settings)
+    }
+}
+
+/// A path as settings keep it, so that they repeat the run from any folder.
+fn absolute(path: &std::path::Path) -> String {
+    std::path::absolute(path).unwrap_or_else(|_| path.into()).display().to_string()
+}
+
+#[derive(Args, Clone, Copy)]
+pub struct Budget {
+    /// Stop after N generations in all
+    #[arg(long, value_name = "N")]
+    generations: Option<u64>,
+    /// Stop after N evaluations in all
+    #[arg(long, value_name = "N")]
+    max_evaluations: Option<u64>,
+}
+
+impl Budget {
+    /// A budget that is given is the only one that applies.
+    pub fn apply(self, settings: &mut Settings) {
+        if self.generations.or(self.max_evaluations).is_some() {
+            settings.goal.max_generations = self.generations;
+            settings.goal.max_evaluations = self.max_evaluations;
+        }
+    }
+}
+
+#[derive(Args, Clone)]
+pub struct TaskFlags {
+    /// End an episode after N actions
+    #[arg(long, value_name = "N")]
+    max_steps: Option<u64>,
+}
+
+impl TaskFlags {
+    pub fn apply(&self, settings: &mut Settings) {
+        settings.task.max_steps = self.max_steps.or(settings.task.max_steps);
+    }
+}
+
+#[derive(Clone, Copy, ValueEnum)]
+enum Vectors {
+    Auto,
+    Off,
+}
+
+#[derive(Args, Clone, Copy)]
+#[command(next_help_heading = "Speed (never changes a result)")]
+pub struct Machine {
+    /// Threads to use [default: one for each core]
+    #[arg(long, value_name = "N")]
+    pub threads: Option<usize>,
+    /// Vector instructions
+    #[arg(long, value_enum, ignore_case = true, default_value = "auto")]
+    simd: Vectors,
+}
+
+impl Machine {
+    pub fn simd(self) -> Simd {
+        match self.simd {
+            Vectors::Auto => Simd::Auto,
+            Vectors::Off => Simd::Off,
+        }
+    }
+
+    pub fn equip(self, neat: Neat<'_>) -> Neat<'_> {
+        self.threads.into_iter().fold(neat.simd(self.simd()), Neat::threads)
+    }
+}

@@ -1,0 +1,55 @@
+//! Progress on standard error: a bar on a terminal, and otherwise a line now and then.
+
+use std::time::{Duration, Instant};
+
+use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
+use neatwork::evolve::{Goal, Record};
+
+use crate::commands::{counted, figure, remark};
+
+pub struct Progress {
+    bar: ProgressBar,
+    next: Instant,
+}
+
+impl Progress {
+    pub fn new() -> Self {
+        let style = ProgressStyle::with_template("{bar:20} {elapsed:>3} {wide_msg}")
+            .expect("the template is valid");
+        let bar = ProgressBar::new(1000).with_style(style).with_finish(ProgressFinish::AndClear);
+        Self { bar, next: Instant::now() }
+    }
+
+    /// Shows the share that is done, if it is time to.
+    pub fn show(&mut self, share: f64, message: impl FnOnce() -> String) {
+        let now = Instant::now();
+        if now < self.next {
+            return;
+        }
+        if self.bar.is_hidden() {
+            remark(message());
+            self.next = now + Duration::from_secs(5);
+        } else {
+            self.bar.set_message(message());
+            self.bar.set_position((share * 1000.0) as u64);
+            self.next = now + Duration::from_millis(50);
+        }
+    }
+
+    pub fn show_generation(&mut self, record: &Record, goal: &Goal) {
+        let share = |spent: u64, budget: Option<u64>| {
+            budget.map_or(0.0, |budget| spent as f64 / budget as f64)
+        };
+        let spent = share(record.evaluations, goal.evaluation_budget())
+            .max(share(record.generation, goal.max_generations));
+        self.show(spent, || {
+            let (evaluations, best) =
+                (counted(record.evaluations, "evaluation"), figure(record.champion));
+            format!(
+                "generation {}, {evaluations}, best {best}, {} species",
+                record.generation,
+                record.species.len()
+            )
+        });
+    }
+}

@@ -1,0 +1,55 @@
+//! What can go wrong in a search.
+
+use crate::MemberId;
+
+/// An error from the user's own fitness function.
+pub type Failure = Box<dyn std::error::Error + Send + Sync>;
+
+/// Why a search refused a call. It is left as it was before the fault.
+#[derive(Debug, thiserror::Error)]
+#[non_exhaustive]
+pub enum Error {
+    /// A setting is not allowed.
+    #[error(transparent)]
+    Setting(#[from] neatwork_core::Error),
+    /// The results are not one for each member of the batch.
+    #[error(
+        "the batch has {expected} members but {actual} results were told; give one for each, in order"
+    )]
+    Count {
+        /// The size of the batch.
+        expected: usize,
+        /// The results given.
+        actual: usize,
+    },
+    /// The batch was told already, or comes from another search.
+    #[error("this batch was told already or belongs to another search; ask for the current one")]
+    StaleBatch,
+    /// The member was replaced.
+    #[error("member {0} has been replaced; score the member that took its place")]
+    StaleMember(MemberId),
+    /// A generation had no fitness that is a number.
+    #[error(
+        "every fitness in generation {generation} was NaN; look for 0/0, or the root or logarithm of a negative number, in the fitness function"
+    )]
+    AllNan {
+        /// The generation, counted from 1.
+        generation: u64,
+    },
+    /// The run was stopped before it had scored anything.
+    #[error("the run was stopped before its first evaluation")]
+    NothingScored,
+    /// The fitness function returned an error.
+    #[error("the fitness function failed: {0}")]
+    Fitness(#[source] Failure),
+    /// A deserialised search contradicts itself.
+    #[error("the saved search is inconsistent: {0}")]
+    Inconsistent(&'static str),
+}
+
+pub(crate) fn consistent(holds: bool, fault: &'static str) -> Result<(), Error> {
+    if holds { Ok(()) } else { Err(Error::Inconsistent(fault)) }
+}
+
+/// Counters from a file stay below this, so that counting on cannot overflow.
+pub(crate) const COUNTER_LIMIT: u64 = 1 << 62;

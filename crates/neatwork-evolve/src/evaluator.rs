@@ -1,0 +1,79 @@
+//! Ways to evaluate a batch.
+
+use neatwork_core::Evaluation;
+
+use crate::{Batch, Dispatcher, Failure, Workers};
+
+/// Scores batches for [`Search::run`](crate::Search::run).
+pub trait Evaluator<G> {
+    /// Pushes the members' results onto the empty `results`, in order. It may stop after any one
+    /// of them, and is then asked for the rest if they are still wanted. Results that come before
+    /// a failure are kept.
+    fn evaluate(
+        &mut self,
+        batch: &Batch<'_, G>,
+        results: &mut Vec<Evaluation>,
+    ) -> Result<(), Failure>;
+
+    /// The task's longer test of a [promising](neatwork_core::Verdict::Promising) candidate.
+    fn passes_test(&mut self, _genome: &G) -> bool {
+        false
+    }
+
+    /// Whether it is known to give a candidate the same result under any seed.
+    fn is_deterministic(&self) -> bool {
+        false
+    }
+}
+
+/// What a fitness function may return: `f32`, `f64`, an [`Evaluation`], or a `Result` of one.
+pub trait IntoEvaluation {
+    /// The evaluation, or the error that ends the run.
+    fn into_evaluation(self) -> Result<Evaluation, Failure>;
+}
+
+macro_rules! infallible {
+    ($($fitness:ty),*) => {$(
+        impl IntoEvaluation for $fitness {
+            #[inline]
+            fn into_evaluation(self) -> Result<Evaluation, Failure> {
+                Ok(self.into())
+            }
+        }
+    )*};
+}
+infallible!(f32, f64, Evaluation);
+
+impl<T: Into<Evaluation>, E: Into<Failure>> IntoEvaluation for Result<T, E> {
+    fn into_evaluation(self) -> Result<Evaluation, Failure> {
+        self.map(T::into).map_err(E::into)
+    }
+}
+
+/// A function of a genome, run on threads.
+#[derive(Debug)]
+pub struct Fitness<F> {
+    function: F,
+    dispatcher: Dispatcher,
+}
+
+impl<F> Fitness<F> {
+    /// Runs `function` on `workers`.
+    pub fn new(function: F, workers: &Workers) -> Self {
+        Self { function, dispatcher: Dispatcher::new(workers.clone()) }
+    }
+}
+
+impl<G: Sync, R: IntoEvaluation, F: Fn(&G) -> R + Sync> Evaluator<G> for Fitness<F> {
+    fn evaluate(
+        &mut self,
+        batch: &Batch<'_, G>,
+        results: &mut Vec<Evaluation>,
+    ) -> Result<(), Failure> {
+        self.dispatcher.share(batch, &mut Vec::new(), results, |(), desk| {
+            while let Some(index) = desk.claim() {
+                desk.finish(index, (self.function)(&batch.genomes()[index]).into_evaluation());
+            }
+        })
+    }
+}

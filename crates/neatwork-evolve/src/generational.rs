@@ -1,0 +1,230 @@
+//! NEAT's reproduction: species share their fitness, and all members are replaced at once.
+
+use neatwork_core::{Checked, Distance, Seed};
+use serde::{Deserialize, Serialize};
+
+use crate::{
+    Breeding, Error, SpeciesSet, SpeciesSize, Strategy, Workers,
+    breeding::Ranked,
+    check_population, quotas, shared_fitness,
+    species::{CHUNK, Progress},
+};
+
+/// A speciated population that is bred a generation at a time.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+#[serde(remote = "Self")]
+#[serde(bound(serialize = "G: Serialize, G::Context: Serialize"))]
+#[serde(bound(deserialize = "G: Deserialize<'de>, G::Context: Deserialize<'de>"))]
+pub struct Generational<G: Distance> {
+    context: G::Context,
+    population: usize,
+    settings: Checked<Breeding>,
+    genomes: Vec<G>,
+    species: SpeciesSet<G>,
+    progress: Progress,
+    /// The generation before, whose buffers the next one reuses.
+    #[serde(skip)]
+    spare: Vec<G>,
+}
+
+/// A species that breeds.
+struct Family {
+    species: u32,
+    /// Best first, and never empty.
+    parents: Vec<Ranked>,
+    /// Whether its first child is a copy of its best member.
+    keeps_best: bool,
+}
+
+/// Where a child comes from.
+#[derive(Clone, Copy)]
+struct Origin {
+    family: u32,
+    is_elite: bool,
+}
+
+impl<G: Distance> Generational<G> {
+    /// A strategy for `population` genomes.
+    pub fn new(context: G::Context, population: usize, settings: Breeding) -> Result<Self, Error> {
+        Ok(Self {
+            context,
+            population: check_population(population)?,
+            settings: Checked::new(settings)?,
+            genomes: Vec::new(),
+            species: SpeciesSet::default(),
+            progress: Progress::default(),
+            spare: Vec::new(),
+        })
+    }
+
+    /// Changes the size and settings of the generations to come. On an error nothing changes.
+    pub fn configure(&mut self, population: usize, settings: Breeding) -> Result<(), Error> {
+        (self.population, self.settings) = (check_population(population)?, Checked::new(settings)?);
+        Ok(())
+    }
+
+    /// What the genomes share.
+    pub fn context(&self) -> &G::Context {
+        &self.context
+    }
+
+    /// What the genomes share, to change how they mutate.
+    pub fn context_mut(&mut self) -> &mut G::Context {
+        &mut self.context
+    }
+
+    /// The current generation's species.
+    pub fn species_set(&self) -> &SpeciesSet<G> {
+        &self.species
+    }
+
+    /// The species that breed, best first. NaN is never a parent.
+    fn families(&mut self, scores: &[f64]) -> Vec<Family> {
+        let sizes = self.species.sizes();
+        let mut members: Vec<_> =
+            sizes.iter().map(|size| Vec::with_capacity(size.members)).collect();
+        for (index, (&score, &species)) in scores.iter().zip(&self.species.species_of).enumerate() {
+            if !score.is_nan() {
+                members[species as usize].push(Ranked::new(score, index));
+            }
+        }
+        let mut families = Vec::new();
+        for (index, mut parents) in
+            members.into_iter().enumerate().filter(|(_, members)| !members.is_empty())
+        {
+            self.settings.select(&mut parents);
+            self.species.species[index].progress.note(scores[parents[0].index as usize]);
+            let keeps_best = sizes[index].members >= self.settings.elite_species_size;
+            families.push(Family { species: index as u32, parents, keeps_best });
+        }
+        families.sort_unstable_by_key(|family| family.parents[0]);
+
+        let Some(best) = families.first_mut() else { return families };
+        best.keeps_best = true;
+        let best = (best.species, best.parents[0].index);
+        self.progress.note(scores[best.1 as usize]);
+        let species = &mut self.species.species;
+        if self.progress.stalled >= self.settings.population_stagnation {
+            families.truncate(2);
+            self.progress.stalled = 0;
+            families
+                .iter()
+                .for_each(|family| species[family.species as usize].progress.stalled = 0);
+        }
+        let is_lively =
+            |index: u32| species[index as usize].progress.stalled < self.settings.stagnation;
+        families.retain(|family| family.species == best.0 || is_lively(family.species));
+        families
+    }
+
+    /// One entry for each child. The best species always has one, for the best genome.
+    fn origins(&self, families: &[Family], scores: &[f64]) -> Vec<Origin> {
+        let shared = shared_fitness(scores, &self.species.species_of, self.species.species.len());
+        let shares: Vec<f64> =
+            families.iter().map(|family| shared[family.species as usize]).collect();
+        let mut children = quotas(&shares, self.population);
+        if children[0] == 0 {
+            children = quotas(&shares, self.population - 1);
+            children[0] += 1;
+        }
+        let mut origins = Vec::with_capacity(self.population);
+        for ((family, children), index) in families.iter().zip(children).zip(0..) {
+            origins.extend(
+                (0..children).map(|child| Origin {
+                    family: index,
+                    is_elite: child == 0 && family.keeps_best,
+                }),
+            );
+        }
+        origins
+    }
+
+    fn breed(
+        &mut self,
+        families: &[Family],
+        origins: &[Origin],
+        seed: Seed,
+        workers: &Workers,
+    ) -> Vec<G> {
+        let mut children = std::mem::take(&mut self.spare);
+        children.resize_with(origins.len(), || self.genomes[0].clone());
+        let (genomes, context, settings) = (&self.genomes, &self.context, &*self.settings);
+        let chunks = children.chunks_mut(CHUNK).zip(origins.chunks(CHUNK)).enumerate();
+        workers.for_each(chunks, |(chunk, (children, origins))| {
+            for ((child, origin), index) in
+                children.iter_mut().zip(origins).zip((chunk * CHUNK) as u64..)
+            {
+                let parents = &families[origin.family as usize].parents;
+                if origin.is_elite {
+                    child.clone_from(&genomes[parents[0].index as usize]);
+                } else {
+                    let stranger = |rng: &mut neatwork_core::Rng| {
+                        families[rng.index(families.len())].parents[0]
+                    };
+                    let rng = &mut seed.derive(index).rng();
+                    settings.conceive(
+                        child,
+                        parents,
+                        stranger,
+                        |index| &genomes[index],
+                        context,
+                        rng,
+                    );
+                }
+            }
+        });
+        children
+    }
+
+    fn check(&self) -> Result<(), Error> {
+        check_population(self.population)?;
+        self.species.check(&self.genomes, &self.context)
+    }
+}
+
+impl<G: Distance> Strategy for Generational<G> {
+    type Genome = G;
+
+    fn start(&mut self, seed: Seed, workers: &Workers) {
+        let mut rng = seed.rng();
+        self.genomes =
+            (0..self.population).map(|_| G::random(&mut self.context, &mut rng)).collect();
+        G::end_generation(&mut self.context);
+        self.species.sort(&self.genomes, &self.context, &self.settings, workers);
+    }
+
+    fn candidates(&self) -> &[G] {
+        &self.genomes
+    }
+
+    fn advance(&mut self, scores: &[f64], seed: Seed, workers: &Workers) {
+        let families = self.families(scores);
+        if families.is_empty() {
+            return;
+        }
+        let origins = self.origins(&families, scores);
+        let mut children = self.breed(&families, &origins, seed.derive(0), workers);
+        let mut rng = seed.derive(1).rng();
+        for (child, _) in children.iter_mut().zip(&origins).filter(|(_, origin)| !origin.is_elite) {
+            child.innovate(&mut self.context, &mut rng);
+        }
+        G::end_generation(&mut self.context);
+
+        for family in &families {
+            let representative = &self.genomes[family.parents[0].index as usize];
+            self.species.species[family.species as usize].representative.clone_from(representative);
+        }
+        self.species.species_of.clear();
+        self.species
+            .species_of
+            .extend(origins.iter().map(|origin| families[origin.family as usize].species));
+        self.spare = std::mem::replace(&mut self.genomes, children);
+        self.species.sort(&self.genomes, &self.context, &self.settings, workers);
+    }
+
+    fn species(&self) -> Vec<SpeciesSize> {
+        self.species.sizes()
+    }
+}
+
+neatwork_core::serde_checked!(Generational<G: Distance> where G, G::Context);

@@ -1,0 +1,45 @@
+//! Fitness sharing and offspring quotas.
+
+/// The sum of each species' shared scores, which is its mean score, up to a common factor.
+///
+/// `species_of` gives each score's species, below `species`. If any score is negative, all are
+/// measured from the lowest. NaN counts as the lowest. The results are finite and not negative.
+pub fn shared_fitness(scores: &[f64], species_of: &[u32], species: usize) -> Vec<f64> {
+    let (mut floor, mut scale) = (0.0, f64::MIN_POSITIVE);
+    for &score in scores.iter().filter(|&&score| score > f64::NEG_INFINITY) {
+        floor = if score < floor { score } else { floor };
+        scale = if score.abs() > scale { score.abs() } else { scale };
+    }
+    let scale = scale.min(f64::MAX);
+    let mut totals = vec![(0.0, 0u32); species];
+    for (&score, &species) in scores.iter().zip(species_of) {
+        let (sum, members) = &mut totals[species as usize];
+        *members += 1;
+        if score > floor {
+            *sum += score.min(f64::MAX) / scale - floor / scale;
+        }
+    }
+    totals.into_iter().map(|(sum, members)| sum / f64::from(members.max(1))).collect()
+}
+
+/// Splits `total` exactly, in proportion to `shares`, by largest remainder. Ties go to the earlier
+/// share, and shares that are all zero split it evenly.
+///
+/// ```
+/// assert_eq!(neatwork_evolve::quotas(&[1.0, 1.0, 1.0], 200), [67, 67, 66]);
+/// ```
+pub fn quotas(shares: &[f64], total: usize) -> Vec<usize> {
+    // Whole numbers make the division exact.
+    let largest = shares.iter().copied().fold(0.0, f64::max);
+    let units = |&share: &f64| {
+        if share >= largest { 1 << 32 } else { (share / largest * (1u64 << 32) as f64) as u128 }
+    };
+    let sum: u128 = shares.iter().map(units).sum::<u128>().max(1);
+    let exact: Vec<u128> = shares.iter().map(|share| units(share) * total as u128).collect();
+    let mut quotas: Vec<usize> = exact.iter().map(|exact| (exact / sum) as usize).collect();
+    let mut by_remainder: Vec<usize> = (0..shares.len()).collect();
+    by_remainder.sort_by_cached_key(|&index| std::cmp::Reverse(exact[index] % sum));
+    let left_over = total - quotas.iter().sum::<usize>();
+    by_remainder.into_iter().take(left_over).for_each(|index| quotas[index] += 1);
+    quotas
+}

@@ -1,0 +1,48 @@
+//! Serde for genomes: named [`Genes`] in text formats, and tuples a quarter the size in binary ones.
+
+use serde::{Deserialize, Deserializer, Serialize, Serializer, de::Error as _};
+
+use crate::{Activation, Genes, Genome, Innovation, LinkGene, NodeGene, NodeId, Readout, Timing};
+
+/// The flags say whether a link is delayed, and whether it is enabled.
+type PackedLink = (Innovation, NodeId, NodeId, f32, bool, bool);
+type Packed = (usize, usize, Readout, Vec<(NodeId, Activation, f32)>, Vec<PackedLink>);
+
+impl Serialize for Genome {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        if serializer.is_human_readable() {
+            return self.genes().serialize(serializer);
+        }
+        let nodes = self.nodes().iter().map(|node| (node.id, node.activation, node.gain));
+        let links =
+            self.links().map(|LinkGene { innovation, from, to, timing, weight, enabled }| {
+                (innovation, from, to, weight, timing == Timing::Delayed, enabled)
+            });
+        let packed: Packed = (
+            self.inputs(),
+            self.outputs(),
+            self.structure.readout,
+            nodes.collect(),
+            links.collect(),
+        );
+        packed.serialize(serializer)
+    }
+}
+
+impl<'de> Deserialize<'de> for Genome {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        if deserializer.is_human_readable() {
+            return Genes::deserialize(deserializer)?.try_into().map_err(D::Error::custom);
+        }
+        let (inputs, outputs, readout, nodes, links) = Packed::deserialize(deserializer)?;
+        let nodes =
+            nodes.into_iter().map(|(id, activation, gain)| NodeGene { id, activation, gain });
+        let links = links.into_iter().map(|(innovation, from, to, weight, delayed, enabled)| {
+            let timing = if delayed { Timing::Delayed } else { Timing::Direct };
+            LinkGene { innovation, from, to, timing, weight, enabled }
+        });
+        let genes =
+            Genes { inputs, outputs, readout, nodes: nodes.collect(), links: links.collect() };
+        genes.try_into().map_err(D::Error::custom)
+    }
+}

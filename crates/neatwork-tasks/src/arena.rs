@@ -1,0 +1,149 @@
+//! Scoring controllers, alone and in bulk.
+
+use neatwork_core::{Controller, Evaluation, Seed, Spec};
+use neatwork_math::Simd;
+use neatwork_net::{Names, Network, Wiring};
+
+/// What a caller may vary about any arena.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Rules {
+    /// Ends episodes after this many actions, if the task's own limit is not sooner.
+    pub max_steps: u64,
+    /// The vector instructions to use.
+    pub simd: Simd,
+}
+
+impl Default for Rules {
+    fn default() -> Self {
+        Self { max_steps: u64::MAX, simd: Simd::Auto }
+    }
+}
+
+/// A network that is waiting to be scored.
+#[derive(Debug)]
+pub struct Entrant<'a> {
+    /// What its result is filed under.
+    pub index: usize,
+    /// The network.
+    pub wiring: &'a Wiring,
+    /// The seed of its episodes.
+    pub seed: Seed,
+}
+
+/// Hands networks to an arena one at a time, and takes their results in any order.
+pub trait Entrants {
+    /// Another network. After `None`, an arena asks again each time it finishes one.
+    fn next(&mut self) -> Option<Entrant<'_>>;
+
+    /// Takes a result.
+    fn finish(&mut self, index: usize, evaluation: Evaluation);
+
+    /// Whether a result is still needed. If not, the arena may drop the entrant.
+    fn wants(&self, _index: usize) -> bool {
+        true
+    }
+}
+
+/// Somewhere that controllers are scored. Their inputs and outputs must match its [`Spec`].
+pub trait Arena: Send + Sync {
+    /// Its shape.
+    fn spec(&self) -> Spec;
+
+    /// Scores one controller of any kind.
+    fn score(&self, controller: &mut dyn Controller, seed: Seed, rules: Rules) -> Evaluation;
+
+    /// Scores networks until there are no more, with the results of [`Arena::score`].
+    fn score_all(&self, entrants: &mut dyn Entrants, rules: Rules) {
+        one_by_one(self, entrants, rules);
+    }
+
+    /// The longer test that decides whether a [promising](neatwork_core::Verdict::Promising)
+    /// network solves the task.
+    fn passes_test(&self, _network: &Network, _simd: Simd) -> bool {
+        false
+    }
+
+    /// Labels for the inputs and outputs.
+    fn names(&self) -> Names {
+        Names::default()
+    }
+}
+
+pub(crate) fn one_by_one(arena: &(impl Arena + ?Sized), entrants: &mut dyn Entrants, rules: Rules) {
+    let mut network = Network::default();
+    while let Some(Entrant { index, wiring, seed }) = entrants.next() {
+        network.rewire(|own| own.clone_from(wiring));
+        entrants.finish(index, arena.score(&mut network, seed, rules));
+    }
+}
+
+/// Scores each network under its seed, on the calling thread.
+pub fn score_networks<'a>(
+    arena: &dyn Arena,
+    entries: impl IntoIterator<Item = (&'a Network, Seed)>,
+    rules: Rules,
+) -> Vec<Evaluation> {
+    struct List<'a, 'b>(&'b mut dyn Iterator<Item = (&'a Network, Seed)>, Vec<Evaluation>);
+
+    impl Entrants for List<'_, '_> {
+        fn next(&mut self) -> Option<Entrant<'_>> {
+            let (network, seed) = self.0.next()?;
+            self.1.push(Evaluation::new(f64::NAN));
+            Some(Entrant { index: self.1.len() - 1, wiring: network.wiring(), seed })
+        }
+
+        fn finish(&mut self, index: usize, evaluation: Evaluation) {
+            self.1[index] = evaluation;
+        }
+    }
+
+    let mut entries = entries.into_iter().fuse();
+    let mut list = List(&mut entries, Vec::new());
+    arena.score_all(&mut list, rules);
+    list.1
+}
+
+/// How a controller did over fresh trials.
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Trials {
+    /// The mean fitness.
+    pub fitness: f64,
+    /// The sample standard deviation of the fitness; 0 for one trial.
+    pub sd: f64,
+    /// Whether every trial solved the task, or was promising and the longer test was passed.
+    pub solved: bool,
+}
+
+impl Trials {
+    /// Sums up trials. `passes_test` is called only if all are at least promising.
+    pub fn of(results: Vec<Evaluation>, passes_test: impl FnOnce() -> bool) -> Self {
+        let values: Vec<f64> = results.iter().map(|result| result.fitness).collect();
+        let mean = Evaluation::mean(results);
+        // Equal trials report their very value, which a sum and a division may miss.
+        let fitness = values
+            .first()
+            .filter(|first| values.iter().all(|x| x == *first))
+            .map_or(mean.fitness, |x| *x);
+        let squares: f64 = values.iter().map(|x| (x - fitness) * (x - fitness)).sum();
+        let solved =
+            mean.is_solved() || mean.verdict == neatwork_core::Verdict::Promising && passes_test();
+        Self {
+            fitness,
+            sd: (squares / values.len().saturating_sub(1).max(1) as f64).sqrt(),
+            solved,
+        }
+    }
+}
+
+/// Scores a network on `count` trials, with seeds derived from `seed`.
+pub fn trials(
+    arena: &dyn Arena,
+    network: &Network,
+    count: usize,
+    seed: Seed,
+    rules: Rules,
+) -> Trials {
+    let entries = (0..count as u64).map(|trial| (network, seed.derive(trial)));
+    Trials::of(score_networks(arena, entries, rules), || arena.passes_test(network, rules.simd))
+}

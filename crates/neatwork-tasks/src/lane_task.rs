@@ -1,0 +1,107 @@
+//! Tasks whose physics is written once, for any number of lanes.
+
+use std::ops::{Index, IndexMut};
+
+use neatwork_core::{Evaluation, Seed, Spec, Step, Tally, Task};
+use neatwork_math::Lanes;
+
+/// Every lane's reward for an action, and the lanes whose episode has ended.
+#[derive(Clone, Copy)]
+pub struct LaneStep<L: Lanes> {
+    /// The rewards, which are summed as `f32`.
+    pub reward: L,
+    /// Where the episode has ended.
+    pub done: L::Mask,
+}
+
+/// One lane of a state, indexed like a slice of `f32`.
+#[derive(Debug)]
+pub struct LaneState<'a, L> {
+    pub(crate) state: &'a mut [L],
+    pub(crate) lane: usize,
+}
+
+impl<L: Lanes> Index<usize> for LaneState<'_, L> {
+    type Output = f32;
+
+    #[inline(always)]
+    fn index(&self, variable: usize) -> &f32 {
+        &self.state[variable].lanes()[self.lane]
+    }
+}
+
+impl<L: Lanes> IndexMut<usize> for LaneState<'_, L> {
+    #[inline(always)]
+    fn index_mut(&mut self, variable: usize) -> &mut f32 {
+        &mut self.state[variable].lanes_mut()[self.lane]
+    }
+}
+
+/// A [`Task`] whose state is a fixed list of numbers, so that many episodes step at once.
+///
+/// Mark the generic methods, and any generic function that they call, `#[inline(always)]`.
+pub trait LaneTask {
+    /// How many numbers make up the state.
+    const VARIABLES: usize;
+    /// Whatever else an episode keeps, such as a random stream or a map; often `()`.
+    type Notes;
+
+    /// Its shape.
+    fn spec(&self) -> Spec;
+
+    /// Fills in the start of an episode, over zeros. Take any randomness from `seed`.
+    fn reset(&self, seed: Seed, state: &mut [f32]) -> Self::Notes;
+
+    /// Fills in every input of the controllers.
+    fn observe<L: Lanes>(&self, state: &[L], inputs: &mut [L]);
+
+    /// Acts on the controllers' outputs.
+    fn step<L: Lanes>(&self, state: &mut [L], outputs: &[L]) -> LaneStep<L>;
+
+    /// Runs for one episode at a time after each action that does not end it, for work that does
+    /// not fit lanes.
+    #[inline(always)]
+    fn follow<L: Lanes>(&self, _state: LaneState<'_, L>, _notes: &mut Self::Notes) {}
+
+    /// Scores a finished episode: by default, the sum of its rewards.
+    fn score(&self, _state: &[f32], _notes: &Self::Notes, tally: Tally) -> Evaluation {
+        Evaluation::new(tally.reward)
+    }
+}
+
+/// A [`LaneTask`] as an ordinary [`Task`].
+#[derive(Clone, Copy, Debug)]
+pub struct OneLane<T>(pub T);
+
+impl<T: LaneTask> Task for OneLane<T> {
+    /// The variables, the notes and the sum of the rewards.
+    type State = (Vec<f32>, T::Notes, f32);
+
+    fn spec(&self) -> Spec {
+        self.0.spec()
+    }
+
+    fn reset(&self, seed: Seed) -> Self::State {
+        let mut state = vec![0.0; T::VARIABLES];
+        let notes = self.0.reset(seed, &mut state);
+        (state, notes, 0.0)
+    }
+
+    fn observe(&self, (state, ..): &Self::State, inputs: &mut [f32]) {
+        self.0.observe(state, inputs);
+    }
+
+    fn step(&self, (state, notes, total): &mut Self::State, outputs: &[f32]) -> Step {
+        let LaneStep { reward, done } = self.0.step(state, outputs);
+        *total += reward;
+        if done {
+            return Step::Done(reward.into());
+        }
+        self.0.follow(LaneState { state, lane: 0 }, notes);
+        Step::Continue(reward.into())
+    }
+
+    fn score(&self, (state, notes, total): &Self::State, tally: Tally) -> Evaluation {
+        self.0.score(state, notes, Tally { reward: (*total).into(), ..tally })
+    }
+}

@@ -1,0 +1,175 @@
+//! Two poles without velocities, with Gruau, Whitley and Pyeatt's damping fitness and tests.
+
+use neatwork_core::{Controller, Evaluation, Seed, Spec, Tally, play};
+use neatwork_math::{Lanes, Simd};
+use neatwork_net::{Names, Network};
+
+use super::{Cart, ENDURANCE, INPUT_SCALE, START, VARIABLES};
+use crate::{
+    Arena, Entrants, Episodes, LaneState, LaneStep, LaneTask, OneLane, Rules, score_networks,
+};
+
+const EPISODE: u64 = 1000;
+/// The last actions, over which wobbling is punished.
+const WINDOW: usize = 100;
+const STARTS: u64 = 625;
+const STARTS_TO_PASS: usize = 200;
+
+/// Two poles, of which a controller sees only the angles and the cart's position.
+///
+/// Fitness rewards surviving 1,000 actions and coming to rest. A solution also lasts 100,000
+/// actions, and 1,000 from at least 200 of 625 other starts.
+pub struct HiddenPole {
+    damping: Episodes,
+    starts: Episodes,
+}
+
+impl HiddenPole {
+    /// The task.
+    pub fn new() -> Self {
+        let damping = Episodes::in_lanes(Damping)
+            .named(&[VARIABLES[0], VARIABLES[2], VARIABLES[4]], &["push"]);
+        Self { damping, starts: Episodes::in_lanes(Blind::Grid) }
+    }
+
+    /// Start number `index` of the 625: x, ẋ, θ₁ and θ̇₁, of which the last varies fastest.
+    pub fn start(index: u64) -> [f32; 4] {
+        const FRACTIONS: [f32; 5] = [-0.9, -0.5, 0.0, 0.5, 0.9];
+        [(2.16, 125), (1.35, 25), (0.062_831_52, 5), (0.150_097_52, 1)]
+            .map(|(range, stride): (f32, u64)| range * FRACTIONS[(index / stride % 5) as usize])
+    }
+
+    /// The actions that a network survives from each of the 625 starts, of at most 1,000.
+    pub fn survival(&self, network: &Network, simd: Simd) -> Vec<u64> {
+        let entries = (0..STARTS).map(|start| (network, Seed(start)));
+        let results = score_networks(&self.starts, entries, Rules { simd, ..Rules::default() });
+        results.iter().map(|result| result.fitness as u64).collect()
+    }
+
+    /// The number of the 625 starts from which a network lasts 1,000 actions.
+    pub fn generalization(&self, network: &Network, simd: Simd) -> usize {
+        self.survival(network, simd).into_iter().filter(|&survived| survived == EPISODE).count()
+    }
+}
+
+impl Default for HiddenPole {
+    fn default() -> Self {
+        Self::new()
+    }
+}
+
+impl Arena for HiddenPole {
+    fn spec(&self) -> Spec {
+        self.damping.spec()
+    }
+
+    fn score(&self, controller: &mut dyn Controller, seed: Seed, rules: Rules) -> Evaluation {
+        self.damping.score(controller, seed, rules)
+    }
+
+    fn score_all(&self, entrants: &mut dyn Entrants, rules: Rules) {
+        self.damping.score_all(entrants, rules);
+    }
+
+    fn passes_test(&self, network: &Network, simd: Simd) -> bool {
+        let endures = || {
+            play(&OneLane(Blind::Endurance), &mut network.clone(), Seed(0), ENDURANCE).is_solved()
+        };
+        self.generalization(network, simd) >= STARTS_TO_PASS && endures()
+    }
+
+    fn names(&self) -> Names {
+        self.damping.names()
+    }
+}
+
+/// The two tests. In the grid, an episode's seed is the number of its start.
+enum Blind {
+    Endurance,
+    Grid,
+}
+
+impl LaneTask for Blind {
+    const VARIABLES: usize = 6;
+    type Notes = ();
+
+    fn spec(&self) -> Spec {
+        Spec::new(3, 1, if let Self::Grid = self { EPISODE } else { ENDURANCE }).with_memory()
+    }
+
+    fn reset(&self, Seed(start): Seed, state: &mut [f32]) {
+        match self {
+            Self::Endurance => state.copy_from_slice(&START),
+            Self::Grid => state[..4].copy_from_slice(&HiddenPole::start(start)),
+        }
+    }
+
+    #[inline(always)]
+    fn observe<L: Lanes>(&self, state: &[L], inputs: &mut [L]) {
+        Damping.observe(state, inputs);
+    }
+
+    #[inline(always)]
+    fn step<L: Lanes>(&self, state: &mut [L], outputs: &[L]) -> LaneStep<L> {
+        Damping.step(state, outputs)
+    }
+
+    fn score(&self, _: &[f32], (): &(), tally: Tally) -> Evaluation {
+        Evaluation::new(tally.reward).solved_if(tally.reward >= self.spec().max_steps as f64)
+    }
+}
+
+struct Damping;
+
+/// |x| + |ẋ| + |θ₁| + |θ̇₁| after each of the latest actions survived.
+struct Wobble {
+    ring: [f32; WINDOW],
+    next: usize,
+}
+
+impl LaneTask for Damping {
+    const VARIABLES: usize = 6;
+    type Notes = Wobble;
+
+    fn spec(&self) -> Spec {
+        Spec::new(3, 1, EPISODE).with_memory().deterministic()
+    }
+
+    fn reset(&self, _: Seed, state: &mut [f32]) -> Wobble {
+        state.copy_from_slice(&START);
+        Wobble { ring: [0.0; WINDOW], next: 0 }
+    }
+
+    #[inline(always)]
+    fn observe<L: Lanes>(&self, state: &[L], inputs: &mut [L]) {
+        for input in 0..3 {
+            inputs[input] = state[2 * input] * INPUT_SCALE[2 * input];
+        }
+    }
+
+    #[inline(always)]
+    fn step<L: Lanes>(&self, state: &mut [L], outputs: &[L]) -> LaneStep<L> {
+        Cart::<2>::act(state, outputs[0])
+    }
+
+    #[inline(always)]
+    fn follow<L: Lanes>(&self, state: LaneState<'_, L>, wobble: &mut Wobble) {
+        wobble.ring[wobble.next] =
+            state[0].abs() + state[1].abs() + state[2].abs() + state[3].abs();
+        wobble.next = if wobble.next + 1 < WINDOW { wobble.next + 1 } else { 0 };
+    }
+
+    fn score(
+        &self,
+        _: &[f32],
+        wobble: &Wobble,
+        Tally { reward: survived, .. }: Tally,
+    ) -> Evaluation {
+        // A pole at perfect rest would make the fitness infinite.
+        let wobble =
+            || wobble.ring.iter().map(|&x| f64::from(x)).sum::<f64>().max(f32::MIN_POSITIVE.into());
+        let calm = if survived < WINDOW as f64 { 0.0 } else { 0.75 / wobble() };
+        Evaluation::new(0.1 * survived / EPISODE as f64 + 0.9 * calm)
+            .promising_if(survived >= EPISODE as f64)
+    }
+}

@@ -1,0 +1,76 @@
+//! Balancing one or two poles on a cart, as in Stanley and Miikkulainen (2002).
+
+mod cart;
+mod hidden;
+
+pub use cart::Cart;
+pub use hidden::HiddenPole;
+use neatwork_core::{Controller, Evaluation, Seed, Spec, Tally, scripted};
+use neatwork_math::Lanes;
+
+use crate::{Episodes, LaneStep, LaneTask};
+
+/// The actions that a solution must survive.
+const ENDURANCE: u64 = 100_000;
+/// The names of the state's variables.
+const VARIABLES: [&str; 6] =
+    ["x", "x speed", "long angle", "long spin", "short angle", "short spin"];
+/// What each variable is multiplied by to make an input.
+const INPUT_SCALE: [f32; 6] = [1.0 / 4.8, 0.5, 1.0 / 0.52, 0.5, 1.0 / 0.52, 0.5];
+/// The long pole leans by 0.07 rad.
+const START: [f32; 6] = [0.0, 0.0, 0.07, 0.0, 0.0, 0.0];
+
+/// One pole, with velocities. Fitness is the actions survived, and 100,000 solves it.
+pub fn single_pole() -> Episodes {
+    Episodes::in_lanes(Poles::<1>).named(&["x", "x speed", "angle", "spin"], &["push"])
+}
+
+/// Two poles, with velocities. Fitness is the actions survived, and 100,000 solves it.
+pub fn double_pole() -> Episodes {
+    Episodes::in_lanes(Poles::<2>).named(&VARIABLES, &["push"])
+}
+
+/// The linear-quadratic regulator for [`single_pole`] or [`double_pole`]: the textbook controller,
+/// with unit costs on the state and the force, for the dynamics linearised at rest.
+pub fn regulator() -> impl Controller {
+    const ONE_POLE: &[f32] = &[0.2178, 0.2099, 0.7833, 0.7721];
+    const TWO_POLES: &[f32] = &[-0.1641, -0.1715, -1.1679, -1.1919, 0.9898, 0.3208];
+    scripted(1, |inputs, outputs| {
+        let gains = if inputs.len() == ONE_POLE.len() { ONE_POLE } else { TWO_POLES };
+        outputs[0] = 0.5 + gains.iter().zip(inputs).map(|(gain, input)| gain * input).sum::<f32>();
+    })
+}
+
+/// The task behind [`single_pole`] and [`double_pole`], for `N` of 1 or 2. Its state is x, ẋ, and
+/// then θ and θ̇ for each pole.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Poles<const N: usize>;
+
+impl<const N: usize> LaneTask for Poles<N> {
+    const VARIABLES: usize = 2 + 2 * N;
+    type Notes = ();
+
+    fn spec(&self) -> Spec {
+        Spec::new(Self::VARIABLES, 1, ENDURANCE).deterministic()
+    }
+
+    fn reset(&self, _: Seed, state: &mut [f32]) {
+        state.copy_from_slice(&START[..Self::VARIABLES]);
+    }
+
+    #[inline(always)]
+    fn observe<L: Lanes>(&self, state: &[L], inputs: &mut [L]) {
+        for variable in 0..Self::VARIABLES {
+            inputs[variable] = state[variable] * INPUT_SCALE[variable];
+        }
+    }
+
+    #[inline(always)]
+    fn step<L: Lanes>(&self, state: &mut [L], outputs: &[L]) -> LaneStep<L> {
+        Cart::<N>::act(state, outputs[0])
+    }
+
+    fn score(&self, _: &[f32], (): &(), tally: Tally) -> Evaluation {
+        Evaluation::new(tally.reward).solved_if(tally.reward >= ENDURANCE as f64)
+    }
+}

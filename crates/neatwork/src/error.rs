@@ -1,0 +1,113 @@
+//! Everything that can go wrong in a run.
+
+use std::{fmt, path::PathBuf};
+
+use crate::Outcome;
+
+/// Why a run could not start or go on. It prints as its message, also with `{:?}`, so that a
+/// `main` that returns it shows something readable.
+#[derive(thiserror::Error)]
+#[non_exhaustive]
+pub enum Error {
+    /// A setting is not allowed, or a file could not be read or written.
+    #[error(transparent)]
+    Core(#[from] neatwork_core::Error),
+    /// A network or its file is wrong.
+    #[error(transparent)]
+    Network(#[from] neatwork_net::Error),
+    /// A genome is wrong.
+    #[error(transparent)]
+    Genome(neatwork_genome::Error),
+    /// The search refused a call, or the fitness function failed.
+    #[error(transparent)]
+    Search(neatwork_evolve::Error),
+    /// A settings file has a key that does not exist.
+    #[error("there is no setting {key}; the nearest is {nearest}")]
+    UnknownKey {
+        /// The key as written.
+        key: String,
+        /// The most similar one that exists.
+        nearest: String,
+    },
+    /// Text or bytes are not in the format expected.
+    #[error("{0}")]
+    Format(String),
+    /// Another error, in the named file.
+    #[error("{}: {error}", path.display())]
+    InFile {
+        /// The file.
+        path: PathBuf,
+        /// What is wrong in it.
+        error: Box<Error>,
+    },
+    /// A network or a run does not fit a task.
+    #[error("the task has {} inputs and {} outputs, but the network has {} and {}", task.0, task.1, network.0, network.1)]
+    Shape {
+        /// The task's inputs and outputs.
+        task: (usize, usize),
+        /// The network's.
+        network: (usize, usize),
+    },
+    /// A new run was pointed at a folder that holds another.
+    #[error("{} already holds a run; resume it, or choose another folder", .0.display())]
+    FolderTaken(PathBuf),
+    /// Another process is running in the folder.
+    #[error("{} is in use by a run that is still going; wait for it, or stop it", .0.display())]
+    FolderBusy(PathBuf),
+    /// A run failed after it had found something.
+    #[error("{error}")]
+    Aborted {
+        /// What ended it.
+        error: Box<Error>,
+        /// The best so far.
+        best: Box<Outcome>,
+    },
+}
+
+impl Error {
+    /// The best that a run had found when it failed.
+    pub fn best(&self) -> Option<&Outcome> {
+        if let Self::Aborted { best, .. } = self { Some(best) } else { None }
+    }
+
+    /// The error itself, without the file or the outcome that come with it.
+    pub fn cause(&self) -> &Self {
+        match self {
+            Self::InFile { error, .. } | Self::Aborted { error, .. } => error.cause(),
+            _ => self,
+        }
+    }
+
+    pub(crate) fn setting(key: &str, value: impl fmt::Display, allowed: impl Into<String>) -> Self {
+        neatwork_core::Error::setting(key, value, allowed).into()
+    }
+
+    #[cfg(feature = "files")]
+    pub(crate) fn in_file(self, path: &std::path::Path) -> Self {
+        Self::InFile { path: path.into(), error: self.into() }
+    }
+}
+
+impl fmt::Debug for Error {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        fmt::Display::fmt(self, f)
+    }
+}
+
+impl From<neatwork_genome::Error> for Error {
+    fn from(error: neatwork_genome::Error) -> Self {
+        match error {
+            neatwork_genome::Error::Setting(error) => Self::Core(error),
+            error => Self::Genome(error),
+        }
+    }
+}
+
+impl From<neatwork_evolve::Error> for Error {
+    fn from(error: neatwork_evolve::Error) -> Self {
+        match error {
+            neatwork_evolve::Error::Setting(error) => Self::Core(error),
+            error => Self::Search(error),
+        }
+    }
+}

@@ -1,0 +1,62 @@
+//! Evolves neural networks: their weights and their structure.
+//!
+//! ```
+//! use neatwork::prelude::*;
+//!
+//! let cases = [([0., 0.], 0.), ([0., 1.], 1.), ([1., 0.], 1.), ([1., 1.], 0.)];
+//! let mut outcome = Neat::new(2, 1).seed(1).target(3.9).run(|net: &mut Network| {
+//!     4.0 - cases.iter().map(|(x, y)| (net.activate(x)[0] - y).abs()).sum::<f32>()
+//! })?;
+//! assert!(outcome.champion.activate(&[1.0, 0.0])[0] > 0.9);
+//! # Ok::<(), neatwork::Error>(())
+//! ```
+//!
+//! - [`Neat`] sets up a run and runs it, on a closure or on an [`Arena`](tasks::Arena).
+//! - [`Evolution`] is the same search as ask and tell, for programs that own their loop.
+//! - [`Settings`] holds everything that decides a run's result, and reads and writes TOML.
+//! - The [`Outcome`] has the champion, a [`Network`](net::Network) that can be saved and shipped.
+//!
+//! One seed gives the same bits on any number of threads, at any vector width, and across any
+//! checkpoints. A first generation may hold up to [`MAX_GENES`] link genes in all.
+//!
+//! The default features are `threads`, `clock`, `entropy` and `files`. Without them the crate asks
+//! nothing of the operating system, as in a browser.
+
+mod engine;
+mod error;
+mod evolution;
+mod neat;
+mod outcome;
+mod running;
+mod scoring;
+mod settings;
+mod store;
+
+pub use error::Error;
+pub use evolution::{Evolution, Generation};
+pub use neat::Neat;
+pub use neatwork_core as core;
+pub use neatwork_evolve as evolve;
+pub use neatwork_genome as genome;
+pub use neatwork_math as math;
+pub use neatwork_net as net;
+pub use neatwork_tasks as tasks;
+pub use outcome::Outcome;
+pub use scoring::Trial;
+pub use settings::{Baseline, Preset, RunSettings, Settings, SettingsFile, TaskName, TaskSettings};
+pub use store::Checkpoint;
+#[cfg(feature = "files")]
+pub use store::{RunFolder, load_genomes, save_genomes};
+
+/// The most link genes in a first generation, over all its members.
+pub const MAX_GENES: usize = 200_000_000;
+
+/// What most programs need.
+pub mod prelude {
+    pub use neatwork_core::{Controller, Evaluation, Seed, Spec, Step, Task};
+    pub use neatwork_evolve::{Flow, Record, StopReason};
+    pub use neatwork_net::Network;
+    pub use neatwork_tasks::{Arena, Episodes};
+
+    pub use crate::{Checkpoint, Evolution, Neat, Outcome, Preset, Settings, Trial};
+}

@@ -1,0 +1,112 @@
+//! Everything that decides a run's result.
+
+mod baseline;
+mod preset;
+mod read;
+mod task;
+mod write;
+
+pub use baseline::Baseline;
+use neatwork_core::{Key, Section, Seed, settings};
+use neatwork_evolve::{Breeding, Goal, MAX_POPULATION};
+use neatwork_genome::{Compatibility, GenomeSettings};
+pub use preset::Preset;
+pub use read::SettingsFile;
+use serde::{Deserialize, Serialize};
+use serde_json::Value;
+pub use task::{TaskName, TaskSettings};
+
+use crate::Error;
+
+/// The version of the settings file.
+const VERSION: u64 = 1;
+
+settings! {
+    /// Which search runs, and from where.
+    pub struct RunSettings in "run" {
+        /// The search, and the values of whatever is not set: "default" or "classic".
+        preset: Preset = Preset::Default;
+        /// Fixes every bit of the run. If it is not set, one is drawn.
+        seed: Option<Seed> = None;
+        /// The networks in each generation. If it is not set, the search chooses.
+        population: Option<usize> = None, from 2, to MAX_POPULATION;
+        /// Network or genome files to start from.
+        start_from: Vec<String> = Vec::new();
+    }
+}
+
+/// Declares [`Settings`] and the list of its sections together.
+macro_rules! sections {
+    ($($(#[$doc:meta])* $field:ident: $section:ty,)+) => {
+        /// Everything that decides a run's result. Threads, vector width and saving do not.
+        ///
+        /// Start from [`Settings::new`], or read TOML with [`SettingsFile`].
+        #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+        #[serde(remote = "Self", deny_unknown_fields)]
+        #[non_exhaustive]
+        pub struct Settings {$(
+            $(#[$doc])*
+            #[serde(default)]
+            pub $field: $section,
+        )+}
+
+        impl Settings {
+            const SECTIONS: &[(&str, &[Key])] = &[$((<$section>::NAME, <$section>::KEYS)),+];
+
+            fn of_section_defaults() -> Self {
+                Self { $($field: Default::default()),+ }
+            }
+
+            /// Refuses the first value that is outside its range.
+            pub fn check(&self) -> Result<(), Error> {
+                $(self.$field.check()?;)+
+                Ok(())
+            }
+        }
+    };
+}
+
+sections! {
+    /// Which search runs, and from where.
+    run: RunSettings,
+    /// The built-in task, if there is one.
+    task: TaskSettings,
+    /// What the run aims for, and when it stops.
+    goal: Goal,
+    /// How genomes start, mutate and cross.
+    genome: GenomeSettings,
+    /// The distance between genomes.
+    compatibility: Compatibility,
+    /// How species form and breed.
+    breeding: Breeding,
+}
+
+neatwork_core::serde_checked!(Settings);
+
+impl Settings {
+    /// The seed. If there is none, one that is short enough to type is drawn and kept.
+    pub fn pin_seed(&mut self) -> Result<Seed, Error> {
+        #[cfg(feature = "entropy")]
+        if self.run.seed.is_none() {
+            self.run.seed = getrandom::u32().ok().map(|seed| Seed(seed.into()));
+        }
+        self.run.seed.ok_or_else(|| {
+            Error::setting(
+                "run.seed",
+                "(not set)",
+                "given, since there is no entropy to draw one from",
+            )
+        })
+    }
+
+    /// A table of sections, each a table of values.
+    fn to_value(&self) -> Value {
+        serde_json::to_value(self).expect("every key is a string")
+    }
+}
+
+impl Default for Settings {
+    fn default() -> Self {
+        Self::new(Preset::Default, None)
+    }
+}

@@ -1,0 +1,53 @@
+//! Settings as commented TOML.
+
+use std::fmt::{self, Write};
+
+use neatwork_core::Key;
+use serde_json::Value;
+
+use super::{Settings, VERSION};
+
+impl Settings {
+    /// Every setting with its help, as TOML that reads back equal.
+    pub fn to_toml(&self) -> String {
+        let mut text = String::new();
+        self.write_toml(&mut text).expect("writing to a string succeeds");
+        text
+    }
+
+    fn write_toml(&self, text: &mut String) -> fmt::Result {
+        writeln!(text, "# neatwork settings. Whatever is left out has its preset's value.")?;
+        writeln!(text, "version = {VERSION}")?;
+        let values = self.to_value();
+        for (section, keys) in Self::SECTIONS {
+            writeln!(text, "\n[{section}]")?;
+            for key in *keys {
+                key.help.iter().try_for_each(|line| writeln!(text, "#{line}"))?;
+                if let Some(range) = describe_range(key) {
+                    writeln!(text, "# It must be {range}.")?;
+                }
+                // JSON's numbers, strings and lists are TOML's too.
+                match &values[section][key.name] {
+                    Value::Null => writeln!(text, "# {} is not set.", key.name)?,
+                    value => writeln!(text, "{} = {value}", key.name)?,
+                }
+            }
+        }
+        Ok(())
+    }
+
+    /// Every setting as `section.key` and its value, in the file's order; unset ones are left out.
+    pub fn entries(&self) -> Vec<(String, String)> {
+        let values = self.to_value();
+        let keys = Self::SECTIONS
+            .iter()
+            .flat_map(|(section, keys)| keys.iter().map(move |key| (section, key.name)));
+        keys.filter(|&(section, key)| !values[section][key].is_null())
+            .map(|(section, key)| (format!("{section}.{key}"), values[section][key].to_string()))
+            .collect()
+    }
+}
+
+fn describe_range(key: &Key) -> Option<String> {
+    key.allowed().filter(|_| key.range.is_some_and(|(_, high)| high < 1e18))
+}

@@ -1,0 +1,60 @@
+//! The folder in which a run keeps its files.
+
+use std::path::{Path, PathBuf};
+
+use neatwork_evolve::Record;
+
+use crate::Error;
+
+/// The paths of a run's files.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct RunFolder(PathBuf);
+
+impl RunFolder {
+    /// The folder at `path`, which need not exist.
+    pub fn new(path: impl Into<PathBuf>) -> Self {
+        Self(path.into())
+    }
+
+    /// The folder itself.
+    pub fn path(&self) -> &Path {
+        &self.0
+    }
+
+    /// The best network so far.
+    pub fn champion(&self) -> PathBuf {
+        self.0.join("champion.json")
+    }
+
+    /// The settings that repeat the run.
+    pub fn config(&self) -> PathBuf {
+        self.0.join("config.toml")
+    }
+
+    /// A row for each generation.
+    pub fn history(&self) -> PathBuf {
+        self.0.join("history.csv")
+    }
+
+    /// The state to resume from.
+    pub fn checkpoint(&self) -> PathBuf {
+        self.0.join("checkpoint")
+    }
+
+    /// Whether a new run here would overwrite something.
+    pub fn is_taken(&self) -> bool {
+        // An empty history is all that a run leaves if it is killed before its first checkpoint.
+        self.replaced_files().iter().any(|path| path.exists())
+            || self.history().metadata().is_ok_and(|file| file.len() > 0)
+    }
+
+    /// Shows each row of the history to `visit`, without holding them all.
+    pub fn read_history(&self, visit: impl FnMut(Record)) -> Result<(), Error> {
+        super::history::read(&self.history(), visit)
+    }
+
+    /// The files that are replaced whole, by way of a temporary one.
+    pub(super) fn replaced_files(&self) -> [PathBuf; 3] {
+        [self.checkpoint(), self.config(), self.champion()]
+    }
+}

@@ -1,0 +1,70 @@
+//! The genome file: JSON with everything that a network file leaves out.
+
+use std::path::Path;
+
+use neatwork_core::files;
+use neatwork_genome::Genome;
+use neatwork_net::{MAX_FILE_BYTES, Network};
+use serde::{Deserialize, Serialize};
+
+use crate::Error;
+
+const VERSION: u64 = 1;
+
+#[derive(Serialize, Deserialize)]
+enum Format {
+    #[serde(rename = "neatwork-genomes")]
+    Genomes,
+    #[serde(rename = "neatwork-network")]
+    Network,
+}
+
+#[derive(Serialize, Deserialize)]
+#[serde(expecting = "an object with \"format\" and \"version\"")]
+struct GenomeFile<G> {
+    format: Format,
+    version: u64,
+    #[serde(default)]
+    genomes: G,
+}
+
+/// Writes genomes, such as [`Evolution::genomes`](crate::Evolution::genomes), to start from later.
+pub fn save_genomes(path: impl AsRef<Path>, genomes: &[Genome]) -> Result<(), Error> {
+    let file = GenomeFile { format: Format::Genomes, version: VERSION, genomes };
+    let text = serde_json::to_vec(&file).expect("every key is a string");
+    if text.len() as u64 > MAX_FILE_BYTES {
+        let limit = MAX_FILE_BYTES >> 20;
+        let error = Error::Format(format!(
+            "these genomes pass the limit of {limit} MiB; save fewer, or a checkpoint"
+        ));
+        return Err(error.in_file(path.as_ref()));
+    }
+    Ok(files::write(path.as_ref(), &text)?)
+}
+
+/// Reads a genome file, or a network file as one genome.
+pub fn load_genomes(path: impl AsRef<Path>) -> Result<Vec<Genome>, Error> {
+    let path = path.as_ref();
+    parse(files::read_text(path, MAX_FILE_BYTES)?.trim_start_matches('\u{feff}'))
+        .map_err(|error| error.in_file(path))
+}
+
+fn parse(text: &str) -> Result<Vec<Genome>, Error> {
+    let malformed = |error| Error::Format(format!("not a genome or network file: {error}"));
+    let header: GenomeFile<serde::de::IgnoredAny> =
+        serde_json::from_str(text).map_err(malformed)?;
+    match (header.format, header.version) {
+        (Format::Network, _) => Ok(vec![Genome::from_network(&Network::from_json(text)?)?]),
+        (Format::Genomes, VERSION) => {
+            match serde_json::from_str::<GenomeFile<Vec<_>>>(text).map_err(malformed)?.genomes {
+                genomes if genomes.is_empty() => {
+                    Err(Error::Format("\"genomes\" is missing or empty".into()))
+                }
+                genomes => Ok(genomes),
+            }
+        }
+        (Format::Genomes, version) => Err(Error::Format(format!(
+            "the genomes have format version {version}, but this release reads version {VERSION}; upgrade neatwork"
+        ))),
+    }
+}
