@@ -44,7 +44,7 @@ impl Progress {
             .max(share(record.generation, goal.max_generations));
         self.show(spent, || {
             let (evaluations, best) =
-                (counted(record.evaluations, "evaluation"), figure(record.champion));
+                (counted(record.evaluations, "evaluation"), figure(record.best));
             format!(
                 "generation {}, {evaluations}, best {best}, {} species",
                 record.generation,

@@ -31,14 +31,14 @@ pub struct Record {
     pub generation: u64,
     /// The evaluations of the run so far.
     pub evaluations: u64,
-    /// Its best fitness.
+    /// The fitness of the run's champion.
     pub best: f64,
+    /// Its own best fitness.
+    pub generation_best: f64,
     /// Its mean fitness, leaving out NaN.
     pub mean: f64,
     /// How many of its members scored NaN.
     pub nans: usize,
-    /// The fitness of the run's champion.
-    pub champion: f64,
     /// The size of the run's champion.
     pub champion_size: Size,
     /// Its members' mean number of hidden nodes.

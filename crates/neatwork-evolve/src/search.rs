@@ -141,12 +141,12 @@ impl<S: Strategy> Search<S> {
         Record {
             generation: self.generation,
             evaluations: self.evaluations(),
-            best: orient(numbers().reduce(f64::max).unwrap_or(f64::NAN)),
+            generation_best: orient(numbers().reduce(f64::max).unwrap_or(f64::NAN)),
             mean: orient(
                 numbers().map(|score| score * share).reduce(|a, b| a + b).unwrap_or(f64::NAN),
             ),
             nans: self.scores.len() - count,
-            champion: self.champion().map_or(f64::NAN, |champion| champion.evaluation.fitness),
+            best: self.champion().map_or(f64::NAN, |champion| champion.evaluation.fitness),
             champion_size: self
                 .champion()
                 .map(|champion| champion.genome.size())

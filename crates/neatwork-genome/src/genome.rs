@@ -27,6 +27,8 @@ pub struct Genes {
     pub inputs: usize,
     /// The number of outputs. Their ids follow the bias's.
     pub outputs: usize,
+    /// The value of the bias node, from 0 to 1.
+    pub bias_input: f32,
     /// How outputs are read.
     pub readout: Readout,
     /// The output and hidden nodes.
@@ -57,7 +59,7 @@ impl Genome {
         self.structure.outputs
     }
 
-    /// The id of the node that is always 1.
+    /// The id of the bias node, whose value is constant.
     pub fn bias(&self) -> NodeId {
         NodeId(self.inputs() as u64)
     }
@@ -87,6 +89,7 @@ impl Genome {
         Genes {
             inputs: self.inputs(),
             outputs: self.outputs(),
+            bias_input: self.structure.bias_input,
             readout: self.structure.readout,
             nodes,
             links,

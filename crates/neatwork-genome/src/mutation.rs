@@ -44,7 +44,8 @@ impl Genome {
         }
     }
 
-    /// Links two nodes that were not linked. A direct link never closes a cycle.
+    /// Links two nodes that were not linked. A direct link never closes a cycle, and half of the
+    /// tries for a delayed one are a node's loop to itself, as in Stanley's C++.
     pub fn add_link(&mut self, pool: &mut GenePool, rng: &mut Rng) {
         let settings = pool.settings();
         let delayed = settings.recurrent && rng.chance(settings.delayed_links);
@@ -79,10 +80,12 @@ impl Genome {
         });
     }
 
-    /// Switches one link on or off.
+    /// Switches one link on or off, but never a node's last way out, as in Stanley's C++.
     pub fn toggle_link(&mut self, rng: &mut Rng) {
         if let Some(index) = self.pick_link(rng, |_| true) {
-            self.enabled[index] ^= true;
+            let from = self.link(index).from;
+            let ways_out = self.links().filter(|link| link.enabled && link.from == from).count();
+            self.enabled[index] = !self.enabled[index] || ways_out == 1;
         }
     }
 
@@ -140,7 +143,11 @@ impl Genome {
         let (structure, inputs) = (&self.structure, self.inputs());
         (0..LINK_TRIES).find_map(|_| {
             let target = rng.index(structure.nodes.len());
-            let source = rng.index(inputs + 1 + structure.nodes.len());
+            let source = match timing {
+                Timing::Direct => rng.index(inputs + 1 + structure.nodes.len()),
+                Timing::Delayed if rng.chance(0.5) => inputs + 1 + target,
+                Timing::Delayed => inputs + 1 + rng.index(structure.nodes.len()),
+            };
             let source_node = source.checked_sub(inputs + 1);
             let from = source_node.map_or(NodeId(source as u64), |index| structure.nodes[index].id);
             let ends = Ends { from, to: structure.nodes[target].id, timing };
@@ -151,8 +158,7 @@ impl Genome {
                     .any(|link| structure.ends[link.gene as usize] == ends)
             };
             let allowed = || match (timing, source_node) {
-                (Timing::Delayed, _) => from != self.bias(),
-                (Timing::Direct, None) => true,
+                (Timing::Delayed, _) | (Timing::Direct, None) => true,
                 (Timing::Direct, Some(index)) => self.is_hidden(from) && !self.feeds(target, index),
             };
             (!exists() && allowed()).then_some(ends)

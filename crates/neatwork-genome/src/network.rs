@@ -37,7 +37,7 @@ impl Genome {
                 let (gene, from) = (link.gene as usize, link.from as usize);
                 match (self.enabled[gene], link.from) {
                     (false, _) => {}
-                    (true, BIAS) => bias = self.weights[gene],
+                    (true, BIAS) => bias = self.weights[gene] * structure.bias_input,
                     (true, _) => {
                         builder.link(Source { timing: link.timing, from }, self.weights[gene])
                     }
@@ -81,7 +81,14 @@ impl Genome {
             None => NodeId((outputs + 1 + position) as u64),
         };
 
-        let mut genes = Genes { inputs, outputs, readout, nodes: Vec::new(), links: Vec::new() };
+        let mut genes = Genes {
+            inputs,
+            outputs,
+            bias_input: 1.0,
+            readout,
+            nodes: Vec::new(),
+            links: Vec::new(),
+        };
         for (position, (Node { activation, gain, bias }, links)) in (inputs..).zip(nodes) {
             let to = id_of(position);
             genes.nodes.push(NodeGene { id: to, activation, gain });

@@ -6,7 +6,7 @@ use crate::{Activation, Genes, Genome, Innovation, LinkGene, NodeGene, NodeId, R
 
 /// The flags say whether a link is delayed, and whether it is enabled.
 type PackedLink = (Innovation, NodeId, NodeId, f32, bool, bool);
-type Packed = (usize, usize, Readout, Vec<(NodeId, Activation, f32)>, Vec<PackedLink>);
+type Packed = (usize, usize, f32, Readout, Vec<(NodeId, Activation, f32)>, Vec<PackedLink>);
 
 impl Serialize for Genome {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
@@ -21,6 +21,7 @@ impl Serialize for Genome {
         let packed: Packed = (
             self.inputs(),
             self.outputs(),
+            self.structure.bias_input,
             self.structure.readout,
             nodes.collect(),
             links.collect(),
@@ -34,15 +35,22 @@ impl<'de> Deserialize<'de> for Genome {
         if deserializer.is_human_readable() {
             return Genes::deserialize(deserializer)?.try_into().map_err(D::Error::custom);
         }
-        let (inputs, outputs, readout, nodes, links) = Packed::deserialize(deserializer)?;
+        let (inputs, outputs, bias_input, readout, nodes, links) =
+            Packed::deserialize(deserializer)?;
         let nodes =
             nodes.into_iter().map(|(id, activation, gain)| NodeGene { id, activation, gain });
         let links = links.into_iter().map(|(innovation, from, to, weight, delayed, enabled)| {
             let timing = if delayed { Timing::Delayed } else { Timing::Direct };
             LinkGene { innovation, from, to, timing, weight, enabled }
         });
-        let genes =
-            Genes { inputs, outputs, readout, nodes: nodes.collect(), links: links.collect() };
+        let genes = Genes {
+            inputs,
+            outputs,
+            bias_input,
+            readout,
+            nodes: nodes.collect(),
+            links: links.collect(),
+        };
         genes.try_into().map_err(D::Error::custom)
     }
 }

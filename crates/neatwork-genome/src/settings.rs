@@ -37,6 +37,8 @@ settings! {
         output_activation: Activation = Activation::Sigmoid;
         /// "unit" maps tanh outputs to between 0 and 1; "plain" leaves outputs as they are.
         readout: Readout = Readout::Plain;
+        /// The constant that bias links carry.
+        bias_input: f64 = 1.0, from 0, to 1;
         /// The gain of sigmoid nodes. Other nodes have a gain of 1.
         sigmoid_gain: f64 = 4.9, from 0.001, to 1000;
         /// The chance that a child changes one hidden node's activation.

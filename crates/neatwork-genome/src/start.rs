@@ -38,7 +38,14 @@ fn wired(pool: &mut GenePool, hidden: usize, mut keeps: impl FnMut() -> bool) ->
     let hidden_nodes = hidden_ids.clone().map(|id| pool.node(id, settings.hidden_activation));
     let output_nodes = output_ids.clone().map(|id| pool.node(id, settings.output_activation));
     let nodes = hidden_nodes.chain(output_nodes).collect();
-    let mut genes = Genes { inputs, outputs, readout: settings.readout, nodes, links: Vec::new() };
+    let mut genes = Genes {
+        inputs,
+        outputs,
+        bias_input: settings.bias_input as f32,
+        readout: settings.readout,
+        nodes,
+        links: Vec::new(),
+    };
     if settings.start != Start::Unconnected {
         let into_outputs = output_ids.flat_map(|to| {
             sources.clone().chain(hidden_ids.clone()).map(move |from| Ends::direct(from, to))

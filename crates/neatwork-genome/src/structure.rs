@@ -11,6 +11,7 @@ use crate::{
 pub(crate) struct Structure {
     pub inputs: usize,
     pub outputs: usize,
+    pub bias_input: f32,
     pub readout: Readout,
     /// In evaluation order, which fixes the order of every sum and so the network's bits.
     pub nodes: Vec<NodeGene>,
@@ -23,7 +24,7 @@ pub(crate) struct Structure {
     pub output_nodes: Vec<u32>,
 }
 
-// Gains are finite. `Eq` lets `Arc` compare pointers first.
+// Its numbers are finite. `Eq` lets `Arc` compare pointers first.
 impl Eq for Structure {}
 
 /// A link, with its ends as a network numbers them.
@@ -68,6 +69,7 @@ impl Structure {
             ends: genes.links.iter().map(|link| link.ends()).collect(),
             inputs: genes.inputs,
             outputs: genes.outputs,
+            bias_input: genes.bias_input,
             readout: genes.readout,
             nodes: genes.nodes,
         };
@@ -170,6 +172,12 @@ impl Structure {
 /// Checks the nodes, and lists each one's id and index by rising id, so outputs first.
 fn index_nodes(genes: &Genes) -> Result<Vec<(NodeId, u32)>, Error> {
     let first_output = genes.inputs as u64 + 1;
+    if !(0.0..=1.0).contains(&genes.bias_input) {
+        return Err(Error::Node(
+            NodeId(genes.inputs as u64),
+            "is the bias, and needs a value from 0 to 1",
+        ));
+    }
     for node in &genes.nodes {
         if !(first_output..ID_LIMIT).contains(&node.id.0) {
             return Err(Error::Node(node.id, "needs an id above the bias's and below 2^62"));

@@ -34,9 +34,12 @@ impl Settings {
         settings
     }
 
-    /// Gaps in the paper are filled from the parameter files of Stanley's C++.
+    /// Gaps in the paper are filled from Stanley's C++.
     fn use_paper(&mut self, task: Option<TaskName>) {
         self.run.population = Some(Preset::CLASSIC_POPULATION);
+        if matches!(task, Some(TaskName::DoublePole | TaskName::DoublePoleHidden)) {
+            self.genome.bias_input = 0.5;
+        }
         if task == Some(TaskName::DoublePoleHidden) {
             self.run.population = Some(1000);
             self.compatibility.weight = 3.0;

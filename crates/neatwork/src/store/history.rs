@@ -12,7 +12,7 @@ use serde::Deserialize;
 
 use crate::Error;
 
-const HEADER: &str = "generation,evaluations,best,mean,champion,nans,champion_hidden_nodes,\
+const HEADER: &str = "generation,evaluations,best,generation_best,mean,nans,champion_hidden_nodes,\
                       champion_connections,mean_hidden_nodes,mean_connections,species,species_sizes\n";
 /// Far longer than a row of the most species.
 const MAX_ROW_BYTES: u64 = 1 << 20;
@@ -56,8 +56,8 @@ impl History {
             generation,
             evaluations,
             best,
+            generation_best,
             mean,
-            champion,
             nans,
             champion_size,
             species,
@@ -66,7 +66,7 @@ impl History {
         let Size { hidden_nodes, connections } = champion_size;
         write!(
             self.0,
-            "{generation},{evaluations},{best:?},{mean:?},{champion:?},{nans},{hidden_nodes},{connections},"
+            "{generation},{evaluations},{best:?},{generation_best:?},{mean:?},{nans},{hidden_nodes},{connections},"
         )?;
         write!(
             self.0,
@@ -94,7 +94,7 @@ struct Row {
     evaluations: u64,
     best: f64,
     mean: f64,
-    champion: f64,
+    generation_best: f64,
     nans: usize,
     champion_hidden_nodes: usize,
     champion_connections: usize,
@@ -115,7 +115,7 @@ impl Row {
             best: self.best,
             mean: self.mean,
             nans: self.nans,
-            champion: self.champion,
+            generation_best: self.generation_best,
             champion_size: Size {
                 hidden_nodes: self.champion_hidden_nodes,
                 connections: self.champion_connections,
