@@ -6,7 +6,9 @@ use clap::{
     Args, ValueEnum,
     builder::{PossibleValuesParser, TypedValueParser},
 };
-use neatwork::{Error, Neat, Preset, Settings, SettingsFile, TaskName, core::Seed, math::Simd};
+use neatwork::{
+    Ablation, Error, Neat, Preset, Settings, SettingsFile, TaskName, core::Seed, math::Simd,
+};
 use serde::Serialize;
 
 /// Parses one of `choices` by the name that settings files give it, in any letter case.
@@ -28,10 +30,13 @@ pub fn one_of<T: Copy + Serialize + Send + Sync + 'static>(
 pub struct SettingFlags {
     /// Fixes every bit of the run; without it, one is drawn and shown
     #[arg(long, value_name = "N")]
-    seed: Option<u64>,
+    pub seed: Option<u64>,
     /// The search; classic takes the paper's settings for the task
     #[arg(long, ignore_case = true, value_parser = one_of(&[Preset::Default, Preset::Classic]))]
     preset: Option<Preset>,
+    /// Remove one part of classic NEAT; implies --preset classic
+    #[arg(long, value_name = "PART", ignore_case = true, value_parser = one_of(Ablation::ALL))]
+    ablate: Option<Ablation>,
     /// A whole or partial settings file; flags take precedence
     #[arg(long, value_name = "FILE")]
     config: Option<PathBuf>,
@@ -51,10 +56,27 @@ pub struct SettingFlags {
 }
 
 impl SettingFlags {
+    /// These flags, with `common`'s wherever they are silent.
+    pub fn over(self, common: &Self) -> Self {
+        Self {
+            seed: self.seed.or(common.seed),
+            preset: self.preset.or(common.preset),
+            ablate: self.ablate.or(common.ablate),
+            config: self.config.or(common.config.clone()),
+            population: self.population.or(common.population),
+            from: if self.from.is_empty() { common.from.clone() } else { self.from },
+            keep_going: self.keep_going || common.keep_going,
+            budget: if self.budget.is_given() { self.budget } else { common.budget },
+            task: TaskFlags { max_steps: self.task.max_steps.or(common.task.max_steps) },
+        }
+    }
+
     /// The preset, then the file, then the flags.
     pub fn settings(&self, task: Option<TaskName>) -> Result<Settings, Error> {
         let file = self.config.as_ref().map(SettingsFile::load).transpose()?.unwrap_or_default();
-        let mut settings = file.settings(self.preset, task);
+        let mut settings =
+            file.settings(self.preset.or(self.ablate.map(|_| Preset::Classic)), task);
+        self.ablate.map(|ablation| settings.ablate(ablation)).transpose()?;
         settings.run.seed = self.seed.map(Seed).or(settings.run.seed);
         settings.run.population = self.population.or(settings.run.population);
         if !self.from.is_empty() {
@@ -83,9 +105,13 @@ pub struct Budget {
 }
 
 impl Budget {
+    fn is_given(self) -> bool {
+        self.generations.or(self.max_evaluations).is_some()
+    }
+
     /// A budget that is given is the only one that applies.
     pub fn apply(self, settings: &mut Settings) {
-        if self.generations.or(self.max_evaluations).is_some() {
+        if self.is_given() {
             settings.goal.max_generations = self.generations;
             settings.goal.max_evaluations = self.max_evaluations;
         }

@@ -9,7 +9,7 @@ mod rows;
 use std::process::ExitCode;
 
 use clap::{Parser, Subcommand};
-use commands::{activate, config, eval, run};
+use commands::{activate, compare, config, eval, run};
 
 /// Evolves neural networks.
 #[derive(Parser)]
@@ -25,6 +25,8 @@ enum Command {
     Run(run::Run),
     /// Continue a run from its folder
     Resume(run::Resume),
+    /// Run named sets of flags on the same seeds, and test the differences
+    Compare(compare::Compare),
     /// Score a saved network or a scripted controller
     Eval(eval::Eval),
     /// Print a network's outputs for comma-separated rows on standard input
@@ -37,6 +39,7 @@ fn main() -> ExitCode {
     let result = match Program::parse().command {
         Command::Run(command) => command.execute(),
         Command::Resume(command) => command.execute(),
+        Command::Compare(command) => command.execute(),
         Command::Eval(command) => command.execute(),
         Command::Activate(command) => command.execute(),
         Command::Config(command) => command.execute(),

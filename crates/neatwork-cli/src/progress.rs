@@ -5,7 +5,8 @@ use std::time::{Duration, Instant};
 use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
 use neatwork::evolve::{Goal, Record};
 
-use crate::commands::{counted, figure, remark};
+use crate::commands::remark;
+use neatwork::figures::{counted, fitness as figure};
 
 pub struct Progress {
     bar: ProgressBar,

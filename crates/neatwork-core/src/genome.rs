@@ -77,7 +77,7 @@ pub trait Weights {
 
 /// A genome whose structure can grow without changing what it does.
 pub trait Grow: Genome + Weights {
-    /// Adds a little structure that has no effect until its weights move. Does nothing if there
-    /// is no room.
+    /// Adds a little structure that has no effect until its weights move. Old weights keep their
+    /// indices. Does nothing if there is no room.
     fn grow(&mut self, context: &mut Self::Context, rng: &mut Rng);
 }

@@ -186,10 +186,7 @@ impl<G: Distance> Strategy for Generational<G> {
     type Genome = G;
 
     fn start(&mut self, seed: Seed, workers: &Workers) {
-        let mut rng = seed.rng();
-        self.genomes =
-            (0..self.population).map(|_| G::random(&mut self.context, &mut rng)).collect();
-        G::end_generation(&mut self.context);
+        self.genomes = crate::simple::draw(&mut self.context, self.population, seed);
         self.species.sort(&self.genomes, &self.context, &self.settings, workers);
     }
 

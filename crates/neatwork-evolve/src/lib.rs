@@ -30,6 +30,7 @@
 //! A seed fixes every bit of a run on any number of [`Workers`]. A search serialises with serde,
 //! and carries on exactly where it was. A population has from 2 to [`MAX_POPULATION`] members.
 
+mod adaptive;
 mod batch;
 mod breeding;
 mod dispatch;
@@ -43,11 +44,13 @@ mod record;
 mod run;
 mod search;
 mod sharing;
+mod simple;
 mod species;
 mod strategy;
 mod vector;
 mod workers;
 
+pub use adaptive::{Adaptation, Adaptive};
 pub use batch::{Batch, Ticket};
 pub use breeding::Breeding;
 pub use dispatch::{Desk, Dispatcher};
@@ -61,6 +64,7 @@ pub use record::{Flow, Observer, Record, SpeciesId, SpeciesSize};
 pub use run::Outcome;
 pub use search::Search;
 pub use sharing::{quotas, shared_fitness};
+pub use simple::{MuPlusLambda, RandomGuessing};
 pub use species::SpeciesSet;
 pub use strategy::{Strategy, check_population};
 pub use vector::{Vector, VectorSettings};

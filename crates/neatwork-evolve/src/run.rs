@@ -60,8 +60,8 @@ impl<S: Strategy> Search<S> {
         evaluator: &mut dyn Evaluator<S::Genome>,
     ) -> Result<Option<Record>, Error> {
         // A failure may have cut the last generation's test short.
-        if self.test_contender(evaluator)? && self.stop_reason() == Some(StopReason::Solved) {
-            return Ok(None);
+        if self.test_contender(evaluator)? {
+            return Ok(Some(self.record()));
         }
         self.open_generation();
         let budget = self
@@ -155,6 +155,21 @@ impl<S: Strategy> Search<S> {
         Ok(outcome)
     }
 
+    /// Whether [`Search::step`] has returned the current generation's record.
+    pub fn is_generation_recorded(&self) -> bool {
+        match self.stop_reason() {
+            Some(_) => self.generations() == self.generation,
+            None => self.is_generation_told() && !self.is_test_due(),
+        }
+    }
+
+    fn is_test_due(&self) -> bool {
+        let since = self.counts.evaluations - self.counts.tested_at;
+        self.podium.contender.is_some()
+            && self.is_generation_told()
+            && since >= EVALUATIONS_PER_TEST
+    }
+
     fn may_hide_noise(&self, evaluator: &dyn Evaluator<S::Genome>) -> bool {
         self.goal.noise == Noise::Detect && !self.podium.noise_seen && !evaluator.is_deterministic()
     }
@@ -162,9 +177,9 @@ impl<S: Strategy> Search<S> {
     /// Tests the contender if a test is due, and says whether one was. The results decide the
     /// champion and when to stop, and never guide the search.
     fn test_contender(&mut self, evaluator: &mut dyn Evaluator<S::Genome>) -> Result<bool, Error> {
-        let is_due = self.is_generation_told()
-            && self.counts.evaluations - self.counts.tested_at >= EVALUATIONS_PER_TEST;
-        let Some(mut contender) = self.podium.contender.as_ref().filter(|_| is_due).cloned() else {
+        let Some(mut contender) =
+            self.podium.contender.as_ref().filter(|_| self.is_test_due()).cloned()
+        else {
             return Ok(false);
         };
         let noisy = self.podium.is_noisy(&self.goal);

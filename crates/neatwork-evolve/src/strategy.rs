@@ -4,6 +4,9 @@ use neatwork_core::{Genome, Seed};
 
 use crate::{Error, MAX_POPULATION, SpeciesSize, Workers};
 
+/// The [`Strategy::nan_patience`] of a strategy with small generations.
+pub(crate) const NAN_PATIENCE: u64 = 500;
+
 /// Turns one generation's scores into the next generation.
 pub trait Strategy {
     /// What it evolves.

@@ -55,6 +55,11 @@ impl Distance for Vector {
     }
 }
 
+/// A vector has no structure to add, so [`Adaptive`](crate::Adaptive) is CMA-ES with restarts.
+impl neatwork_core::Grow for Vector {
+    fn grow(&mut self, _: &mut Self::Context, _: &mut Rng) {}
+}
+
 impl Weights for Vector {
     fn weights(&self) -> &[f32] {
         &self.0

@@ -36,6 +36,7 @@ mod error;
 mod gene;
 mod genome;
 mod graph;
+mod growth;
 mod mutation;
 mod network;
 mod pool;

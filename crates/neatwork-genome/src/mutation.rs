@@ -69,7 +69,7 @@ impl Genome {
         };
         let old = self.link(index);
         let id = pool.splitter(old.ends(), self);
-        let node = pool.node(id, pool.settings().hidden_activation);
+        let node = pool.hidden_node(id, rng);
         let into = self.new_link(pool, Ends { to: id, ..old.ends() }, 1.0);
         let out_of = self.new_link(pool, Ends::direct(id, old.to), old.weight);
         let place = self.place_before(old.to);
@@ -113,10 +113,8 @@ impl Genome {
 
     /// Gives one hidden node an activation from the settings' choices.
     pub fn change_activation(&mut self, pool: &GenePool, rng: &mut Rng) {
-        if let Some(index) = self.pick_hidden(rng)
-            && let Some(&activation) = rng.pick(&pool.settings().activation_choices)
-        {
-            self.edit(|genes| genes.nodes[index] = pool.node(genes.nodes[index].id, activation));
+        if let Some(index) = self.pick_hidden(rng) {
+            self.edit(|genes| genes.nodes[index] = pool.hidden_node(genes.nodes[index].id, rng));
         }
     }
 

@@ -31,8 +31,8 @@ pub struct GenePool {
     new_nodes: BTreeMap<Ends, NodeId>,
     /// Genomes to start from, in place of random ones.
     ancestors: Vec<Genome>,
-    /// How many genomes have been started from them.
-    descendants: usize,
+    /// How many genomes have been started.
+    founders: usize,
     /// The structure that every founder shares, unless the start is random.
     #[serde(skip)]
     pub(crate) template: Option<Genome>,
@@ -54,7 +54,7 @@ impl GenePool {
             new_links: BTreeMap::new(),
             new_nodes: BTreeMap::new(),
             ancestors: Vec::new(),
-            descendants: 0,
+            founders: 0,
             template: None,
         };
         pool.check_start(&pool.settings)?;
@@ -114,8 +114,13 @@ impl GenePool {
             self.next_node = self.next_node.max(node);
             self.next_innovation = self.next_innovation.max(innovation);
         }
-        (self.ancestors, self.descendants) = (ancestors, 0);
+        (self.ancestors, self.founders) = (ancestors, 0);
         Ok(())
+    }
+
+    /// The genomes given to [`GenePool::start_from`].
+    pub fn ancestors(&self) -> &[Genome] {
+        &self.ancestors
     }
 
     /// The most link genes in a member of the first generation.
@@ -128,16 +133,16 @@ impl GenePool {
         let (hidden, outputs) = (settings.start_hidden, self.outputs);
         let sources = match settings.start {
             Start::Unconnected => return 0,
-            Start::NoBias => self.inputs,
+            Start::Lean => self.inputs + 1 + usize::from(settings.starts_with_loops()),
             Start::Full | Start::Random => self.inputs + 1,
         };
         sources.saturating_mul(hidden + outputs).saturating_add(hidden.saturating_mul(outputs))
     }
 
     fn check_start(&self, settings: &GenomeSettings) -> Result<(), Error> {
-        if settings.activation_choices.is_empty() {
+        if settings.hidden_activations.is_empty() {
             return Err(SettingError::setting(
-                "genome.activation_choices",
+                "genome.hidden_activations",
                 "[]",
                 "one or more names",
             )
@@ -146,12 +151,11 @@ impl GenePool {
         fits(settings, settings.start_hidden, self.founder_links(settings))
     }
 
-    /// The next genome to start from, and whether it was handed out before.
-    pub(crate) fn next_ancestor(&mut self) -> Option<(Genome, bool)> {
-        let turn = self.descendants.checked_rem(self.ancestors.len())?;
-        let repeated = self.descendants >= self.ancestors.len();
-        self.descendants = self.descendants.saturating_add(1);
-        Some((self.ancestors[turn].clone(), repeated))
+    /// Counts a new founder, and returns how many came before it.
+    pub(crate) fn count_founder(&mut self) -> usize {
+        let earlier = self.founders;
+        self.founders = earlier.saturating_add(1);
+        earlier
     }
 
     pub(crate) fn knows(&self, genome: &Genome) -> bool {
@@ -172,8 +176,7 @@ impl GenePool {
         match self.new_links.get(&ends) {
             Some(known) if taken.binary_search(known).is_err() => *known,
             _ => {
-                let fresh = self.next_innovation;
-                self.next_innovation.0 += 1;
+                let fresh = self.fresh_innovation();
                 self.new_links.insert(ends, fresh);
                 fresh
             }
@@ -192,9 +195,19 @@ impl GenePool {
         }
     }
 
+    pub(crate) fn fresh_innovation(&mut self) -> Innovation {
+        self.next_innovation.0 += 1;
+        Innovation(self.next_innovation.0 - 1)
+    }
+
     pub(crate) fn fresh_node(&mut self) -> NodeId {
         self.next_node.0 += 1;
         NodeId(self.next_node.0 - 1)
+    }
+
+    pub(crate) fn hidden_node(&self, id: NodeId, rng: &mut neatwork_core::Rng) -> NodeGene {
+        let choices = &self.settings.hidden_activations;
+        self.node(id, choices[if choices.len() > 1 { rng.index(choices.len()) } else { 0 }])
     }
 
     pub(crate) fn node(&self, id: NodeId, activation: Activation) -> NodeGene {

@@ -12,8 +12,9 @@ use crate::{MAX_LINKS, Readout};
 pub enum Start {
     /// Every input and the bias feed every output, and every hidden node if there are any.
     Full,
-    /// The same without the bias, which is left for mutation to add.
-    NoBias,
+    /// The same, but every other genome has no biases. In a recurrent run, each node also reads its
+    /// own last value.
+    Lean,
     /// From one to `start_hidden` hidden nodes, wired at random.
     Random,
     /// No links at all.
@@ -26,13 +27,13 @@ settings! {
         /// Whether networks may have delayed links, and so a memory.
         recurrent: bool = false;
         /// The first generation's links: "full" (every input and a bias to every node),
-        /// "no_bias", "random" or "unconnected".
+        /// "lean" (half have no biases; self-loops if recurrent), "random" or "unconnected".
         start: Start = Start::Full;
         /// Hidden nodes in the first generation; with a "random" start, the most.
         start_hidden: usize = 0, from 0, to 100_000;
-        /// The activation of new hidden nodes: "identity", "sigmoid", "tanh", "relu", "sin",
+        /// The activations that hidden nodes draw from: "identity", "sigmoid", "tanh", "relu", "sin",
         /// "gauss" or "abs".
-        hidden_activation: Activation = Activation::Sigmoid;
+        hidden_activations: Vec<Activation> = vec![Activation::Sigmoid];
         /// The activation of output nodes.
         output_activation: Activation = Activation::Sigmoid;
         /// "unit" maps tanh outputs to between 0 and 1; "plain" leaves outputs as they are.
@@ -41,10 +42,8 @@ settings! {
         bias_input: f64 = 1.0, from 0, to 1;
         /// The gain of sigmoid nodes. Other nodes have a gain of 1.
         sigmoid_gain: f64 = 4.9, from 0.001, to 1000;
-        /// The chance that a child changes one hidden node's activation.
+        /// The chance that a child draws one hidden node's activation anew.
         change_activation: f64 = 0.0, from 0, to 1;
-        /// The activations that a hidden node may change to.
-        activation_choices: Vec<Activation> = Activation::ALL.to_vec();
         /// New weights are uniform within plus or minus this.
         new_weight: f64 = 1.0, from 0, to 1e6;
         /// Mutation keeps weights within plus or minus this.
@@ -55,7 +54,8 @@ settings! {
         weight_step: f64 = 2.5, from 0, to 1e6;
         /// The chance that a mutated weight is redrawn and not nudged.
         redraw_weight: f64 = 0.1, from 0, to 1;
-        /// The chance that a child gains a link.
+        /// The chance that a child gains a link. The default search grows links and nodes at the
+        /// odds of this to `add_node`.
         add_link: f64 = 0.05, from 0, to 1;
         /// The share of new links that are delayed, in a recurrent run.
         delayed_links: f64 = 0.2, from 0, to 1;
@@ -77,5 +77,11 @@ settings! {
         max_hidden_nodes: usize = 1000, from 0, to 1_000_000;
         /// No genome grows beyond this many link genes, counting biases and disabled links.
         max_links: usize = 100_000, from 0, to MAX_LINKS;
+    }
+}
+
+impl GenomeSettings {
+    pub(crate) fn starts_with_loops(&self) -> bool {
+        self.start == Start::Lean && self.recurrent && self.delayed_links > 0.0
     }
 }

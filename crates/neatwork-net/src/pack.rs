@@ -8,7 +8,7 @@ use alloc::{vec, vec::Vec};
 
 use neatwork_math::{Lanes, Mask};
 
-use crate::{Activation, Timing, Wiring, wiring::remembered};
+use crate::{Activation, Memory, Node, Source, Timing, Wiring, wiring::remembered};
 
 /// The weight of a link that a lane lacks. It masks the product: a weight of 0 would turn an
 /// infinite value into NaN.
@@ -184,6 +184,48 @@ impl<L: Lanes> Pack<L> {
         for [now, _] in &mut self.values {
             now.lanes_mut()[lane] = 0.0;
         }
+    }
+
+    /// The network in `lane` with its memory, to carry on alone from where it is.
+    #[inline(always)]
+    pub fn extract(&self, lane: usize) -> (Wiring, Memory) {
+        let has_lane = |lanes: u32| lanes >> lane & 1 == 1;
+        let depth = self
+            .slots
+            .iter()
+            .take_while(|slot| slot.in_use.iter().any(|&(_, lanes)| has_lane(lanes)))
+            .count();
+        // Positions and cells run opposite ways through the nodes, so this maps either to the other.
+        let flip = |at: usize| if at < self.inputs { at } else { 2 * self.inputs + depth - 1 - at };
+        let mut wiring = Wiring::default();
+        let mut builder = wiring.rebuild(self.inputs, depth);
+        for slot in self.slots[..depth].iter().rev() {
+            for (entry, weights) in slot
+                .links
+                .entries
+                .iter()
+                .zip(&slot.links.weights)
+                .filter(|(entry, _)| has_lane(entry.lanes))
+            {
+                let timing = if entry.index % 2 == 1 { Timing::Delayed } else { Timing::Direct };
+                builder.link(
+                    Source { timing, from: flip(entry.index as usize / 2) },
+                    weights.lanes()[lane],
+                );
+            }
+            let [activation, gain, bias] =
+                [&slot.activation, &slot.gain, &slot.bias].map(|all| all.lanes()[lane]);
+            builder.node(Node { activation: Activation::ALL[activation as usize], gain, bias });
+        }
+        let taps =
+            self.taps.iter().flat_map(|tap| &tap.entries).filter(|entry| has_lane(entry.lanes));
+        builder.finish(taps.map(|entry| flip(entry.index as usize / 2)));
+
+        let mut memory = wiring.memory(0.0);
+        for (position, value) in memory.values[..self.inputs + depth].iter_mut().enumerate() {
+            *value = self.values[flip(position)][0].lanes()[lane];
+        }
+        (wiring, memory)
     }
 
     /// Every lane's outputs for its inputs.

@@ -62,7 +62,7 @@ pub struct Wiring {
 #[derive(Clone, Debug, Default)]
 pub struct Memory<L = f32> {
     /// This call's values by position, then the previous call's.
-    values: Vec<L>,
+    pub(crate) values: Vec<L>,
     outputs: Vec<L>,
 }
 

@@ -11,6 +11,9 @@ use crate::{
     world::{World, lanes_of},
 };
 
+/// The actions that a batch's last episode takes before it is worth moving out of its lane.
+const PATIENCE: u64 = 16;
+
 /// One episode of one entrant.
 #[derive(Clone, Copy, Default)]
 struct Job {
@@ -111,10 +114,20 @@ pub(crate) fn play_all<L: Lanes>(
         loaded = active;
 
         let mut ended = 0;
-        while ended == 0 && clock - earliest < spec.max_steps {
+        // The last episode of a batch can be very long, and one lane is faster without the others.
+        let is_last = active.is_power_of_two();
+        let most =
+            if is_last { spec.max_steps.min(clock - earliest + PATIENCE) } else { spec.max_steps };
+        while ended == 0 && clock - earliest < most {
             world.observe(active, &mut inputs);
             ended = world.step(active, pack.activate(&inputs));
             clock += 1;
+        }
+        if ended == 0 && clock - earliest < spec.max_steps {
+            let lane = active.trailing_zeros() as usize;
+            clock +=
+                world.play_alone(lane, pack.extract(lane), spec.max_steps - (clock - earliest));
+            ended = active;
         }
         for lane in lanes_of(active) {
             let steps = clock - began[lane];

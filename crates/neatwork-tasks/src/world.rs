@@ -3,6 +3,8 @@
 use neatwork_core::{Evaluation, Seed, Tally, Task};
 use neatwork_math::{Lanes, Mask};
 
+use neatwork_net::{Memory, Wiring};
+
 use crate::{LaneState, LaneTask};
 
 /// The lanes whose bits are set.
@@ -20,6 +22,8 @@ pub(crate) trait World<L> {
     fn observe(&mut self, active: u32, inputs: &mut [L]);
     /// Returns the active lanes whose episode has ended.
     fn step(&mut self, active: u32, outputs: &[L]) -> u32;
+    /// Plays one lane's episode to its end, or for `most` actions, and returns how many it took.
+    fn play_alone(&mut self, lane: usize, network: (Wiring, Memory), most: u64) -> u64;
     fn score(&mut self, lane: usize, steps: u64) -> Evaluation;
 }
 
@@ -70,6 +74,21 @@ impl<T: Task, L: Lanes> World<L> for ScalarWorld<'_, T> {
             }
         }
         ended
+    }
+
+    fn play_alone(
+        &mut self,
+        lane: usize,
+        (wiring, mut memory): (Wiring, Memory),
+        most: u64,
+    ) -> u64 {
+        let Some((state, tally)) = &mut self.episodes[lane] else { return 0 };
+        let ends = |_: &u64| {
+            self.inputs.fill(0.0);
+            self.task.observe(state, &mut self.inputs);
+            !tally.count(self.task.step(state, wiring.activate(&mut memory, &self.inputs)))
+        };
+        (1..=most).find(ends).unwrap_or(most)
     }
 
     fn score(&mut self, lane: usize, _steps: u64) -> Evaluation {
@@ -133,6 +152,30 @@ impl<T: LaneTask, L: Lanes> World<L> for LaneWorld<'_, T, L> {
             }
         }
         ended & active
+    }
+
+    #[inline(never)]
+    fn play_alone(
+        &mut self,
+        lane: usize,
+        (wiring, mut memory): (Wiring, Memory),
+        most: u64,
+    ) -> u64 {
+        let Some(notes) = &mut self.notes[lane] else { return 0 };
+        let (state, mut inputs) = (&mut self.row[..T::VARIABLES], vec![0.0; wiring.inputs()]);
+        state.iter_mut().zip(&self.state).for_each(|(own, all)| *own = all.lanes()[lane]);
+        let ends = |_: &u64| {
+            self.task.observe(state, &mut inputs);
+            let step = self.task.step(state, wiring.activate(&mut memory, &inputs));
+            self.rewards.lanes_mut()[lane] += step.reward;
+            if !step.done {
+                self.task.follow(LaneState { state, lane: 0 }, notes);
+            }
+            step.done
+        };
+        let steps = (1..=most).find(ends).unwrap_or(most);
+        self.state.iter_mut().zip(state).for_each(|(all, own)| all.lanes_mut()[lane] = *own);
+        steps
     }
 
     #[inline(always)]

@@ -1,7 +1,7 @@
 //! The strategy that settings ask for, over NEAT genomes.
 
 use neatwork_core::Seed;
-use neatwork_evolve::{Generational, SpeciesSize, Strategy, Workers};
+use neatwork_evolve::{Adaptive, Generational, SpeciesSize, Strategy, Workers};
 use neatwork_genome::{GenePool, Genome};
 use serde::{Deserialize, Serialize};
 
@@ -9,6 +9,7 @@ use crate::{Error, MAX_GENES, Preset, Settings};
 
 #[derive(Debug, Serialize, Deserialize)]
 pub(crate) enum Engine {
+    Adaptive(Adaptive<Genome>),
     Classic(Generational<Genome>),
 }
 
@@ -16,6 +17,7 @@ pub(crate) enum Engine {
 macro_rules! either {
     ($engine:expr, $strategy:ident => $body:expr) => {
         match $engine {
+            Engine::Adaptive($strategy) => $body,
             Engine::Classic($strategy) => $body,
         }
     };
@@ -67,7 +69,19 @@ fn check_room(pool: &GenePool, settings: &Settings) -> Result<(), Error> {
 
 impl Engine {
     pub fn new(pool: GenePool, settings: &Settings) -> Result<Self, Error> {
-        Ok(Self::Classic(Generational::new(pool, population(settings), settings.breeding.clone())?))
+        Ok(match settings.run.preset {
+            Preset::Default => {
+                let ancestors = pool.ancestors().to_vec();
+                let strategy =
+                    Adaptive::new(pool, settings.run.population, settings.adaptation.clone())?;
+                Self::Adaptive(strategy.starting_from(ancestors))
+            }
+            Preset::Classic => Self::Classic(Generational::new(
+                pool,
+                population(settings),
+                settings.breeding.clone(),
+            )?),
+        })
     }
 
     pub fn pool(&self) -> &GenePool {
@@ -84,6 +98,9 @@ impl Engine {
 
     pub fn configure(&mut self, pool: GenePool, settings: &Settings) -> Result<(), Error> {
         match self {
+            Self::Adaptive(strategy) => {
+                strategy.configure(settings.run.population, settings.adaptation.clone())?
+            }
             Self::Classic(strategy) => {
                 strategy.configure(population(settings), settings.breeding.clone())?
             }

@@ -82,8 +82,15 @@ impl Error {
         neatwork_core::Error::setting(key, value, allowed).into()
     }
 
-    #[cfg(feature = "files")]
-    pub(crate) fn in_file(self, path: &std::path::Path) -> Self {
+    pub(crate) fn later_version(found: u64, known: u64) -> Self {
+        Self::Format(format!(
+            "this is format version {found}, but this release reads version {known}; upgrade neatwork"
+        ))
+    }
+
+    /// The same error, said to be in the file at `path`.
+    #[must_use]
+    pub fn in_file(self, path: &std::path::Path) -> Self {
         Self::InFile { path: path.into(), error: self.into() }
     }
 }

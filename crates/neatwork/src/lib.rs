@@ -19,12 +19,15 @@
 //! One seed gives the same bits on any number of threads, at any vector width, and across any
 //! checkpoints. A first generation may hold up to [`MAX_GENES`] link genes in all.
 //!
-//! The default features are `threads`, `clock`, `entropy` and `files`. Without them the crate asks
+//! The default features are `threads`, `clock`, `entropy`, `files` and `experiments`. Without them the crate asks
 //! nothing of the operating system, as in a browser.
 
 mod engine;
 mod error;
 mod evolution;
+#[cfg(feature = "experiments")]
+pub mod experiment;
+pub mod figures;
 mod neat;
 mod outcome;
 mod running;
@@ -43,7 +46,9 @@ pub use neatwork_net as net;
 pub use neatwork_tasks as tasks;
 pub use outcome::Outcome;
 pub use scoring::Trial;
-pub use settings::{Baseline, Preset, RunSettings, Settings, SettingsFile, TaskName, TaskSettings};
+pub use settings::{
+    Ablation, Baseline, Preset, RunSettings, Settings, SettingsFile, TaskName, TaskSettings,
+};
 pub use store::Checkpoint;
 #[cfg(feature = "files")]
 pub use store::{RunFolder, load_genomes, save_genomes};

@@ -46,8 +46,13 @@ pub struct Neat<'a> {
 type Change<'a> = Box<dyn FnOnce(&mut Settings) + 'a>;
 
 enum Origin {
-    Shape { inputs: usize, outputs: usize, needs_memory: bool },
-    Task(TaskName),
+    Shape {
+        inputs: usize,
+        outputs: usize,
+        needs_memory: bool,
+    },
+    /// A built-in task; if it is not named here, the settings name it.
+    Task(Option<TaskName>),
     Continued(Box<Evolution>),
 }
 
@@ -76,7 +81,12 @@ impl<'a> Neat<'a> {
 
     /// A run on a built-in task, for [`Neat::solve`].
     pub fn task(name: TaskName) -> Self {
-        Self::of(Origin::Task(name))
+        Self::of(Origin::Task(Some(name)))
+    }
+
+    /// A run on the built-in task that `settings` name, for [`Neat::solve`].
+    pub fn from_settings(settings: Settings) -> Self {
+        Self::of(Origin::Task(None)).settings(settings)
     }
 
     fn of(origin: Origin) -> Self {
@@ -298,7 +308,7 @@ impl<'a> Neat<'a> {
 
     /// The settings, seed and gene pool of a new run.
     fn found(&mut self) -> Result<(Settings, Seed, neatwork_genome::GenePool), Error> {
-        let task = if let Origin::Task(name) = self.origin { Some(name) } else { None };
+        let task = if let Origin::Task(name) = self.origin { name } else { None };
         let mut settings = self
             .base
             .take()

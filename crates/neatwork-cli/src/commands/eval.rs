@@ -11,11 +11,12 @@ use neatwork::{
 };
 use serde_json::json;
 
-use super::{counted, figure, say};
+use super::say;
 use crate::{
     failure::Failure,
     flags::{Machine, TaskFlags, one_of},
 };
+use neatwork::figures::{counted, fitness as figure};
 
 #[derive(Args)]
 pub struct Eval {
@@ -56,11 +57,7 @@ impl Eval {
                 let (task, shape) =
                     ((spec.inputs, spec.outputs), (network.inputs(), network.outputs()));
                 if task != shape {
-                    return Err(Error::InFile {
-                        path: path.clone(),
-                        error: Error::Shape { task, network: shape }.into(),
-                    }
-                    .into());
+                    return Err(Error::Shape { task, network: shape }.in_file(path).into());
                 }
                 trials(&*arena, &network, self.trials as usize, seed, rules)
             }

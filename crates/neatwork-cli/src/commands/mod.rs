@@ -1,11 +1,15 @@
 //! One module for each command.
 
 pub mod activate;
+pub mod compare;
 pub mod config;
 pub mod eval;
 pub mod run;
 
-use std::io::{self, Write};
+use std::{
+    io::{self, Write},
+    path::PathBuf,
+};
 
 /// Prints a line of results. Unlike `println!`, it reports a closed pipe and does not panic.
 pub fn say(line: impl std::fmt::Display) -> io::Result<()> {
@@ -17,15 +21,9 @@ pub fn remark(line: impl std::fmt::Display) {
     let _ = writeln!(io::stderr(), "{line}");
 }
 
-/// A fitness with the digits that a person wants.
-pub fn figure(value: f64) -> String {
-    match value.abs() {
-        0.0 | 1e-3..1e9 => format!("{value:.4}").trim_end_matches('0').trim_end_matches('.').into(),
-        _ => format!("{value:.3e}"),
-    }
-}
-
-/// A count with its thousands set apart, and its noun.
-pub fn counted(count: u64, noun: &str) -> String {
-    format!("{} {noun}{}", indicatif::HumanCount(count), if count == 1 { "" } else { "s" })
+/// A folder under `runs/` that does not exist yet.
+pub fn new_folder(name: &str) -> PathBuf {
+    let copies = (2..).map(|copy: u64| format!("runs/{name}-{copy}"));
+    let mut paths = [format!("runs/{name}")].into_iter().chain(copies).map(PathBuf::from);
+    paths.find(|path| !path.exists()).unwrap_or_default()
 }

@@ -13,12 +13,13 @@ use clap::Args;
 use neatwork::{Neat, Outcome, RunFolder, Settings, TaskName, evolve::Record, prelude::StopReason};
 use serde_json::json;
 
-use super::{counted, figure, remark, say};
+use super::{new_folder, remark, say};
 use crate::{
     failure::Failure,
     flags::{Budget, Machine, SettingFlags, one_of},
     progress::Progress,
 };
+use neatwork::figures::{counted, fitness as figure};
 
 #[derive(Args)]
 pub struct Run {
@@ -72,8 +73,9 @@ impl Run {
         let last = last.ok_or_else(|| {
             Failure::Input(format!("--runs from seed {first} passes the largest seed; start lower"))
         })?;
-        let root = (!self.no_save)
-            .then(|| self.out.clone().unwrap_or_else(|| new_folder(self.task, first)));
+        let root = (!self.no_save).then(|| {
+            self.out.clone().unwrap_or_else(|| new_folder(&format!("{}-{first}", self.task)))
+        });
         let folder_of = |seed: u64| {
             let root = root.as_ref()?;
             Some(RunFolder::new(if self.runs.is_some() {
@@ -189,17 +191,6 @@ fn to_sentence(outcome: &Outcome, seconds: f64) -> String {
         counted(outcome.size.hidden_nodes as u64, "hidden node"),
         counted(outcome.size.connections as u64, "connection"),
     )
-}
-
-fn new_folder(task: TaskName, seed: u64) -> PathBuf {
-    let mut path = PathBuf::from(format!("runs/{task}-{seed}"));
-    for copy in 2.. {
-        if !path.exists() {
-            break;
-        }
-        path = format!("runs/{task}-{seed}-{copy}").into();
-    }
-    path
 }
 
 /// A path that can be pasted into a shell.

@@ -8,9 +8,9 @@ mod write;
 
 pub use baseline::Baseline;
 use neatwork_core::{Key, Section, Seed, settings};
-use neatwork_evolve::{Breeding, Goal, MAX_POPULATION};
+use neatwork_evolve::{Adaptation, Breeding, Goal, MAX_POPULATION};
 use neatwork_genome::{Compatibility, GenomeSettings};
-pub use preset::Preset;
+pub use preset::{Ablation, Preset};
 pub use read::SettingsFile;
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
@@ -73,6 +73,8 @@ sections! {
     task: TaskSettings,
     /// What the run aims for, and when it stops.
     goal: Goal,
+    /// How the default search tunes weights and moves on.
+    adaptation: Adaptation,
     /// How genomes start, mutate and cross.
     genome: GenomeSettings,
     /// The distance between genomes.

@@ -1,6 +1,6 @@
 //! The starting points for settings.
 
-use neatwork_genome::Normaliser;
+use neatwork_genome::{Activation, Normaliser, Readout, Start};
 use serde::{Deserialize, Serialize};
 
 use super::{Settings, TaskName};
@@ -21,7 +21,45 @@ impl Preset {
     pub(crate) const CLASSIC_POPULATION: usize = 150;
 }
 
+/// One of the NEAT paper's ablations: the part of the classic search that is removed.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum Ablation {
+    /// A fixed, fully connected network with 10 hidden nodes.
+    Growth,
+    /// One species, and random starting topologies.
+    Speciation,
+    /// From 1 to 10 hidden nodes at the start, wired at random.
+    MinimalStart,
+    /// Mutation only.
+    Crossover,
+}
+
+impl Ablation {
+    /// Every ablation.
+    pub const ALL: &[Self] = &[Self::Growth, Self::Speciation, Self::MinimalStart, Self::Crossover];
+}
+
 impl Settings {
+    /// Removes one part of the classic search.
+    pub fn ablate(&mut self, ablation: Ablation) -> Result<(), crate::Error> {
+        if self.run.preset != Preset::Classic {
+            return Err(crate::Error::setting("run.preset", "default", "classic for an ablation"));
+        }
+        let Self { genome, breeding, .. } = self;
+        match ablation {
+            Ablation::Growth => {
+                (genome.start_hidden, genome.add_node, genome.add_link) = (10, 0.0, 0.0)
+            }
+            Ablation::Speciation => {
+                (genome.start_hidden, genome.start, breeding.max_species) = (10, Start::Random, 1)
+            }
+            Ablation::MinimalStart => (genome.start_hidden, genome.start) = (10, Start::Random),
+            Ablation::Crossover => breeding.mutation_only = 1.0,
+        }
+        Ok(())
+    }
+
     /// A preset's settings. A task says whether networks need a memory, and under
     /// [`Preset::Classic`] brings the settings that the paper used for it.
     pub fn new(preset: Preset, task: Option<TaskName>) -> Self {
@@ -30,8 +68,21 @@ impl Settings {
         settings.task.name = task;
         settings.genome.recurrent = task.is_some_and(TaskName::needs_memory);
         settings.compatibility.normaliser = Normaliser::OneWhenSmall;
-        settings.use_paper(task);
+        match preset {
+            Preset::Default => settings.use_adaptation(),
+            Preset::Classic => settings.use_paper(task),
+        }
         settings
+    }
+
+    fn use_adaptation(&mut self) {
+        let genome = &mut self.genome;
+        genome.start = Start::Lean;
+        genome.hidden_activations = vec![Activation::Tanh, Activation::Sin, Activation::Gauss];
+        genome.output_activation = Activation::Tanh;
+        genome.readout = Readout::Unit;
+        genome.add_link = 0.02;
+        genome.delayed_links = 0.7;
     }
 
     /// Gaps in the paper are filled from Stanley's C++.

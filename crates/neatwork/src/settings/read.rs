@@ -102,14 +102,17 @@ impl SettingsFile {
             Settings::deserialize(serde_json::json!({ section: { key.name: value } }))
         };
         let respelt = respell(&value);
-        match read(&value)
-            .map(|settings| (settings, &value))
-            .or_else(|_| Ok((read(&respelt)?, &respelt)))
-        {
-            Ok((settings, value)) => {
-                settings.check().map(|()| self.entries.push((section, key.name, value.clone())))
+        // One name may stand for a list of one.
+        let spellings = [value.clone(), respelt.clone(), Value::Array(vec![value.clone()])];
+        match spellings.into_iter().find_map(|spelling| Some((read(&spelling).ok()?, spelling))) {
+            Some((settings, value)) => {
+                settings.check().map(|()| self.entries.push((section, key.name, value)))
             }
-            Err(error) => Err(Error::setting(&path, value, expectation(key, &error))),
+            None => {
+                let complaint =
+                    read(&respelt).err().map(|error| error.to_string()).unwrap_or_default();
+                Err(Error::setting(&path, value, expectation(key, &complaint)))
+            }
         }
     }
 }
@@ -156,8 +159,7 @@ fn respell(value: &Value) -> Value {
 }
 
 /// What a key wanted, from serde's complaint about what it got.
-fn expectation(key: &Key, error: &serde_json::Error) -> String {
-    let complaint = error.to_string();
+fn expectation(key: &Key, complaint: &str) -> String {
     let expected = complaint.rsplit("expected ").next().unwrap_or_default();
     let kind = match expected {
         "f64" => "a number",

@@ -5,7 +5,7 @@ use std::fmt::{self, Write};
 use neatwork_core::Key;
 use serde_json::Value;
 
-use super::{Settings, VERSION};
+use super::{Preset, Settings, VERSION};
 
 impl Settings {
     /// Every setting with its help, as TOML that reads back equal.
@@ -21,6 +21,9 @@ impl Settings {
         let values = self.to_value();
         for (section, keys) in Self::SECTIONS {
             writeln!(text, "\n[{section}]")?;
+            if let Some(remark) = self.scope_of(section) {
+                writeln!(text, "# {remark}\n")?;
+            }
             for key in *keys {
                 key.help.iter().try_for_each(|line| writeln!(text, "#{line}"))?;
                 if let Some(range) = describe_range(key) {
@@ -34,6 +37,20 @@ impl Settings {
             }
         }
         Ok(())
+    }
+
+    /// What a reader should know about a section that the preset in force uses little or not at all.
+    fn scope_of(&self, section: &str) -> Option<&'static str> {
+        match (self.run.preset, section) {
+            (Preset::Classic, "adaptation") => Some("Only the default preset uses this section."),
+            (Preset::Default, "compatibility" | "breeding") => {
+                Some("Only the classic preset and real-time NEAT use this section.")
+            }
+            (Preset::Default, "genome") => Some(
+                "The default search tunes weights itself, and never mates, toggles or deletes.",
+            ),
+            _ => None,
+        }
     }
 
     /// Every setting as `section.key` and its value, in the file's order; unset ones are left out.

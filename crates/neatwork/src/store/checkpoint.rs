@@ -44,9 +44,7 @@ pub trait Checkpoint: Serialize + DeserializeOwned {
             (VERSION, state) => {
                 ciborium::from_reader(state).map_err(|error| damaged(&error.to_string()))
             }
-            (version, _) => Err(Error::Format(format!(
-                "the checkpoint has format version {version}, but this release reads version {VERSION}; upgrade neatwork"
-            ))),
+            (version, _) => Err(Error::later_version(version.into(), VERSION.into())),
         }
     }
 

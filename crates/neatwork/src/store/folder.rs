@@ -41,6 +41,16 @@ impl RunFolder {
         self.0.join("checkpoint")
     }
 
+    /// An experiment's settings, runs and summaries.
+    pub fn comparison(&self) -> PathBuf {
+        self.0.join("comparison.json")
+    }
+
+    /// A row for each of an experiment's runs.
+    pub fn runs(&self) -> PathBuf {
+        self.0.join("runs.csv")
+    }
+
     /// Whether a new run here would overwrite something.
     pub fn is_taken(&self) -> bool {
         // An empty history is all that a run leaves if it is killed before its first checkpoint.
@@ -54,7 +64,7 @@ impl RunFolder {
     }
 
     /// The files that are replaced whole, by way of a temporary one.
-    pub(super) fn replaced_files(&self) -> [PathBuf; 3] {
-        [self.checkpoint(), self.config(), self.champion()]
+    pub(super) fn replaced_files(&self) -> [PathBuf; 5] {
+        [self.checkpoint(), self.config(), self.champion(), self.comparison(), self.runs()]
     }
 }

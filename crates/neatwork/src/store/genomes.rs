@@ -63,8 +63,6 @@ fn parse(text: &str) -> Result<Vec<Genome>, Error> {
                 genomes => Ok(genomes),
             }
         }
-        (Format::Genomes, version) => Err(Error::Format(format!(
-            "the genomes have format version {version}, but this release reads version {VERSION}; upgrade neatwork"
-        ))),
+        (Format::Genomes, version) => Err(Error::later_version(version, VERSION)),
     }
 }

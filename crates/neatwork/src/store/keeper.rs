@@ -83,9 +83,8 @@ impl Keeper {
         evolution.save(folder.checkpoint())?;
         files::write(&folder.config(), evolution.settings.to_toml().as_bytes())?;
 
-        let (search, record) = (&evolution.search, evolution.search.record());
-        let has_row = search.is_generation_told()
-            || search.stop_reason().is_some() && search.generations() == record.generation;
+        let (record, has_row) =
+            (evolution.search.record(), evolution.search.is_generation_recorded());
         let mut mend = || {
             history
                 .rewind(record.generation)

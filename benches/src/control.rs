@@ -1,0 +1,81 @@
+//! Classic control. The dynamics are the textbook ones, with observations left unscaled.
+
+use neatwork::{
+    TaskName,
+    math::{cos, sin},
+    prelude::*,
+    tasks::Cart,
+};
+
+use crate::{Problem, neat};
+
+/// Solved when the mean of `episode` over `starts` reaches `target`.
+fn problem(
+    inputs: usize,
+    starts: &'static [f32],
+    target: f64,
+    episode: fn(&mut Network, f32) -> f32,
+) -> Problem {
+    Box::new(move |settings| {
+        let fitness = |net: &mut Network| {
+            starts.iter().map(|&start| episode(net, start)).sum::<f32>() / starts.len() as f32
+        };
+        neat(inputs, 1, settings).target(target).run(fitness)
+    })
+}
+
+/// Moore's mountain car. The steps left of 200 on reaching the goal, and 0 for all else.
+fn mountain_car(net: &mut Network, mut position: f32) -> f32 {
+    let mut speed = 0.0;
+    for step in 0..200 {
+        let push = 2.0 * net.activate(&[position, speed])[0] - 1.0;
+        speed = (speed + 0.001 * push - 0.0025 * cos(3.0 * position)).clamp(-0.07, 0.07);
+        position = (position + speed).max(-1.2);
+        if position >= 0.5 {
+            return (200 - step) as f32;
+        }
+        speed = if position <= -1.2 { 0.0 } else { speed };
+    }
+    0.0
+}
+
+/// A pendulum that is too heavy to lift directly. The mean height over 150 steps, from 0 to 1.
+fn swing_up(net: &mut Network, mut angle: f32) -> f32 {
+    let (mut spin, mut height) = (0.0, 0.0);
+    for _ in 0..150 {
+        let (across, up) = (sin(angle), cos(angle));
+        let torque = 4.0 * net.activate(&[up, across, spin])[0] - 2.0;
+        spin = (spin + 0.05 * (15.0 * across + 3.0 * torque)).clamp(-8.0, 8.0);
+        angle += 0.05 * spin;
+        height += (1.0 + up) / 300.0;
+    }
+    height
+}
+
+/// The steps that one pole survives, of 500, from a random start and with noisy sensors.
+fn shaky_pole(net: &mut Network, trial: Trial) -> f32 {
+    let mut rng = trial.seed.rng();
+    let mut state = [1.0, 0.5, 0.1, 0.5].map(|bound| rng.within(bound));
+    let falls = |_: &u16| {
+        let push = net.activate(&state.map(|value| value + rng.within(0.05)))[0];
+        Cart::<1>::act(&mut state, push).done
+    };
+    (0..500).find(falls).unwrap_or(500).into()
+}
+
+pub fn problems() -> Vec<(&'static str, Problem)> {
+    vec![
+        (
+            "single pole",
+            Box::new(|settings| {
+                Neat::task(TaskName::SinglePole).settings(settings).threads(1).solve()
+            }),
+        ),
+        ("mountain car", problem(2, &[-0.6, -0.5, -0.4], 70.0, mountain_car)),
+        ("swing-up", problem(3, &[3.0, -2.5, 1.5], 0.75, swing_up)),
+        (
+            "noisy: single pole",
+            Box::new(|settings| neat(4, 1, settings).target(490.0).run_seeded(shaky_pole)),
+        ),
+    ]
+}

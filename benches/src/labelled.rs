@@ -1,0 +1,145 @@
+//! Tasks that are lists of cases: Boolean functions, classification and regression.
+
+use neatwork::{
+    core::Rng,
+    math::{Kernel, Lanes, Simd, sigmoid, sin},
+    net::Wiring,
+    prelude::*,
+};
+
+use crate::{Problem, neat};
+
+struct Cases {
+    inputs: Vec<Vec<f32>>,
+    wanted: Vec<Vec<f32>>,
+}
+
+/// A network's errors on some cases, of which each lane takes one.
+struct Errors<'a>(&'a Cases, &'a Wiring);
+
+impl Kernel for Errors<'_> {
+    type Output = Vec<f32>;
+
+    #[inline(always)]
+    fn run<L: Lanes>(self, zero: L) -> Vec<f32> {
+        let Self(cases, wiring) = self;
+        let (mut memory, mut inputs) = (wiring.memory(zero), vec![zero; wiring.inputs()]);
+        let mut errors = Vec::with_capacity(cases.wanted.len() * wiring.outputs().len());
+        for (rows, wanted) in cases.inputs.chunks(L::WIDTH).zip(cases.wanted.chunks(L::WIDTH)) {
+            for (lane, row) in rows.iter().enumerate() {
+                inputs
+                    .iter_mut()
+                    .zip(row)
+                    .for_each(|(input, &value)| input.lanes_mut()[lane] = value);
+            }
+            let outputs = wiring.activate(&mut memory, &inputs);
+            for (lane, wanted) in wanted.iter().enumerate() {
+                errors.extend(
+                    outputs
+                        .iter()
+                        .zip(wanted)
+                        .map(|(output, wanted)| (output.lanes()[lane] - wanted).abs()),
+                );
+            }
+        }
+        errors
+    }
+}
+
+impl Cases {
+    fn new(inputs: Vec<Vec<f32>>, function: impl Fn(&[f32]) -> Vec<f32>) -> Self {
+        Self { wanted: inputs.iter().map(|row| function(row)).collect(), inputs }
+    }
+
+    /// Every row of `bits` zeros and ones.
+    fn boolean(bits: u32, function: impl Fn(u32) -> Vec<bool>) -> Self {
+        let number = |row: &[f32]| row.iter().rev().fold(0, |number, &bit| 2 * number + bit as u32);
+        let rows =
+            (0..1u32 << bits).map(|row| (0..bits).map(|bit| (row >> bit & 1) as f32).collect());
+        Self::new(rows.collect(), |row| function(number(row)).into_iter().map(f32::from).collect())
+    }
+
+    fn parity(bits: u32) -> Self {
+        Self::boolean(bits, |row| vec![row.count_ones() % 2 == 1])
+    }
+
+    /// Rows that are uniform within ±1.
+    fn random(count: usize, width: usize, function: impl Fn(&[f32]) -> Vec<f32>) -> Self {
+        Self::new(matrix(count, width, 1.0, &mut Seed(0).rng()), function)
+    }
+
+    fn problem(self, judge: impl Fn(&[f32], Trial) -> Evaluation + Sync + 'static) -> Problem {
+        Box::new(move |settings| {
+            let neat = neat(self.inputs[0].len(), self.wanted[0].len(), settings);
+            neat.run_seeded(|net, trial| judge(&Simd::Auto.run(Errors(&self, net.wiring())), trial))
+        })
+    }
+
+    /// Fitness is 1 less the mean squared error; solved with `share` on the right side of 0.5.
+    fn classify(self, share: f64) -> Problem {
+        self.problem(move |errors, _| {
+            Evaluation::new(closeness(errors)).solved_if(correct(errors) >= share)
+        })
+    }
+
+    /// Fitness is only the share of right answers, so it is flat almost everywhere.
+    fn count(self) -> Problem {
+        self.problem(|errors, _| Evaluation::new(correct(errors)).solved_if(correct(errors) == 1.0))
+    }
+
+    /// Solved at a mean squared error of `tolerance`. Fitness carries Gaussian noise of `noise`.
+    fn fit(self, tolerance: f64, noise: f64) -> Problem {
+        self.problem(move |errors, trial| {
+            let fitness = closeness(errors) + noise * f64::from(trial.seed.rng().normal());
+            Evaluation::new(fitness).solved_if(closeness(errors) >= 1.0 - tolerance)
+        })
+    }
+}
+
+pub fn closeness(errors: &[f32]) -> f64 {
+    1.0 - errors.iter().map(|&error| f64::from(error * error)).sum::<f64>() / errors.len() as f64
+}
+
+pub fn correct(errors: &[f32]) -> f64 {
+    errors.iter().filter(|&&error| error < 0.5).count() as f64 / errors.len() as f64
+}
+
+fn matrix(rows: usize, columns: usize, bound: f32, rng: &mut Rng) -> Vec<Vec<f32>> {
+    (0..rows).map(|_| (0..columns).map(|_| rng.within(bound)).collect()).collect()
+}
+
+/// Cases labelled by one layer of random weights.
+fn taught(count: usize, inputs: usize, outputs: usize, activation: fn(f32) -> f32) -> Cases {
+    let teacher = matrix(outputs, inputs, 4.0 / (inputs as f32).sqrt(), &mut Seed(1).rng());
+    let dot =
+        |weights: &[f32], row: &[f32]| weights.iter().zip(row).map(|(w, x)| w * x).sum::<f32>();
+    Cases::random(count, inputs, |row| {
+        teacher.iter().map(|weights| activation(0.3 + dot(weights, row))).collect()
+    })
+}
+
+pub fn problems() -> Vec<(&'static str, Problem)> {
+    let multiplexer = Cases::boolean(6, |row| vec![row >> (2 + (row & 3)) & 1 == 1]);
+    let adder = Cases::boolean(3, |row| vec![row.count_ones() % 2 == 1, row.count_ones() > 1]);
+    let disc = Cases::random(96, 2, |p| vec![f32::from(p[0] * p[0] + p[1] * p[1] < 0.6)]);
+    let wave = || {
+        Cases::random(32, 1, |x| vec![0.5 + 0.4 * sin(4.0 * x[0] + 1.0) * (1.0 - 0.5 * x[0].abs())])
+    };
+    vec![
+        ("and-2", Cases::boolean(2, |row| vec![row == 3]).classify(1.0)),
+        ("and-3", Cases::boolean(3, |row| vec![row == 7]).classify(1.0)),
+        ("parity-3", Cases::parity(3).classify(1.0)),
+        ("parity-4", Cases::parity(4).classify(1.0)),
+        ("multiplexer-6", multiplexer.classify(1.0)),
+        ("full adder", adder.classify(1.0)),
+        ("disc", disc.classify(0.98)),
+        ("wave", wave().fit(5e-4, 0.0)),
+        ("product", Cases::random(48, 2, |x| vec![0.5 + 0.4 * x[0] * x[1]]).fit(2e-4, 0.0)),
+        ("plateau: xor", Cases::parity(2).count()),
+        ("plateau: parity-3", Cases::parity(3).count()),
+        ("noisy: xor", Cases::parity(2).fit(0.02, 0.05)),
+        ("noisy: wave", wave().fit(5e-3, 0.01)),
+        ("wide: 40 × 8 regression", taught(64, 40, 8, sigmoid).fit(1e-3, 0.0)),
+        ("wide: 200 × 1 classes", taught(128, 200, 1, |z| f32::from(z > 0.0)).classify(0.97)),
+    ]
+}

@@ -1,0 +1,124 @@
+//! `neatwork compare`
+
+use std::{path::PathBuf, sync::Mutex};
+
+use clap::{Args, Parser};
+use neatwork::{
+    Error, Neat, TaskName,
+    core::files,
+    experiment::{Comparison, Experiment},
+};
+
+use super::{new_folder, remark, say};
+use crate::{
+    failure::Failure,
+    flags::{Machine, SettingFlags, one_of},
+    progress::Progress,
+};
+
+#[derive(Args)]
+pub struct Compare {
+    /// The task
+    #[arg(ignore_case = true, value_parser = one_of(TaskName::ALL))]
+    task: TaskName,
+    /// An arm, such as "small=--population 50". Its flags override those given outside it, and the
+    /// first arm is the one that the others are tested against
+    #[arg(long = "arm", value_name = "NAME=FLAGS", required = true, allow_hyphen_values = true)]
+    arms: Vec<String>,
+    /// Seeds for each arm
+    #[arg(long, value_name = "N", default_value_t = 20)]
+    runs: u64,
+    /// The folder to save to [default: a new one under runs/]
+    #[arg(long, value_name = "DIR")]
+    out: Option<PathBuf>,
+    /// Save nothing
+    #[arg(long, conflicts_with = "out")]
+    no_save: bool,
+    /// Print one JSON object for each arm, and nothing else, on standard output
+    #[arg(long)]
+    json: bool,
+    #[command(flatten)]
+    settings: SettingFlags,
+    #[command(flatten)]
+    machine: Machine,
+}
+
+#[derive(Parser)]
+#[command(name = "--arm NAME=", no_binary_name = true, disable_help_flag = true, mut_arg("seed", |seed| seed.hide(true)))]
+struct ArmFlags {
+    #[command(flatten)]
+    settings: SettingFlags,
+}
+
+impl Compare {
+    pub fn execute(self) -> Result<(), Failure> {
+        let seed = self.settings.settings(Some(self.task))?.pin_seed()?.0;
+        let mut experiment = self
+            .machine
+            .threads
+            .into_iter()
+            .fold(Experiment::new(self.runs).first_seed(seed), Experiment::threads);
+        for arm in &self.arms {
+            let (name, flags) = arm.split_once('=').unwrap_or((arm, ""));
+            let fault =
+                |cause: &dyn std::fmt::Display| Failure::Input(format!("in --arm {name}: {cause}"));
+            if name.is_empty() || name.starts_with("--") {
+                return Err(fault(&"an arm starts with its name, as in \"small=--population 50\""));
+            }
+            let words =
+                shlex::split(flags).ok_or_else(|| fault(&"a quotation mark is not closed"))?;
+            let own = ArmFlags::try_parse_from(words).map_err(|error| {
+                fault(&error.to_string().trim_start_matches("error: ").trim_end())
+            })?;
+            if own.settings.seed.is_some() {
+                return Err(fault(&"all arms run the same seeds, so give --seed outside them"));
+            }
+            let settings = own.settings.over(&self.settings).settings(Some(self.task));
+            experiment = experiment.arm(name, settings.map_err(|error| fault(&error))?);
+        }
+        let folder = (!self.no_save).then(|| {
+            self.out.unwrap_or_else(|| new_folder(&format!("compare-{}-{seed}", self.task)))
+        });
+        if let Some(folder) =
+            folder.as_ref().filter(|folder| neatwork::RunFolder::new(folder).is_taken())
+        {
+            return Err(Error::FolderTaken(folder.clone()).into());
+        }
+
+        remark(format_args!("{}, seeds from {seed}", self.task));
+        let progress = Mutex::new(Progress::new());
+        let experiment = experiment.on_progress(move |done, total| {
+            if let Ok(mut progress) = progress.lock() {
+                progress.show(done as f64 / total as f64, || format!("{done} of {total} runs"));
+            }
+        });
+        let comparison = experiment.run(|settings| {
+            Neat::from_settings(settings).threads(1).simd(self.machine.simd()).solve()
+        })?;
+
+        // The figures are shown even if they cannot be saved, and saved even if no one is reading.
+        let saved = folder
+            .as_ref()
+            .map(|folder| save(&comparison, &neatwork::RunFolder::new(folder)))
+            .transpose();
+        if self.json {
+            comparison
+                .summaries()
+                .iter()
+                .try_for_each(|summary| say(serde_json::json!(summary)))?;
+        } else {
+            say(comparison.to_string().trim_end())?;
+        }
+        saved.map(drop)
+    }
+}
+
+fn save(comparison: &Comparison, folder: &neatwork::RunFolder) -> Result<(), Failure> {
+    std::fs::create_dir_all(folder.path()).map_err(|cause| {
+        Error::from(neatwork::core::Error::Write { path: folder.path().into(), cause })
+    })?;
+    files::write(&folder.comparison(), comparison.to_json().as_bytes()).map_err(Error::from)?;
+    files::write(&folder.runs(), comparison.to_csv().as_bytes()).map_err(Error::from)?;
+    remark(format_args!("Saved to {}", folder.path().display()));
+    Ok(())
+}

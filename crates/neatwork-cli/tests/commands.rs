@@ -1,0 +1,176 @@
+//! The commands, as a user types them.
+
+mod common;
+
+use common::*;
+
+#[test]
+fn a_run_saves_a_champion_that_eval_confirms_and_settings_that_repeat_it() {
+    let sandbox = Sandbox::new();
+    for task in ["xor", "single-pole", "double-pole", "double-pole-hidden"] {
+        let run = sandbox.json(&format!("run {task}")).remove(0);
+        let folder = format!("runs/{task}-{}", run["seed"]);
+        assert!(run["solved"] == true && run["task"] == task, "{run}");
+        for key in [
+            "evaluations",
+            "generations",
+            "hidden_nodes",
+            "connections",
+            "mean_connections",
+            "steps",
+            "tests",
+            "seconds",
+        ] {
+            assert!(run[key].is_number(), "{key}");
+        }
+        let score =
+            sandbox.json(&format!("eval {task} {folder}/champion.json --trials 3")).remove(0);
+        assert!(
+            score["fitness"] == run["fitness"] && score["solved"] == true && score["sd"] == 0.0,
+            "{run} {score}"
+        );
+
+        sandbox.ok(&format!("run {task} --config {folder}/config.toml --threads 5 --simd off"));
+        for file in ["champion.json", "history.csv", "config.toml"] {
+            assert!(
+                sandbox.read(&format!("{folder}/{file}"))
+                    == sandbox.read(&format!("{folder}-2/{file}")),
+                "{run}"
+            );
+        }
+    }
+}
+
+#[test]
+fn budgets_are_exact_and_runs_take_consecutive_seeds() {
+    let sandbox = Sandbox::new();
+    let runs = sandbox.json(
+        "run xor --preset classic --seed 7 --runs 2 --keep-going --generations 80 --out many",
+    );
+    assert!(
+        runs.iter().zip(7..).all(|(run, seed)| run["seed"] == seed && run["evaluations"] == 12_000)
+    );
+    assert!(sandbox.path("many/seed-8/champion.json").exists());
+    sandbox.refuses("run xor --seed 6 --runs 2 --out many", "already holds a run");
+    assert!(!sandbox.path("many/seed-6").exists());
+
+    let run = sandbox
+        .json("run double-pole --seed 1 --max-evaluations 777 --max-steps 3 --no-save")
+        .remove(0);
+    assert!(
+        run["evaluations"] == 777
+            && run["solved"] == false
+            && run["fitness"] == 3.0
+            && !sandbox.path("runs").exists()
+    );
+}
+
+#[test]
+fn flags_override_the_file_which_overrides_the_preset() {
+    let sandbox = Sandbox::new();
+    sandbox.write("mine.toml", "[run]\npopulation = 40\nseed = 1\n[goal]\nmax_evaluations = 9");
+    let config = sandbox.ok(
+        "config double-pole-hidden --preset classic --config mine.toml --seed 2 --generations 5",
+    );
+    for line in [
+        "population = 40",
+        "seed = 2",
+        "threshold = 4.0",
+        "max_generations = 5",
+        "# max_evaluations is not set.",
+    ] {
+        assert!(config.lines().any(|printed| printed == line), "{line}");
+    }
+}
+
+#[test]
+fn baselines_are_scored() {
+    let sandbox = Sandbox::new();
+    assert_eq!(sandbox.ok("eval double-pole --baseline idle"), "Fitness 22: not solved.\n");
+    assert_eq!(sandbox.ok("eval double-pole --baseline lqr"), "Fitness 100000: solved.\n");
+    sandbox.refuses("eval xor --baseline lqr", "single-pole or double-pole");
+}
+
+const ADDER: &str = r#"{"format": "neatwork-network", "version": 1, "inputs": 2, "input_names": ["a", "b"], "outputs": [2, 0],
+  "nodes": [{"id": 2, "activation": "identity", "gain": 1, "bias": 0, "links": [
+    {"from": 1, "weight": 1, "delayed": false}, {"from": 2, "weight": 1, "delayed": true}]}]}"#;
+
+#[test]
+fn activate_keeps_state_and_reads_rows_as_people_save_them() {
+    let sandbox = Sandbox::new();
+    sandbox.write("net.json", ADDER);
+    for rows in [
+        "1,0.5\n2,3\n",
+        "\u{feff}1, 0.5\r\n\r\n,\r\n\"2\",3,",
+        "My data\nA;B\n1;0,5\n2;3\n",
+        "1\t.5\n2e0\t+3\n",
+        " 1 0.5\n2  3\n",
+    ] {
+        assert_eq!(
+            String::from_utf8(sandbox.feed("activate net.json", rows).stdout).unwrap(),
+            "0.5,1.0\n3.5,2.0\n",
+            "{rows}"
+        );
+    }
+    for (rows, cause) in [
+        ("1,2\n1,2,3\n", "line 2: the network takes 2 inputs but was given 3"),
+        ("1,2\nx,y\n", "line 2: \"x\" is not a finite number"),
+        ("1,nan\n", "line 1: \"nan\" is not a finite number"),
+        ("x,y\n", "line 1: this is not a row of numbers"),
+        ("b,a\n1,2\n", "the network's order: a,b"),
+    ] {
+        assert_fails(&sandbox.feed("activate net.json", rows), 2, cause);
+    }
+}
+
+#[test]
+fn bad_input_is_named_and_leaves_nothing_behind() {
+    let sandbox = Sandbox::new();
+    sandbox.write("net.json", ADDER);
+    sandbox.write("cut.json", &ADDER[..120]);
+    sandbox.write("typo.toml", "[genome]\nadd_nod = 0.1");
+    for (arguments, cause) in [
+        ("run pole", "double-pole"),
+        ("run xor --population 1", "run.population = 1"),
+        ("run xor --threads 0", "threads = 0"),
+        ("run xor --checkpoint-every 0", "checkpoint_every = 0"),
+        ("run xor --seed 18446744073709551615 --runs 2", "largest seed"),
+        (
+            "run xor --config typo.toml",
+            "typo.toml: there is no setting genome.add_nod; the nearest is genome.add_node",
+        ),
+        ("run xor --config none.toml", "cannot read none.toml"),
+        ("run xor --from net.json", "2 inputs and 2 outputs"),
+        ("eval double-pole net.json", "net.json: the task has 6 inputs"),
+        ("eval xor cut.json", "cut.json: not a neatwork network"),
+        ("resume nowhere", "cannot read nowhere"),
+    ] {
+        sandbox.refuses(arguments, cause);
+    }
+    assert!(!sandbox.path("runs").exists());
+}
+
+#[test]
+fn compare_runs_each_arm_on_the_same_seeds() {
+    let sandbox = Sandbox::new();
+    let common = "xor --seed 3 --runs 6 --max-evaluations 50000";
+    let arms = sandbox.json(&format!("compare {common} --arm new --arm old=--preset=classic --arm cut=--ablate=crossover --out study"));
+    let runs = sandbox.json(&format!("run {common} --preset classic --no-save"));
+    let mean = runs.iter().map(|run| run["evaluations"].as_f64().unwrap()).sum::<f64>() / 6.0;
+    assert!(
+        arms[1]["arm"] == "old" && arms[1]["solved"] == 6 && arms[1]["mean_evaluations"] == mean,
+        "{}",
+        arms[1]
+    );
+    assert!(
+        arms[0]["p"].is_null()
+            && arms[1]["p"].as_f64().unwrap() < 0.05
+            && arms[2]["mean_evaluations"] != mean
+    );
+    assert_eq!(String::from_utf8(sandbox.read("study/runs.csv")).unwrap().lines().count(), 19);
+
+    sandbox.refuses("compare xor --arm a --out study", "already holds a run");
+    sandbox.refuses("compare xor --arm a=--speed", "in --arm a: unexpected argument '--speed'");
+    sandbox.refuses("compare xor --arm a=--seed=1", "same seeds");
+    sandbox.refuses("run xor --preset default --ablate growth", "classic for an ablation");
+}

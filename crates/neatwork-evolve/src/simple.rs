@@ -1,0 +1,123 @@
+//! The simplest strategies, which anything cleverer should have to beat.
+
+use neatwork_core::{Genome, Seed};
+use serde::{Deserialize, Serialize};
+
+use crate::{Error, MAX_POPULATION, Strategy, Workers, error::consistent, strategy::rank_key};
+
+fn check_count(key: &str, count: usize) -> Result<usize, Error> {
+    let refusal =
+        || neatwork_core::Error::setting(key, count, format!("from 1 to {MAX_POPULATION}")).into();
+    (1..=MAX_POPULATION).contains(&count).then_some(count).ok_or_else(refusal)
+}
+
+/// The (μ + λ) evolution strategy: μ parents have λ mutated children, and the best μ of them all
+/// are the next parents. A child wins a tie, so the search drifts across plateaus.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+#[serde(remote = "Self")]
+#[serde(bound(serialize = "G: Serialize, G::Context: Serialize"))]
+#[serde(bound(deserialize = "G: Deserialize<'de>, G::Context: Deserialize<'de>"))]
+pub struct MuPlusLambda<G: Genome> {
+    context: G::Context,
+    mu: usize,
+    lambda: usize,
+    /// Best first.
+    parents: Vec<(G, f64)>,
+    children: Vec<G>,
+}
+
+impl<G: Genome> MuPlusLambda<G> {
+    /// A strategy with `mu` parents, and `lambda` children in each generation.
+    pub fn new(context: G::Context, mu: usize, lambda: usize) -> Result<Self, Error> {
+        let (mu, lambda) = (check_count("mu", mu)?, check_count("lambda", lambda)?);
+        Ok(Self { context, mu, lambda, parents: Vec::new(), children: Vec::new() })
+    }
+
+    /// Hill climbing, which is (1 + 1): mutate, and keep the child unless it is worse.
+    pub fn hill_climbing(context: G::Context) -> Self {
+        Self { context, mu: 1, lambda: 1, parents: Vec::new(), children: Vec::new() }
+    }
+
+    fn check(&self) -> Result<(), Error> {
+        check_count("mu", self.mu).and(check_count("lambda", self.lambda))?;
+        let mut genomes = self.children.iter().chain(self.parents.iter().map(|(parent, _)| parent));
+        consistent(
+            genomes.all(|genome| genome.belongs(&self.context)),
+            "a genome does not fit its population",
+        )
+    }
+}
+
+impl<G: Genome> Strategy for MuPlusLambda<G> {
+    type Genome = G;
+
+    fn start(&mut self, seed: Seed, _: &Workers) {
+        self.children = draw(&mut self.context, self.mu.max(self.lambda), seed);
+    }
+
+    fn candidates(&self) -> &[G] {
+        &self.children
+    }
+
+    fn advance(&mut self, scores: &[f64], seed: Seed, _: &Workers) {
+        self.parents.splice(..0, self.children.drain(..).zip(scores.iter().copied()));
+        self.parents.sort_by_key(|(_, score)| rank_key(*score));
+        let numbers = self.parents.partition_point(|(_, score)| !score.is_nan());
+        self.parents.truncate(self.mu.min(numbers).max(1));
+        for (index, (parent, _)) in (0..self.lambda as u64).zip(self.parents.iter().cycle()) {
+            let (mut child, mut rng) = (parent.clone(), seed.derive(index).rng());
+            child.mutate(&self.context, &mut rng);
+            child.innovate(&mut self.context, &mut rng);
+            self.children.push(child);
+        }
+        G::end_generation(&mut self.context);
+    }
+
+    fn nan_patience(&self) -> u64 {
+        crate::strategy::NAN_PATIENCE
+    }
+}
+
+neatwork_core::serde_checked!(MuPlusLambda<G: Genome> where G, G::Context);
+
+/// Draws every candidate afresh and learns nothing: the honest baseline.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+#[serde(bound(serialize = "G: Serialize, G::Context: Serialize"))]
+#[serde(bound(deserialize = "G: Deserialize<'de>, G::Context: Deserialize<'de>"))]
+pub struct RandomGuessing<G: Genome> {
+    context: G::Context,
+    guesses: Vec<G>,
+}
+
+impl<G: Genome> RandomGuessing<G> {
+    const BATCH: usize = 100;
+
+    /// A strategy that guesses 100 genomes in each generation.
+    pub fn new(context: G::Context) -> Self {
+        Self { context, guesses: Vec::new() }
+    }
+}
+
+impl<G: Genome> Strategy for RandomGuessing<G> {
+    type Genome = G;
+
+    fn start(&mut self, seed: Seed, _: &Workers) {
+        self.guesses = draw(&mut self.context, Self::BATCH, seed);
+    }
+
+    fn candidates(&self) -> &[G] {
+        &self.guesses
+    }
+
+    fn advance(&mut self, _: &[f64], seed: Seed, workers: &Workers) {
+        self.start(seed, workers);
+    }
+}
+
+/// A generation of random genomes.
+pub(crate) fn draw<G: Genome>(context: &mut G::Context, count: usize, seed: Seed) -> Vec<G> {
+    let mut rng = seed.rng();
+    let genomes = (0..count).map(|_| G::random(context, &mut rng)).collect();
+    G::end_generation(context);
+    genomes
+}

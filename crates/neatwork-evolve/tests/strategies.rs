@@ -1,0 +1,163 @@
+//! One contract for every strategy, and then what each is good at.
+
+use neatwork_core::{Checked, Seed};
+use neatwork_evolve::*;
+use serde::{Serialize, de::DeserializeOwned};
+
+fn shape(length: usize) -> Checked<VectorSettings> {
+    VectorSettings { length, ..Default::default() }.checked().unwrap()
+}
+
+fn sphere(v: &Vector) -> f64 {
+    v.0.iter().map(|&x| f64::from(x - 0.5) * f64::from(x - 0.5)).sum()
+}
+
+fn minimize<S: Strategy>(strategy: S, target: f64, budget: u64) -> Search<S> {
+    let goal = Goal {
+        objective: Objective::Minimize,
+        target: Some(target),
+        max_evaluations: Some(budget),
+        ..Goal::default()
+    };
+    Search::new(strategy, goal, Seed(1), Workers::one()).unwrap()
+}
+
+fn run<S: Strategy<Genome = Vector>>(
+    search: &mut Search<S>,
+    fitness: impl Fn(&Vector) -> f64 + Sync,
+) -> Outcome<Vector> {
+    search.run(&mut Fitness::new(fitness, &search.workers().clone()), |_: &Record| {}).unwrap()
+}
+
+fn holds_the_contract<S: Strategy<Genome = Vector> + Serialize + DeserializeOwned>(
+    make: impl Fn() -> S,
+) {
+    let straight = run(&mut minimize(make(), 0.0, 3000), sphere);
+    assert_eq!((straight.evaluations, straight.stop), (3000, StopReason::Evaluations));
+    assert_eq!(straight.champion.evaluation.fitness, sphere(&straight.champion.genome));
+
+    // Stopped within a generation, saved, loaded, and carried on with other threads.
+    let mut search = minimize(make(), 0.0, 1234);
+    run(&mut search, sphere);
+    let mut bytes = Vec::new();
+    ciborium::into_writer(&search, &mut bytes).unwrap();
+    let mut loaded: Search<S> = ciborium::from_reader(&bytes[..]).unwrap();
+    loaded.set_workers(Workers::new(3).unwrap());
+    loaded.set_goal(Goal { max_evaluations: Some(3000), ..loaded.goal().clone() }).unwrap();
+    assert_eq!(run(&mut loaded, sphere), straight);
+
+    let goal = Goal { max_evaluations: Some(3000), ..Goal::default() };
+    let negated =
+        run(&mut Search::new(make(), goal, Seed(1), Workers::one()).unwrap(), |v| -sphere(v));
+    assert_eq!(negated.champion.genome, straight.champion.genome);
+}
+
+#[test]
+fn every_strategy_counts_resumes_and_minimises_exactly() {
+    holds_the_contract(|| {
+        Generational::new(shape(8), 100, Breeding { threshold: 1.5, ..Default::default() }).unwrap()
+    });
+    holds_the_contract(|| Adaptive::new(shape(8), None, Adaptation::default()).unwrap());
+    holds_the_contract(|| {
+        Adaptive::new(shape(8), Some(3), Adaptation { full_covariance: 0, ..Default::default() })
+            .unwrap()
+    });
+    holds_the_contract(|| MuPlusLambda::new(shape(8), 5, 20).unwrap());
+    holds_the_contract(|| MuPlusLambda::hill_climbing(shape(8)));
+    holds_the_contract(|| RandomGuessing::new(shape(8)));
+}
+
+#[test]
+fn climbing_beats_guessing() {
+    let solves = |outcome: Outcome<Vector>| outcome.stop == StopReason::Solved;
+    assert!(solves(run(&mut minimize(MuPlusLambda::hill_climbing(shape(8)), 0.05, 5000), sphere)));
+    assert!(solves(run(
+        &mut minimize(MuPlusLambda::new(shape(8), 5, 20).unwrap(), 0.05, 5000),
+        sphere
+    )));
+    assert!(!solves(run(&mut minimize(RandomGuessing::new(shape(8)), 0.05, 5000), sphere)));
+}
+
+/// CMA-ES is known to need about 4,000 evaluations for this in ten dimensions, and over 100 times
+/// as many if it cannot learn the rotation.
+#[test]
+fn adaptation_learns_a_rotated_ill_conditioned_valley() {
+    let ellipsoid = |v: &Vector| {
+        // A Householder reflection mixes every coordinate into every other.
+        let shift = 0.2 * v.0.iter().map(|&x| f64::from(x)).sum::<f64>();
+        let term =
+            |(&x, i): (&f32, u8)| libm::pow(1e3, f64::from(i) / 9.0) * (f64::from(x) - shift - 0.5);
+        v.0.iter().zip(0..).map(term).map(|x| x * x).sum()
+    };
+    let strategy =
+        Adaptive::new(shape(10), None, Adaptation { stall: 0.0, ..Default::default() }).unwrap();
+    assert_eq!(run(&mut minimize(strategy, 1e-6, 10_000), ellipsoid).stop, StopReason::Solved);
+}
+
+#[test]
+fn adaptation_handles_a_thousand_weights() {
+    let strategy = Adaptive::new(shape(1000), None, Adaptation::default()).unwrap();
+    assert_eq!(run(&mut minimize(strategy, 1.0, 60_000), sphere).stop, StopReason::Solved);
+}
+
+#[test]
+fn steering_finds_the_target_number_of_species() {
+    for threshold in [0.01, 100.0] {
+        let settings = Breeding { threshold, target_species: Some(10), ..Default::default() };
+        let mut search =
+            minimize(Generational::<Vector>::new(shape(8), 200, settings).unwrap(), 0.0, 40_000);
+        let mut counts = Vec::new();
+        search
+            .run(&mut Fitness::new(sphere, &Workers::one()), |record: &Record| {
+                counts.push(record.species.len())
+            })
+            .unwrap();
+        assert!((600..1500).contains(&counts[100..].iter().sum::<usize>()), "{counts:?}");
+    }
+}
+
+#[test]
+fn a_stagnant_species_stops_breeding_but_the_best_never_does() {
+    let still = VectorSettings { length: 1, step: 0.0, ..Default::default() }.checked().unwrap();
+    let settings = Breeding { threshold: 0.3, stagnation: 4, ..Default::default() };
+    let mut search =
+        minimize(Generational::<Vector>::new(still, 100, settings).unwrap(), -1.0, 1000);
+    let mut counts = Vec::new();
+    search
+        .run(&mut Fitness::new(|_: &Vector| 1.0, &Workers::one()), |record: &Record| {
+            counts.push(record.species.len())
+        })
+        .unwrap();
+    assert!(
+        counts[..5].iter().all(|&count| count > 2) && counts[5..].iter().all(|&count| count == 1),
+        "{counts:?}"
+    );
+}
+
+#[test]
+fn real_time_replaces_one_scored_member_and_never_the_best() {
+    let mut world =
+        RealTime::<Vector>::new(shape(4), 30, Breeding::default(), Objective::Minimize, Seed(1))
+            .unwrap();
+    let members: Vec<_> =
+        world.members().map(|member| (member.id, sphere(member.genome))).collect();
+    world.score(members[0].0, f64::NAN).unwrap();
+    assert!(world.replace().is_none());
+    world.score(members[1].0, members[1].1).unwrap();
+    assert_eq!(world.replace().unwrap().id.slot(), 0);
+    assert!(matches!(world.score(members[0].0, 0.0), Err(Error::StaleMember(_))));
+
+    let mut best = f64::INFINITY;
+    for _ in 0..2000 {
+        let unscored = world.members().filter(|member| member.fitness.is_none());
+        for (id, fitness) in
+            unscored.map(|member| (member.id, sphere(member.genome))).collect::<Vec<_>>()
+        {
+            world.score(id, fitness).unwrap();
+            best = best.min(fitness);
+        }
+        world.replace().unwrap();
+        assert_eq!((world.members().len(), world.champion().unwrap().fitness), (30, Some(best)));
+    }
+    assert!(best < 0.005);
+}

@@ -1,0 +1,104 @@
+//! Where every gene of a child comes from.
+
+mod common;
+
+use common::*;
+use neatwork_core::{Genome as _, Seed};
+use neatwork_genome::*;
+use proptest::prelude::*;
+
+fn children(fitter: &Genome, other: &Genome) -> Vec<Genome> {
+    let pool = GenePool::new(fitter.inputs(), 1, GenomeSettings::default()).unwrap();
+    let child = |seed| {
+        let mut child = fitter.clone();
+        child.cross(other, &pool, &mut Seed(seed).rng());
+        child
+    };
+    (0..4000).map(child).collect()
+}
+
+#[test]
+fn worked_example() {
+    let fitter = flat(&[1, 2, 3, 5, 6, 8].map(|innovation| (innovation, 1.0)));
+    let other = flat(&[1, 2, 3, 4, 5, 7].map(|innovation| (innovation, 2.0)));
+    let unmatched = fitter.align(&other).filter_map(|pair| match pair {
+        Pairing::Matching(..) => None,
+        Pairing::Disjoint(side, gene) => Some((gene.innovation.0, side, "disjoint")),
+        Pairing::Excess(side, gene) => Some((gene.innovation.0, side, "excess")),
+    });
+    let expected = [
+        (4, Side::Right, "disjoint"),
+        (6, Side::Left, "disjoint"),
+        (7, Side::Right, "disjoint"),
+        (8, Side::Left, "excess"),
+    ];
+    assert_eq!(unmatched.collect::<Vec<_>>(), expected);
+    for child in children(&fitter, &other) {
+        assert!(child.links().map(|link| link.innovation.0).eq([1, 2, 3, 5, 6, 8]));
+    }
+}
+
+#[test]
+fn inheritance_has_the_papers_odds() {
+    let mut other = flat(&[(1, 2.0)]).genes();
+    other.links[0].enabled = false;
+    let genes: Vec<_> = children(&flat(&[(1, 1.0)]), &other.try_into().unwrap())
+        .iter()
+        .flat_map(Genome::links)
+        .collect();
+    let share = |holds: &dyn Fn(&LinkGene) -> bool| {
+        genes.iter().filter(|gene| holds(gene)).count() as f64 / 4000.0
+    };
+    assert!((share(&|gene| !gene.enabled) - 0.75).abs() < 0.03);
+    for (weight, expected) in [(1.0, 0.3), (1.5, 0.4), (2.0, 0.3)] {
+        assert!((share(&|gene| gene.weight == weight) - expected).abs() < 0.03);
+    }
+}
+
+#[test]
+fn parents_with_opposite_links_give_an_acyclic_child() {
+    let parent = |innovation, from, to| {
+        let mut genes =
+            genes(1, &[3, 4], &[(0, 3, 2, 1.0), (1, 4, 2, 1.0), (innovation, from, to, 1.0)]);
+        genes.links[2].enabled = false;
+        Genome::try_from(genes).unwrap()
+    };
+    let (a, b) = (parent(5, 3, 4), parent(6, 4, 3));
+    for child in [children(&a, &b), children(&b, &a)].concat() {
+        assert!(!petgraph::algo::is_cyclic_directed(&child.to_graph()));
+    }
+}
+
+proptest! {
+    #![proptest_config(seeded())]
+
+    #[test]
+    fn every_gene_comes_from_a_parent(mut family in family()) {
+        let Family { pool, genomes: [fitter, other], rng } = &mut family;
+        let mut child = fitter.clone();
+        child.cross(other, pool, rng);
+        prop_assert_eq!(child.links().len(), fitter.links().len());
+        for (gene, own) in child.links().zip(fitter.links()) {
+            prop_assert_eq!(LinkGene { weight: own.weight, enabled: own.enabled, ..gene }, own);
+            let theirs = other.links().find(|link| link.innovation == own.innovation).unwrap_or(own);
+            prop_assert_eq!((theirs.from, theirs.to, theirs.timing), (own.from, own.to, own.timing));
+            prop_assert!([own.weight, theirs.weight, own.weight.midpoint(theirs.weight)].contains(&gene.weight));
+            prop_assert!(gene.enabled || !own.enabled || !theirs.enabled);
+        }
+        prop_assert!(child.nodes().iter().map(|node| node.id).eq(fitter.nodes().iter().map(|node| node.id)));
+        prop_assert!(child.nodes().iter().all(|node| fitter.nodes().contains(node) || other.nodes().contains(node)));
+    }
+
+    #[test]
+    fn shared_structure_is_only_a_shortcut(mut family in family()) {
+        let Family { pool, genomes: [fitter, _], rng } = &mut family;
+        let mut sibling = fitter.clone();
+        sibling.mutate_weights(pool, rng);
+        let [shared, copied] = [sibling.clone(), sibling.genes().try_into().unwrap()].map(|other| {
+            let mut child = fitter.clone();
+            child.cross(&other, pool, &mut rng.clone());
+            child
+        });
+        prop_assert_eq!(shared, copied);
+    }
+}

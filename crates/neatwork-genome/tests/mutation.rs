@@ -1,0 +1,144 @@
+//! Validity under any mutations, and innovation numbers.
+
+mod common;
+
+use std::collections::BTreeSet;
+
+use common::*;
+use neatwork_core::{Genome as _, Grow, Seed, Weights};
+use neatwork_genome::*;
+use proptest::prelude::*;
+
+/// The invariants, checked without the crate's own checks.
+fn assert_valid(genome: &Genome, pool: &GenePool) {
+    let (inputs, outputs) = pool.shape();
+    let network = genome.network();
+    assert_eq!((network.inputs(), network.outputs()), (inputs, outputs));
+    let nodes: BTreeSet<_> = genome.nodes().iter().map(|node| node.id).collect();
+    assert_eq!(nodes.len(), genome.nodes().len());
+    assert!(genome.links().all(|link| nodes.contains(&link.to)
+        && (link.from <= genome.bias() || nodes.contains(&link.from))));
+    let ends: BTreeSet<_> = genome.links().map(|link| (link.from, link.to, link.timing)).collect();
+    assert_eq!(ends.len(), genome.links().len());
+    assert!(genome.links().is_sorted_by(|a, b| a.innovation < b.innovation));
+
+    let mut graph = genome.to_graph();
+    graph.retain_edges(|graph, edge| graph[edge].timing == Timing::Direct);
+    assert!(!petgraph::algo::is_cyclic_directed(&graph));
+    let settings = pool.settings();
+    assert!(settings.recurrent || graph.edge_count() == ends.len());
+    assert!(ends.len() <= settings.max_links && nodes.len() - outputs <= settings.max_hidden_nodes);
+    assert!(genome.weights().iter().all(|weight| weight.abs() <= 8.0) && genome.belongs(pool));
+}
+
+proptest! {
+    #![proptest_config(seeded())]
+
+    #[test]
+    fn any_sequence_of_mutations_leaves_a_valid_genome(family in family()) {
+        family.genomes.iter().for_each(|genome| assert_valid(genome, &family.pool));
+    }
+
+    #[test]
+    fn growth_changes_no_output_and_moves_no_weight(mut family in family()) {
+        let Family { pool, genomes: [before, _], rng } = &mut family;
+        let mut after = before.clone();
+        after.grow(pool, rng);
+        assert_close(&responses(after.network()), &responses(before.network()));
+        prop_assert!(after.weights().starts_with(before.weights()));
+        prop_assert!((0..before.weights().len()).all(|index| after.weight_id(index) == before.weight_id(index)));
+    }
+
+    #[test]
+    fn serde_keeps_a_genome_and_its_pool(mut family in family()) {
+        let text = serde_json::to_string(&(&family.pool, &family.genomes)).unwrap();
+        let (pool, genomes) = serde_json::from_str(&text).unwrap();
+        let mut loaded = Family { pool, genomes, rng: family.rng.clone() };
+        for operation in 0..OPERATIONS {
+            prop_assert_eq!(&loaded.genomes, &family.genomes);
+            family.apply(operation);
+            loaded.apply(operation);
+        }
+    }
+}
+
+#[test]
+fn genomes_stay_valid_and_capped_for_ten_thousand_generations() {
+    let settings = GenomeSettings {
+        recurrent: true,
+        max_hidden_nodes: 12,
+        max_links: 60,
+        ..Default::default()
+    };
+    let mut family = Family::new(settings, (3, 2), 1);
+    for _ in 0..10_000 {
+        for _ in 0..4 {
+            let operation = family.rng.index(OPERATIONS);
+            family.apply(operation);
+        }
+        assert_valid(&family.genomes[0], &family.pool);
+    }
+}
+
+#[test]
+fn a_full_genome_is_left_alone() {
+    let mut family = Family::new(GenomeSettings { max_links: 3, ..Default::default() }, (2, 1), 1);
+    let full = family.genomes[0].clone();
+    [7, 9, 12].into_iter().for_each(|operation| family.apply(operation));
+    assert_eq!(family.genomes[0], full);
+}
+
+#[test]
+fn one_split_in_one_generation_gets_one_set_of_numbers() {
+    let Family { mut pool, genomes: [mut a, mut b], mut rng } =
+        Family::new(GenomeSettings::default(), (1, 1), 1);
+    let (mut later, old) = (a.clone(), a.links().next().unwrap());
+    let names = |genome: &Genome| {
+        genome.links().map(|link| (link.innovation.0, link.from.0, link.to.0)).collect::<Vec<_>>()
+    };
+    a.add_node(&mut pool, &mut rng);
+    b.add_node(&mut pool, &mut rng);
+    assert_eq!(names(&a), [(0, 0, 2), (1, 1, 2), (2, 0, 3), (3, 3, 2)]);
+    assert_eq!(names(&a), names(&b));
+    let links: Vec<_> = a.links().collect();
+    assert_eq!((links[0].enabled, links[2].weight, links[3].weight), (false, 1.0, old.weight));
+
+    // The same genome splits the same link again.
+    let mut genes = a.genes();
+    genes.links.iter_mut().for_each(|link| link.enabled = link.innovation == old.innovation);
+    let mut again = Genome::try_from(genes).unwrap();
+    again.add_node(&mut pool, &mut rng);
+    assert_eq!(names(&again)[4..], [(4, 0, 4), (5, 4, 2)]);
+
+    Genome::end_generation(&mut pool);
+    later.add_node(&mut pool, &mut rng);
+    assert_eq!(names(&later)[2..], [(6, 0, 5), (7, 5, 2)]);
+}
+
+#[test]
+fn new_ids_exceed_those_of_every_starting_genome() {
+    let ancestors = [genes(1, &[900], &[(4, 0, 900, 1.0)]), genes(1, &[], &[(700, 0, 2, 1.0)])];
+    let (mut pool, mut rng) =
+        (GenePool::new(1, 1, GenomeSettings::default()).unwrap(), Seed(1).rng());
+    pool.start_from(ancestors.map(|genes| genes.try_into().unwrap()).into()).unwrap();
+    for _ in 0..2 {
+        let mut genome = Genome::random(&mut pool, &mut rng);
+        genome.add_node(&mut pool, &mut rng);
+        let newest = genome.links().next_back().unwrap();
+        assert!(newest.innovation > Innovation(700) && newest.from > NodeId(900));
+    }
+}
+
+#[test]
+fn a_rate_of_zero_means_never() {
+    let settings =
+        GenomeSettings { mutate_weights: 0.0, add_link: 0.0, add_node: 0.0, ..Default::default() };
+    let Family { mut pool, genomes: [start, _], mut rng } = Family::new(settings, (2, 2), 1);
+    let mut genome = start.clone();
+    for _ in 0..10_000 {
+        genome.mutate(&pool, &mut rng);
+        genome.innovate(&mut pool, &mut rng);
+        genome.grow(&mut pool, &mut rng);
+    }
+    assert_eq!(genome, start);
+}

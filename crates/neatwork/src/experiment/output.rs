@@ -1,0 +1,144 @@
+//! A comparison as a table, as CSV and as JSON.
+
+use std::fmt;
+
+use serde::{Deserialize, Serialize, de::IgnoredAny};
+
+use super::{Arm, Comparison, Summary};
+use crate::{Error, figures};
+
+const VERSION: u64 = 1;
+
+#[derive(Serialize, Deserialize)]
+enum Format {
+    #[serde(rename = "neatwork-comparison")]
+    Comparison,
+}
+
+#[derive(Serialize, Deserialize)]
+struct ComparisonFile<S, A> {
+    format: Format,
+    version: u64,
+    /// For readers of the file. It is worked out anew from the runs.
+    summaries: S,
+    arms: A,
+}
+
+impl Summary {
+    /// The headings of [`Summary::cells`].
+    pub const COLUMNS: [&str; 10] = [
+        "Arm",
+        "Solved",
+        "Mean evaluations (95%)",
+        "Median (95%)",
+        "Fitness",
+        "Generation",
+        "Hidden",
+        "Links",
+        "p evaluations",
+        "p solved",
+    ];
+
+    /// Its figures, rounded for a table.
+    pub fn cells(&self) -> [String; 10] {
+        let cell = |value: Option<f64>, show: fn(f64) -> String| value.map_or("-".into(), show);
+        let whole = |value: f64| figures::count(value.round() as u64);
+        let estimate = |value, interval: Option<[f64; 2]>| {
+            cell(value, whole)
+                + &interval
+                    .map(|[low, high]| format!(" ({} to {})", whole(low), whole(high)))
+                    .unwrap_or_default()
+        };
+        let tenths = |value: f64| format!("{value:.1}");
+        let p = |p: f64| if p < 0.001 { "<0.001".into() } else { format!("{p:.3}") };
+        [
+            self.arm.clone(),
+            format!("{} of {}", self.solved, self.runs),
+            estimate(self.mean_evaluations, self.mean_interval),
+            estimate(self.median_evaluations, self.median_interval),
+            cell(self.mean_fitness, figures::fitness),
+            cell(self.mean_generation, tenths),
+            cell(self.mean_hidden_nodes, tenths),
+            cell(self.mean_connections, tenths),
+            cell(self.p, p),
+            cell(self.p_solved, p),
+        ]
+    }
+}
+
+/// The summaries as a Markdown table.
+impl fmt::Display for Comparison {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let mut rows = vec![Summary::COLUMNS.map(String::from)];
+        rows.extend(
+            self.summaries()
+                .iter()
+                .map(|summary| summary.cells().map(|cell| cell.replace('|', "\\|"))),
+        );
+        let widths: [usize; 10] = std::array::from_fn(|column| {
+            rows.iter().map(|row| row[column].chars().count()).max().unwrap_or(0)
+        });
+        rows.insert(1, widths.map(|width| "-".repeat(width)));
+        rows.iter().try_for_each(|row| {
+            row.iter()
+                .zip(widths)
+                .try_for_each(|(cell, width)| write!(f, "| {cell:0$} ", width.min(200)))?;
+            writeln!(f, "|")
+        })
+    }
+}
+
+impl Comparison {
+    /// The summaries, and every arm's settings and runs.
+    pub fn to_json(&self) -> String {
+        let file = ComparisonFile {
+            format: Format::Comparison,
+            version: VERSION,
+            summaries: self.summaries(),
+            arms: &self.arms,
+        };
+        serde_json::to_string_pretty(&file).expect("every key is a string") + "\n"
+    }
+
+    /// Reads what [`Comparison::to_json`] wrote.
+    pub fn from_json(text: &str) -> Result<Self, Error> {
+        let text = text.trim_start_matches('\u{feff}');
+        let malformed = |error| Error::Format(format!("not a neatwork comparison: {error}"));
+        let header: ComparisonFile<IgnoredAny, IgnoredAny> =
+            serde_json::from_str(text).map_err(malformed)?;
+        if header.version != VERSION {
+            return Err(Error::later_version(header.version, VERSION));
+        }
+        let file: ComparisonFile<IgnoredAny, Vec<Arm>> =
+            serde_json::from_str(text).map_err(malformed)?;
+        Ok(Self { arms: file.arms })
+    }
+
+    /// A row for each run.
+    pub fn to_csv(&self) -> String {
+        let mut csv = csv::WriterBuilder::new().has_headers(false).from_writer(Vec::new());
+        let header = [
+            "arm",
+            "seed",
+            "solved",
+            "evaluations",
+            "fitness",
+            "generation",
+            "hidden_nodes",
+            "connections",
+        ];
+        let written = csv.write_record(header).and_then(|()| {
+            self.arms.iter().try_for_each(|arm| {
+                // A leading apostrophe keeps a spreadsheet from running the name as a formula.
+                let guard =
+                    if arm.name.trim_start().starts_with(['=', '+', '-', '@']) { "'" } else { "" };
+                arm.runs
+                    .iter()
+                    .try_for_each(|run| csv.serialize((format!("{guard}{}", arm.name), run)))
+            })
+        });
+        let bytes =
+            written.ok().and_then(|()| csv.into_inner().ok()).expect("writing to memory succeeds");
+        String::from_utf8_lossy(&bytes).into()
+    }
+}

@@ -1,0 +1,168 @@
+//! Every file format: its fixture still opens, and no damage makes its reader misbehave.
+
+mod common;
+
+use std::fs;
+
+use common::*;
+use neatwork::{
+    RunFolder, SettingsFile, core::Rng, evolve::RealTime, genome::Genome, load_genomes, prelude::*,
+};
+
+fn fixture(name: &str) -> String {
+    format!("{}/tests/fixtures/{name}", env!("CARGO_MANIFEST_DIR"))
+}
+
+#[test]
+fn version_1_of_every_format_opens_whole() {
+    for name in ["default-v1", "classic-v1"] {
+        let folder = RunFolder::new(fixture(name));
+        let mut evolution = Evolution::load(folder.checkpoint()).unwrap();
+        let outcome = evolution.outcome().unwrap();
+        assert_eq!(outcome.champion, Network::load(folder.champion()).unwrap());
+        assert_eq!(
+            evolution.settings(),
+            &SettingsFile::load(folder.config()).unwrap().settings(None, None)
+        );
+        let mut history = Vec::new();
+        folder.read_history(|record| history.push(record)).unwrap();
+        assert_eq!(
+            (history.len(), history[59].best, &history[59].species),
+            (60, outcome.fitness, &outcome.last.species)
+        );
+        assert_eq!(advance(&mut evolution, 1, xor)[0].generation, 61);
+    }
+    assert_eq!(load_genomes(fixture("genomes-v1.json")).unwrap().len(), 3);
+    assert!(RealTime::<Genome>::load(fixture("real-time-v1")).unwrap().replace().is_some());
+}
+
+/// Copies of a fixture with a few bytes or numbers changed, dropped or repeated.
+fn damaged(name: &str) -> impl Iterator<Item = Vec<u8>> {
+    const NUMBERS: [&[u8]; 7] = [
+        b"0",
+        b"-1",
+        b"999999",
+        b"18446744073709551615",
+        b"1e999",
+        b"\x1b\xff\xff\xff\xff\xff\xff\xff\xff",
+        b"\x9b\0\0\x01\0\0\0\0\0",
+    ];
+    let original = fs::read(fixture(name)).unwrap();
+    let damage = |bytes: &mut Vec<u8>, rng: &mut Rng| {
+        let at = rng.index(bytes.len());
+        match rng.index(12) {
+            0 => bytes.truncate(at + 1),
+            1 => drop(bytes.drain(at + 1..(at + 1 + rng.index(20)).min(bytes.len()))),
+            2 => drop(bytes.splice(at..at, vec![bytes[at]; 1 + rng.index(2000)])),
+            3..=5 => drop(bytes.splice(at..=at, rng.pick(&NUMBERS).unwrap().iter().copied())),
+            6 => bytes[at] = rng.index(24) as u8,
+            _ => bytes[at] ^= 1 << rng.index(8),
+        }
+    };
+    (0..6000).map(move |seed| {
+        let (mut bytes, mut rng) = (original.clone(), Seed(seed).rng());
+        (0..=rng.index(2)).for_each(|_| damage(&mut bytes, &mut rng));
+        bytes
+    })
+}
+
+/// Feeds damaged copies to `read`, which uses what it reads and says whether it read it.
+fn survives(name: &str, mut read: impl FnMut(Vec<u8>) -> bool) {
+    let accepted = damaged(name).filter_map(|bytes| read(bytes).then_some(())).count();
+    assert!((20..5900).contains(&accepted), "{name}: {accepted}");
+}
+
+fn first_output(net: &mut Network) -> f32 {
+    net.activate(&vec![0.5; net.inputs()])[0].max(0.0)
+}
+
+#[test]
+fn damaged_text_files_never_panic() {
+    survives("classic-v1/champion.json", |bytes| {
+        let network = Network::from_json(&String::from_utf8_lossy(&bytes));
+        network.is_ok_and(|network| {
+            first_output(&mut Genome::from_network(&network).unwrap().network()) >= 0.0
+        })
+    });
+    survives("classic-v1/config.toml", |bytes| {
+        let settings = SettingsFile::parse(&String::from_utf8_lossy(&bytes))
+            .map(|file| file.settings(None, None));
+        settings.is_ok_and(|settings| settings.check().is_ok())
+    });
+    let scratch = tempfile::tempdir().unwrap();
+    let folder = RunFolder::new(scratch.path());
+    survives("genomes-v1.json", |bytes| {
+        fs::write(folder.champion(), bytes).unwrap();
+        let run = |genomes| {
+            neat(Preset::Classic)
+                .population(6)
+                .max_generations(3)
+                .threads(1)
+                .start_from(genomes)
+                .run(first_output)
+        };
+        load_genomes(folder.champion()).and_then(run).is_ok()
+    });
+    survives("classic-v1/history.csv", |bytes| {
+        fs::write(folder.history(), bytes).unwrap();
+        folder.read_history(drop).is_ok()
+    });
+}
+
+/// Makes the checksum right again, so that the damage reaches the checks behind it.
+fn resealed(mut bytes: Vec<u8>) -> Vec<u8> {
+    bytes.truncate(bytes.len().saturating_sub(4));
+    bytes.extend(crc32fast::hash(&bytes).to_le_bytes());
+    bytes
+}
+
+#[test]
+fn damaged_checkpoints_are_refused_and_never_panic() {
+    for name in ["default-v1/checkpoint", "classic-v1/checkpoint"] {
+        let original = fs::read(fixture(name)).unwrap();
+        survives(name, |bytes| {
+            assert!(bytes == original || Evolution::from_bytes(&bytes).is_err());
+            let Ok(mut evolution) = Evolution::from_bytes(&resealed(bytes)) else { return false };
+            // A changed number may be a sound request for a huge population.
+            if evolution.configure(|settings| settings.run.population = Some(12)).is_ok() {
+                advance(&mut evolution, 20, first_output);
+            }
+            evolution.outcome().is_some()
+        });
+    }
+    survives("real-time-v1", |bytes| {
+        let Ok(mut world) = RealTime::<Genome>::from_bytes(&resealed(bytes)) else { return false };
+        (0..20).all(|fitness| {
+            world.replace().map(|child| child.id).is_some_and(|id| world.score(id, fitness).is_ok())
+        })
+    });
+}
+
+#[test]
+fn a_later_version_or_an_oversized_file_is_refused_by_name() {
+    let mut bytes = fs::read(fixture("classic-v1/checkpoint")).unwrap();
+    bytes[Evolution::SIGNATURE.len()] = 2;
+    assert!(
+        Evolution::from_bytes(&resealed(bytes))
+            .unwrap_err()
+            .to_string()
+            .contains("format version 2")
+    );
+
+    let file = tempfile::NamedTempFile::new().unwrap();
+    file.as_file().set_len(17 << 30).unwrap();
+    let path = file.path();
+    let errors = [
+        Evolution::load(path).err(),
+        SettingsFile::load(path).err(),
+        load_genomes(path).err(),
+        Network::load(path).err().map(Into::into),
+    ];
+    assert!(
+        errors.iter().all(|error| error
+            .as_ref()
+            .unwrap()
+            .to_string()
+            .contains("larger than the limit"))
+    );
+}

@@ -1,0 +1,202 @@
+//! One seed, one run: on any threads, at any width, and across checkpoints.
+
+mod common;
+
+use std::fs;
+
+use common::*;
+use neatwork::{
+    Error, RunFolder, TaskName, load_genomes, math::Simd, prelude::*, save_genomes, tasks::Rules,
+};
+
+#[test]
+fn threads_and_vectors_change_no_bit() {
+    for (preset, &task) in
+        PRESETS.into_iter().flat_map(|preset| TaskName::ALL.iter().map(move |task| (preset, task)))
+    {
+        for (population, evaluations) in [(None, 3000), (Some(2500), 12_000)] {
+            let run = |threads, simd| {
+                let neat = Neat::task(task)
+                    .preset(preset)
+                    .seed(3)
+                    .max_evaluations(evaluations)
+                    .threads(threads)
+                    .simd(simd);
+                neat.configure(|settings| {
+                    (settings.run.population, settings.task.max_steps) = (population, Some(1000))
+                })
+                .solve()
+                .unwrap()
+            };
+            let plain = run(1, Simd::Off);
+            assert_eq!(
+                [run(1, Simd::Auto), run(2, Simd::Baseline), run(5, Simd::Auto)],
+                [(); 3].map(|()| plain.clone())
+            );
+        }
+    }
+}
+
+/// These pin the bits on every platform. They change whenever a search changes, and only then.
+#[test]
+fn seeded_runs_are_pinned() {
+    let wide = |net: &mut Network| {
+        let inputs: Vec<f32> = (0..12u8).map(|i| f32::from(i) / 6.0 - 1.0).collect();
+        -net.activate(&inputs)
+            .iter()
+            .zip([0.1, 0.6, 0.8])
+            .map(|(output, wanted)| (output - wanted).abs())
+            .sum::<f32>()
+    };
+    let mut pins = Vec::new();
+    for preset in PRESETS {
+        let tasks = [TaskName::Xor, TaskName::DoublePole, TaskName::DoublePoleHidden];
+        let solved = tasks.map(|task| Neat::task(task).preset(preset).seed(1).solve().unwrap());
+        assert!(solved.iter().all(|outcome| outcome.solved));
+        let wide = Neat::new(12, 3).preset(preset).seed(1).max_evaluations(2000).run(wide).unwrap();
+        let pin = |outcome: &Outcome| {
+            (outcome.evaluations, crc32fast::hash(outcome.champion.to_json().as_bytes()))
+        };
+        pins.extend(solved.iter().chain([&wide]).map(pin));
+    }
+    assert_eq!(pins, [(0, 0)]);
+}
+
+#[test]
+fn a_saved_champion_scores_the_same_bits() {
+    let folder = tempfile::tempdir().unwrap();
+    for preset in PRESETS {
+        let outcome = Neat::task(TaskName::DoublePoleHidden)
+            .preset(preset)
+            .seed(2)
+            .max_evaluations(9000)
+            .solve()
+            .unwrap();
+        outcome.champion.save(folder.path().join("champion.json")).unwrap();
+        let mut loaded = Network::load(folder.path().join("champion.json")).unwrap();
+        assert_eq!(
+            neatwork::tasks::HiddenPole::new()
+                .score(&mut loaded, Seed(0), Rules::default())
+                .fitness,
+            outcome.fitness
+        );
+    }
+}
+
+#[test]
+fn five_generations_a_save_a_load_and_ten_more_equal_fifteen() {
+    for preset in PRESETS {
+        let [mut straight, mut saved] = [(); 2].map(|()| neat(preset).start().unwrap());
+        let history = advance(&mut straight, 15, xor);
+        advance(&mut saved, 5, xor);
+        let mut loaded = Evolution::from_bytes(&saved.to_bytes()).unwrap();
+        for evolution in [&mut loaded, &mut saved] {
+            assert_eq!(advance(evolution, 10, xor), history[5..]);
+            assert_eq!(evolution.to_bytes(), straight.to_bytes());
+        }
+    }
+}
+
+fn files(folder: &std::path::Path) -> [Vec<u8>; 4] {
+    let folder = RunFolder::new(folder);
+    [folder.champion(), folder.history(), folder.config(), folder.checkpoint()]
+        .map(|path| fs::read(path).unwrap())
+}
+
+#[test]
+fn a_noisy_run_that_stops_and_fails_on_the_way_ends_like_an_unbroken_one() {
+    let noisy = |net: &mut Network, trial: Trial| xor(net) + trial.seed.rng().within(0.2);
+    for preset in PRESETS {
+        let root = tempfile::tempdir().unwrap();
+        let [whole, broken] = ["whole", "broken"].map(|name| root.path().join(name));
+        let expected =
+            neat(preset).max_evaluations(3000).save_to(&whole).run_seeded(noisy).unwrap();
+        neat(preset).max_evaluations(400).save_to(&broken).run_seeded(noisy).unwrap();
+        let resumed = || Neat::resume(&broken).unwrap().max_evaluations(3000);
+        for fatal in [1, 50, 151, 153, 333] {
+            let mut calls = 1..;
+            let failing = |net: &mut Network, trial| {
+                (calls.next() != Some(fatal)).then(|| noisy(net, trial)).ok_or("unplugged")
+            };
+            assert!(resumed().run_local(failing).unwrap_err().best().is_some());
+        }
+        for _ in 0..2 {
+            assert_eq!(resumed().threads(3).run_seeded(noisy).unwrap(), expected);
+            assert!(files(&broken) == files(&whole));
+        }
+    }
+}
+
+#[test]
+fn a_folder_holds_one_run_and_one_process() {
+    let folder = tempfile::tempdir().unwrap();
+    let run = || neat(Preset::Classic).max_generations(3).save_to(folder.path()).run(xor);
+    run().unwrap();
+    let before = files(folder.path());
+    assert!(matches!(run(), Err(Error::FolderTaken(_))));
+    let held = Neat::resume(folder.path()).unwrap();
+    assert!(matches!(Neat::resume(folder.path()), Err(Error::FolderBusy(_))));
+    assert!(held.seed(2).run(xor).unwrap_err().to_string().contains("run.seed"));
+    assert!(files(folder.path()) == before);
+}
+
+#[test]
+fn a_run_starts_from_saved_genomes_or_a_champion() {
+    let folder = tempfile::tempdir().unwrap();
+    let path = folder.path().join("genomes.json");
+    for (first, second) in
+        PRESETS.into_iter().flat_map(|first| PRESETS.map(|second| (first, second)))
+    {
+        let earlier = neat(first).target(3.5).run(xor).unwrap();
+        save_genomes(&path, std::slice::from_ref(&earlier.genome)).unwrap();
+        for start in [
+            neat(second).start_from(load_genomes(&path).unwrap()),
+            neat(second).start_from_network(&earlier.champion),
+        ] {
+            let mut records = Vec::new();
+            let outcome = start
+                .target(3.99)
+                .observe(|record: &Record| records.push(record.best))
+                .run(xor)
+                .unwrap();
+            assert!(records[0] >= earlier.fitness && outcome.solved && outcome.evaluations < 3000);
+        }
+        let error = Neat::new(3, 1).start_from([earlier.genome]).run(xor).unwrap_err();
+        assert_eq!(
+            error.to_string(),
+            "a starting genome has 2 inputs and 1 outputs, but the run has 3 and 1"
+        );
+    }
+}
+
+#[test]
+fn settings_change_between_generations() {
+    for preset in PRESETS {
+        let mut evolution = neat(preset).population(30).start().unwrap();
+        advance(&mut evolution, 2, xor);
+        let before = evolution.to_bytes();
+        assert!(
+            evolution
+                .configure(
+                    |settings| (settings.run.population, settings.genome.max_links) = (Some(9), 1)
+                )
+                .is_err()
+        );
+        assert_eq!(evolution.to_bytes(), before);
+        evolution.configure(|settings| settings.run.population = Some(77)).unwrap();
+        assert_eq!(Evolution::from_bytes(&evolution.to_bytes()).unwrap().ask().networks.len(), 77);
+    }
+}
+
+#[test]
+fn two_runs_in_one_process_do_not_affect_each_other() {
+    for preset in PRESETS {
+        let [mut alone, mut mixed, mut other] =
+            [1, 1, 2].map(|seed| neat(preset).seed(seed).start().unwrap());
+        for record in advance(&mut alone, 40, xor) {
+            advance(&mut other, 1, xor);
+            assert_eq!(advance(&mut mixed, 1, xor), [record]);
+        }
+        assert_eq!(mixed.genomes(), alone.genomes());
+    }
+}

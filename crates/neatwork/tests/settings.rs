@@ -1,0 +1,121 @@
+//! Settings files.
+
+mod common;
+
+use common::*;
+use neatwork::{SettingsFile, TaskName, prelude::*};
+
+fn read(text: &str) -> Result<Settings, String> {
+    SettingsFile::parse(text)
+        .map(|file| file.settings(None, None))
+        .map_err(|error| error.to_string())
+}
+
+#[test]
+fn written_settings_read_back_equal() {
+    for (preset, &task) in
+        PRESETS.into_iter().flat_map(|preset| TaskName::ALL.iter().map(move |task| (preset, task)))
+    {
+        let mut settings = Settings::new(preset, Some(task));
+        assert_eq!(read(&settings.to_toml()), Ok(settings.clone()));
+        settings.run.seed = Some(Seed(u64::MAX));
+        settings.run.start_from = vec!["C:\\My \"Runs\"\\é\n.json".into()];
+        (settings.goal.target, settings.genome.add_link) = (Some(-1e300), 0.1 + 0.2);
+        assert_eq!(read(&settings.to_toml()), Ok(settings));
+    }
+}
+
+#[test]
+fn a_partial_file_is_laid_over_its_preset_however_it_was_typed() {
+    let mut expected = Settings::new(Preset::Classic, None);
+    (expected.run.population, expected.breeding.threshold) = (Some(40), 2.0);
+    for text in [
+        "[run]\npreset = \"classic\"\npopulation = 40\n[breeding]\nthreshold = 2.0\n",
+        "\u{feff}[run]\r\npreset = \"classic\"\r\npopulation = 40.0\r\n\r\n[breeding]\r\nthreshold = 2",
+        "Version = 1\n[RUN]\nPreset = 'Classic'\nPOPULATION = 4e1\n[Breeding]\nThreshold = 2",
+        "preset = 'classic'\npopulation = 40\nbreeding.threshold = 2",
+    ] {
+        assert_eq!(read(text), Ok(expected.clone()));
+    }
+}
+
+#[test]
+fn errors_give_the_key_the_value_and_the_cure() {
+    for (text, message) in [
+        (
+            "[genome]\nadd_link = 1.5",
+            "genome.add_link = 1.5 is not allowed: it must be from 0 to 1",
+        ),
+        (
+            "[genome]\nadd_link = nan",
+            "genome.add_link = inf or nan is not allowed: it must be from 0 to 1",
+        ),
+        (
+            "[genome]\nadd_link = 'often'",
+            "genome.add_link = \"often\" is not allowed: it must be a number, from 0 to 1",
+        ),
+        (
+            "[run]\npopulation = -3",
+            "run.population = -3 is not allowed: it must be a whole number, from 2 to 10000000",
+        ),
+        (
+            "[run]\npreset = 'neat'",
+            "run.preset = \"neat\" is not allowed: it must be `default` or `classic`",
+        ),
+        (
+            "[run]\npopulaton = 3",
+            "there is no setting run.populaton; the nearest is run.population",
+        ),
+        (
+            "[genom]\nadd_link = 0",
+            "there is no setting genom.add_link; the nearest is genome.add_link",
+        ),
+        ("[goal]\nseed = 3", "the nearest is run.seed"),
+        ("seed = 1\n[run]\nseed = 2", "run.seed is set twice"),
+        ("version = 2", "version = 2 is not allowed"),
+        ("\n[run", "line 2"),
+    ] {
+        let error = read(text).unwrap_err();
+        assert!(error.contains(message), "{error}");
+    }
+    assert!(serde_json::from_str::<Settings>(r#"{"genome": {"add_link": 2}}"#).is_err());
+}
+
+/// Tries both ends of each range and each name that the file's comments offer.
+#[test]
+fn every_documented_value_runs() {
+    let (mut section, mut values, mut tried) = (String::new(), Vec::<String>::new(), 0);
+    for line in Settings::default().to_toml().lines().skip(2).filter(|line| !line.is_empty()) {
+        let unset = line.strip_prefix("# ").and_then(|line| line.strip_suffix(" is not set."));
+        if let Some(name) = line.strip_prefix('[') {
+            section = name.replace(']', "");
+        } else if let Some(range) = line.strip_prefix("# It must be from ") {
+            values = range.trim_end_matches('.').split(" to ").map(String::from).collect();
+        } else if line.starts_with('#') && unset.is_none() {
+            values.extend(line.split('"').skip(1).step_by(2).map(|name| format!("'{name}'")));
+        } else {
+            let key = unset.or(line.split(' ').next()).unwrap();
+            // The largest population and starting network are too slow here.
+            values.truncate(if ["population", "start_hidden"].contains(&key) {
+                1
+            } else {
+                usize::MAX
+            });
+            for (value, preset) in
+                values.drain(..).flat_map(|value| PRESETS.map(|preset| (value.clone(), preset)))
+            {
+                let settings = SettingsFile::parse(&format!("{section}.{key} = {value}"))
+                    .unwrap()
+                    .settings(Some(preset), None);
+                match Neat::new(2, 1).settings(settings).seed(1).max_evaluations(1500).run(xor) {
+                    Ok(outcome) => assert!(outcome.fitness.is_finite()),
+                    Err(error) => {
+                        assert!(key == "max_links" && value == "0", "{key} = {value}: {error}")
+                    }
+                }
+                tried += 1;
+            }
+        }
+    }
+    assert!(tried > 180, "{tried}");
+}
