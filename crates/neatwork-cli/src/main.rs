@@ -9,7 +9,7 @@ mod rows;
 use std::process::ExitCode;
 
 use clap::{Parser, Subcommand};
-use commands::{activate, compare, config, eval, run};
+use commands::{activate, compare, config, eval, report, run};
 
 /// Evolves neural networks.
 #[derive(Parser)]
@@ -27,6 +27,8 @@ enum Command {
     Resume(run::Resume),
     /// Run named sets of flags on the same seeds, and test the differences
     Compare(compare::Compare),
+    /// Write a folder's report.html again
+    Report(report::Rewrite),
     /// Score a saved network or a scripted controller
     Eval(eval::Eval),
     /// Print a network's outputs for comma-separated rows on standard input
@@ -40,6 +42,7 @@ fn main() -> ExitCode {
         Command::Run(command) => command.execute(),
         Command::Resume(command) => command.execute(),
         Command::Compare(command) => command.execute(),
+        Command::Report(command) => command.execute(),
         Command::Eval(command) => command.execute(),
         Command::Activate(command) => command.execute(),
         Command::Config(command) => command.execute(),

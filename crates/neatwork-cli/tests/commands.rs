@@ -174,3 +174,27 @@ fn compare_runs_each_arm_on_the_same_seeds() {
     sandbox.refuses("compare xor --arm a=--seed=1", "same seeds");
     sandbox.refuses("run xor --preset default --ablate growth", "classic for an ablation");
 }
+
+#[test]
+fn the_report_can_be_written_again_and_its_command_repeats_the_run() {
+    let sandbox = Sandbox::new();
+    let command_in = |folder: &str| {
+        let page = String::from_utf8(sandbox.read(&format!("{folder}/report.html"))).unwrap();
+        std::fs::remove_file(sandbox.path(&format!("{folder}/report.html"))).unwrap();
+        assert_eq!(sandbox.ok(&format!("report {folder}")).trim(), format!("{folder}/report.html"));
+        assert!(sandbox.read(&format!("{folder}/report.html")) == page.as_bytes());
+        page.split("<pre>neatwork ").nth(1).unwrap().split('<').next().unwrap().to_string()
+    };
+    assert!(
+        sandbox
+            .ok("run double-pole --preset classic --population 60 --generations 4 --out a")
+            .contains("a/report.html")
+    );
+    sandbox.ok(&format!("{} --out b", command_in("a")));
+    assert!(sandbox.read("a/report.html") == sandbox.read("b/report.html"));
+
+    sandbox.ok("run xor --ablate crossover --generations 2 --out c");
+    assert_eq!(command_in("c"), "run xor --config config.toml");
+    sandbox.ok("compare xor --arm only --runs 2 --out d");
+    assert!(command_in("d").starts_with("compare xor --arm only --runs 2 --seed "));
+}

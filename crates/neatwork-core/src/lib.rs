@@ -48,6 +48,8 @@ mod evaluation;
 #[cfg(feature = "files")]
 pub mod files;
 mod genome;
+mod picture;
+mod replay;
 mod settings;
 mod task;
 
@@ -56,5 +58,9 @@ pub use error::Error;
 pub use evaluation::{Evaluation, Verdict};
 pub use genome::{Distance, Genome, Grow, Size, WeightId, Weights};
 pub use neatwork_math::{Rng, Seed};
+pub use picture::{
+    Axis, Canvas, Exhibit, Frame, HeatMap, Picture, Point, Replay, Role, Shape, Stage,
+};
+pub use replay::record;
 pub use settings::{Checked, Key, Number, Section};
-pub use task::{Spec, Step, Tally, Task, play, play_watched};
+pub use task::{Spec, Step, Tally, Task, play};

@@ -2,7 +2,7 @@
 
 use alloc::vec;
 
-use crate::{Controller, Evaluation, Seed};
+use crate::{Controller, Evaluation, Frame, Seed, Stage};
 
 /// The shape of a task.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -90,6 +90,14 @@ pub trait Task {
     fn score(&self, _state: &Self::State, tally: Tally) -> Evaluation {
         Evaluation::new(tally.reward)
     }
+
+    /// The view and the scenery of a replay, if the task draws itself.
+    fn stage(&self) -> Option<Stage> {
+        None
+    }
+
+    /// Draws the things that move.
+    fn draw(&self, _state: &Self::State, _frame: &mut Frame) {}
 }
 
 /// Plays one episode, of at most `max_steps` actions or the task's own limit.
@@ -98,17 +106,18 @@ where
     T: Task + ?Sized,
     C: Controller + ?Sized,
 {
-    play_watched(task, controller, seed, max_steps, |_, _, _| {})
+    let (state, tally) = play_watched(task, controller, seed, max_steps, |_, _, _| {});
+    Evaluation { steps: tally.steps, ..task.score(&state, tally) }
 }
 
-/// [`play`], showing `watch` each state with the inputs and outputs that it gave rise to.
-pub fn play_watched<T, C>(
+/// Shows `watch` each state with the inputs and outputs that it gave rise to, and returns the last.
+pub(crate) fn play_watched<T, C>(
     task: &T,
     controller: &mut C,
     seed: Seed,
     max_steps: u64,
     mut watch: impl FnMut(&T::State, &[f32], &[f32]),
-) -> Evaluation
+) -> (T::State, Tally)
 where
     T: Task + ?Sized,
     C: Controller + ?Sized,
@@ -127,5 +136,5 @@ where
             break;
         }
     }
-    Evaluation { steps: tally.steps, ..task.score(&state, tally) }
+    (state, tally)
 }

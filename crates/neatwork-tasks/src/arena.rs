@@ -1,6 +1,6 @@
 //! Scoring controllers, alone and in bulk.
 
-use neatwork_core::{Controller, Evaluation, Seed, Spec};
+use neatwork_core::{Controller, Evaluation, Exhibit, Seed, Spec};
 use neatwork_math::Simd;
 use neatwork_net::{Names, Network, Wiring};
 
@@ -61,6 +61,11 @@ pub trait Arena: Send + Sync {
     /// network solves the task.
     fn passes_test(&self, _network: &Network, _simd: Simd) -> bool {
         false
+    }
+
+    /// Pictures of what a network does here, such as a replay.
+    fn exhibits(&self, _network: &Network, _seed: Seed, _rules: Rules) -> Vec<Exhibit> {
+        Vec::new()
     }
 
     /// Labels for the inputs and outputs.

@@ -1,8 +1,10 @@
 //! The arena of an episodic task.
 
-use neatwork_core::{Controller, Evaluation, Seed, Spec, Task, play};
+use neatwork_core::{
+    Controller, Evaluation, Exhibit, Picture, Replay, Seed, Spec, Task, play, record,
+};
 use neatwork_math::{Kernel, Lanes, Simd};
-use neatwork_net::Names;
+use neatwork_net::{Names, Network};
 
 use crate::{
     Arena, Entrants, LaneTask, OneLane, Rules,
@@ -61,6 +63,19 @@ impl Arena for Episodes {
         self.game.play_all(Schedule::new(entrants, self.count), spec, rules.simd);
     }
 
+    fn exhibits(&self, network: &Network, seed: Seed, rules: Rules) -> Vec<Exhibit> {
+        let replay = self.game.record(&mut network.clone(), seed, rules.max_steps);
+        let steps = replay.frames.last().map_or(0, |frame| frame.step);
+        let is_cut = replay.stage.as_ref().is_some_and(|stage| steps == stage.steps)
+            && steps < self.spec().max_steps;
+        let caption = if is_cut {
+            format!("The first {steps} steps of an episode.")
+        } else {
+            format!("An episode of {steps} steps.")
+        };
+        vec![Exhibit { title: "Replay".into(), caption, picture: Picture::Replay(replay) }]
+    }
+
     fn names(&self) -> Names {
         self.names.clone()
     }
@@ -70,6 +85,7 @@ impl Arena for Episodes {
 trait Game: Send + Sync {
     fn spec(&self) -> Spec;
     fn play(&self, controller: &mut dyn Controller, seed: Seed, max_steps: u64) -> Evaluation;
+    fn record(&self, controller: &mut dyn Controller, seed: Seed, max_steps: u64) -> Replay;
     fn play_all(&self, schedule: Schedule<'_>, spec: Spec, simd: Simd);
 }
 
@@ -84,6 +100,10 @@ impl<T: Task + Send + Sync> Game for Scalar<T> {
 
     fn play(&self, controller: &mut dyn Controller, seed: Seed, max_steps: u64) -> Evaluation {
         play(&self.0, controller, seed, max_steps)
+    }
+
+    fn record(&self, controller: &mut dyn Controller, seed: Seed, max_steps: u64) -> Replay {
+        record(&self.0, controller, seed, max_steps)
     }
 
     fn play_all(&self, schedule: Schedule<'_>, spec: Spec, simd: Simd) {
@@ -108,6 +128,10 @@ impl<T: LaneTask + Send + Sync> Game for OneLane<T> {
 
     fn play(&self, controller: &mut dyn Controller, seed: Seed, max_steps: u64) -> Evaluation {
         play(self, controller, seed, max_steps)
+    }
+
+    fn record(&self, controller: &mut dyn Controller, seed: Seed, max_steps: u64) -> Replay {
+        record(self, controller, seed, max_steps)
     }
 
     fn play_all(&self, schedule: Schedule<'_>, spec: Spec, simd: Simd) {

@@ -2,7 +2,7 @@
 
 use std::ops::{Index, IndexMut};
 
-use neatwork_core::{Evaluation, Seed, Spec, Step, Tally, Task};
+use neatwork_core::{Evaluation, Frame, Seed, Spec, Stage, Step, Tally, Task};
 use neatwork_math::Lanes;
 
 /// Every lane's reward for an action, and the lanes whose episode has ended.
@@ -67,6 +67,14 @@ pub trait LaneTask {
     fn score(&self, _state: &[f32], _notes: &Self::Notes, tally: Tally) -> Evaluation {
         Evaluation::new(tally.reward)
     }
+
+    /// The view and the scenery of a replay, if the task draws itself.
+    fn stage(&self) -> Option<Stage> {
+        None
+    }
+
+    /// Draws the things that move.
+    fn draw(&self, _state: &[f32], _notes: &Self::Notes, _frame: &mut Frame) {}
 }
 
 /// A [`LaneTask`] as an ordinary [`Task`].
@@ -103,5 +111,13 @@ impl<T: LaneTask> Task for OneLane<T> {
 
     fn score(&self, (state, notes, total): &Self::State, tally: Tally) -> Evaluation {
         self.0.score(state, notes, Tally { reward: (*total).into(), ..tally })
+    }
+
+    fn stage(&self) -> Option<Stage> {
+        self.0.stage()
+    }
+
+    fn draw(&self, (state, notes, _): &Self::State, frame: &mut Frame) {
+        self.0.draw(state, notes, frame);
     }
 }

@@ -1,8 +1,8 @@
 //! Exclusive or: the smallest task that needs a hidden node.
 
-use neatwork_core::{Controller, Evaluation, Seed, Spec};
+use neatwork_core::{Axis, Controller, Evaluation, Exhibit, HeatMap, Picture, Seed, Spec};
 use neatwork_math::{Kernel, Lanes, Simd};
-use neatwork_net::{Names, Wiring};
+use neatwork_net::{Names, Network, Wiring};
 
 use crate::{Arena, Entrant, Entrants, Rules, arena::one_by_one};
 
@@ -47,6 +47,34 @@ impl Arena for Xor {
             Simd::Off => one_by_one(self, entrants, rules),
             simd => simd.run(CasesInLanes(entrants)),
         }
+    }
+
+    fn exhibits(&self, network: &Network, _: Seed, _: Rules) -> Vec<Exhibit> {
+        const CELLS: u8 = 49;
+        // The view runs from −0.1 to 1.1, so that the four cases are clear of its edge.
+        let value = |cell: u8| 1.2 * (f32::from(cell) + 0.5) / f32::from(CELLS) - 0.1;
+        let mut network = network.clone();
+        let mut output = |inputs: [f32; 2]| {
+            network.reset();
+            network.activate(&inputs)[0]
+        };
+        let rows = (0..CELLS)
+            .map(|b| (0..CELLS).map(|a| output([value(a), value(b)])).collect())
+            .collect();
+        let ticks: Vec<_> = [0.0f32, 0.5, 1.0].map(|at| ((at + 0.1) / 1.2, at.to_string())).into();
+        let axes = ["a", "b"].map(|label| Axis { label: label.into(), ticks: ticks.clone() });
+        let cases =
+            CASES.map(|(inputs @ [a, b], _)| format!("({a}, {b}) gives {:.2}", output(inputs)));
+        vec![Exhibit {
+            title: "Decision surface".into(),
+            caption: format!("Only the corners are scored: {}.", cases.join(", ")),
+            picture: Picture::HeatMap(HeatMap {
+                rows,
+                axes,
+                measure: "output".into(),
+                range: [0.0, 1.0],
+            }),
+        }]
     }
 
     fn names(&self) -> Names {

@@ -78,6 +78,15 @@ impl Error {
         }
     }
 
+    /// Refuses networks of these inputs and outputs unless they are the arena's.
+    pub fn unless_fitting(
+        arena: &dyn neatwork_tasks::Arena,
+        network: (usize, usize),
+    ) -> Result<(), Self> {
+        let task = (arena.spec().inputs, arena.spec().outputs);
+        if task == network { Ok(()) } else { Err(Self::Shape { task, network }) }
+    }
+
     pub(crate) fn setting(key: &str, value: impl fmt::Display, allowed: impl Into<String>) -> Self {
         neatwork_core::Error::setting(key, value, allowed).into()
     }

@@ -1,12 +1,20 @@
 //! The search as ask and tell.
 
 use neatwork_core::{Evaluation, Genome as _, Seed};
-use neatwork_evolve::{IntoEvaluation, Record, Search, StopReason, Strategy, Ticket};
+use neatwork_evolve::{
+    Dispatcher, Evaluator, IntoEvaluation, Record, Search, StopReason, Strategy, Ticket, Workers,
+};
 use neatwork_genome::Genome;
+use neatwork_math::Simd;
 use neatwork_net::{Names, Network};
+use neatwork_tasks::Arena;
 use serde::{Deserialize, Serialize};
 
-use crate::{Error, Outcome, Settings, Trial, engine::Engine, scoring};
+use crate::{
+    Error, Outcome, Settings, Trial,
+    engine::Engine,
+    scoring::{self, InArena},
+};
 
 /// A run whose loop belongs to the caller. [`Neat::start`](crate::Neat::start) makes one.
 ///
@@ -77,12 +85,17 @@ impl Evolution {
         &self,
         fitness: impl FnMut(&mut Network, Trial) -> R,
     ) -> Result<Outcome, Error> {
-        let dispatcher = neatwork_evolve::Dispatcher::new(neatwork_evolve::Workers::one());
+        self.conclude(&mut scoring::local(Dispatcher::new(Workers::one()), fitness))
+    }
+
+    /// [`Evolution::confirm`] in an arena.
+    pub fn confirm_in(&self, arena: &dyn Arena) -> Result<Outcome, Error> {
+        self.conclude(&mut InArena::new(Dispatcher::new(Workers::one()), arena, self, Simd::Auto)?)
+    }
+
+    fn conclude(&self, evaluator: &mut dyn Evaluator<Genome>) -> Result<Outcome, Error> {
         let stop = self.stop_reason().unwrap_or(StopReason::Requested);
-        Ok(Outcome::new(
-            self.search.conclude(&mut scoring::local(dispatcher, fitness), stop)?,
-            self,
-        ))
+        Ok(Outcome::new(self.search.conclude(evaluator, stop)?, self))
     }
 
     /// The current generation's genomes, in the order of their networks.

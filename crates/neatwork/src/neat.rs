@@ -338,14 +338,9 @@ fn run_in_arena(
     arena: &dyn Arena,
     simd: Simd,
 ) -> Result<Outcome, Error> {
-    let (task, network) = ((arena.spec().inputs, arena.spec().outputs), evolution.shape());
-    if task != network {
-        return Err(Error::Shape { task, network });
-    }
     if evolution.names == Names::default() {
         evolution.names = arena.names();
     }
-    let rules = evolution.settings.task.rules(simd);
-    let mut evaluator = InArena::new(attendants.dispatcher(&evolution), arena, rules);
+    let mut evaluator = InArena::new(attendants.dispatcher(&evolution), arena, &evolution, simd)?;
     attendants.run(evolution, &mut evaluator)
 }

@@ -37,6 +37,8 @@ pub struct Outcome {
     pub tests: u64,
     /// Evaluations outside the count, spent on detecting noise and confirming champions.
     pub confirmations: u64,
+    /// The settings that repeat the run.
+    pub settings: crate::Settings,
     /// The record of the last generation.
     pub last: Record,
 }
@@ -60,6 +62,7 @@ impl Outcome {
             steps: outcome.steps,
             tests: outcome.tests,
             confirmations: outcome.confirmations,
+            settings: evolution.settings.clone(),
             last: evolution.search.record(),
         }
     }

@@ -3,8 +3,11 @@
 use neatwork_core::{Evaluation, Seed};
 use neatwork_evolve::{Batch, Desk, Dispatcher, Evaluator, Failure, IntoEvaluation};
 use neatwork_genome::Genome;
+use neatwork_math::Simd;
 use neatwork_net::{Network, Wiring};
 use neatwork_tasks::{Arena, Entrant, Entrants, Rules};
+
+use crate::{Error, Evolution};
 
 /// The randomness for one evaluation. Take it from here, and a run repeats exactly.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -84,8 +87,19 @@ pub(crate) struct InArena<'a> {
 }
 
 impl<'a> InArena<'a> {
-    pub fn new(dispatcher: Dispatcher, arena: &'a dyn Arena, rules: Rules) -> Self {
-        Self { arena, rules, dispatcher, wirings: Vec::new() }
+    pub fn new(
+        dispatcher: Dispatcher,
+        arena: &'a dyn Arena,
+        evolution: &Evolution,
+        simd: Simd,
+    ) -> Result<Self, Error> {
+        Error::unless_fitting(arena, evolution.shape())?;
+        Ok(Self {
+            arena,
+            rules: evolution.settings.task.rules(simd),
+            dispatcher,
+            wirings: Vec::new(),
+        })
     }
 }
 

@@ -25,7 +25,7 @@ fn version_1_of_every_format_opens_whole() {
             &SettingsFile::load(folder.config()).unwrap().settings(None, None)
         );
         let mut history = Vec::new();
-        folder.read_history(|record| history.push(record)).unwrap();
+        folder.read_history(u64::MAX, |record| history.push(record)).unwrap();
         assert_eq!(
             (history.len(), history[59].best, &history[59].species),
             (60, outcome.fitness, &outcome.last.species)
@@ -105,7 +105,7 @@ fn damaged_text_files_never_panic() {
     });
     survives("classic-v1/history.csv", |bytes| {
         fs::write(folder.history(), bytes).unwrap();
-        folder.read_history(drop).is_ok()
+        folder.read_history(u64::MAX, drop).is_ok()
     });
 }
 

@@ -9,6 +9,8 @@ use neatwork::{
     experiment::{Comparison, Experiment},
 };
 
+use neatwork_report::Report;
+
 use super::{new_folder, remark, say};
 use crate::{
     failure::Failure,
@@ -92,9 +94,11 @@ impl Compare {
                 progress.show(done as f64 / total as f64, || format!("{done} of {total} runs"));
             }
         });
-        let comparison = experiment.run(|settings| {
+        let mut comparison = experiment.run(|settings| {
             Neat::from_settings(settings).threads(1).simd(self.machine.simd()).solve()
         })?;
+
+        comparison.command = Some(own_command(self.settings.seed.is_none().then_some(seed)));
 
         // The figures are shown even if they cannot be saved, and saved even if no one is reading.
         let saved = folder
@@ -119,6 +123,19 @@ fn save(comparison: &Comparison, folder: &neatwork::RunFolder) -> Result<(), Fai
     })?;
     files::write(&folder.comparison(), comparison.to_json().as_bytes()).map_err(Error::from)?;
     files::write(&folder.runs(), comparison.to_csv().as_bytes()).map_err(Error::from)?;
-    remark(format_args!("Saved to {}", folder.path().display()));
+    Report::of_folder(folder)?.save(folder.report())?;
+    remark(format_args!("Report: {}", folder.report().display()));
     Ok(())
+}
+
+/// This very command, with the seed that was drawn for it, and without the folder that it has taken.
+fn own_command(drawn_seed: Option<u64>) -> String {
+    let mut words: Vec<String> =
+        std::env::args_os().skip(1).map(|word| word.to_string_lossy().into()).collect();
+    if let Some(at) = words.iter().position(|word| word == "--out") {
+        words.drain(at..=at + 1);
+    }
+    words.retain(|word| !word.starts_with("--out="));
+    words.extend(drawn_seed.map(|seed| ["--seed".into(), seed.to_string()]).into_iter().flatten());
+    format!("neatwork {}", shlex::try_join(words.iter().map(String::as_str)).unwrap_or_default())
 }

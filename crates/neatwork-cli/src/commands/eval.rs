@@ -50,15 +50,12 @@ impl Eval {
         self.options.apply(&mut settings);
         settings.check()?;
         let (arena, rules) = (settings.task.arena()?, settings.task.rules(self.machine.simd()));
-        let (spec, seed) = (arena.spec(), Seed(self.seed));
+        let seed = Seed(self.seed);
         let result = match (&self.network, self.baseline) {
             (Some(path), _) => {
                 let network = Network::load(path)?;
-                let (task, shape) =
-                    ((spec.inputs, spec.outputs), (network.inputs(), network.outputs()));
-                if task != shape {
-                    return Err(Error::Shape { task, network: shape }.in_file(path).into());
-                }
+                Error::unless_fitting(&*arena, (network.inputs(), network.outputs()))
+                    .map_err(|error| error.in_file(path))?;
                 trials(&*arena, &network, self.trials as usize, seed, rules)
             }
             (None, baseline) => {

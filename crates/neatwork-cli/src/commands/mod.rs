@@ -4,6 +4,7 @@ pub mod activate;
 pub mod compare;
 pub mod config;
 pub mod eval;
+pub mod report;
 pub mod run;
 
 use std::{

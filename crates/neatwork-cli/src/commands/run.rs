@@ -11,9 +11,10 @@ use std::{
 
 use clap::Args;
 use neatwork::{Neat, Outcome, RunFolder, Settings, TaskName, evolve::Record, prelude::StopReason};
+use neatwork_report::{History, Report};
 use serde_json::json;
 
-use super::{new_folder, remark, say};
+use super::{new_folder, remark, report, say};
 use crate::{
     failure::Failure,
     flags::{Budget, Machine, SettingFlags, one_of},
@@ -142,6 +143,11 @@ impl Session {
         let outcome = neat.interrupt_on(interrupt.clone()).solve()?;
         let seconds = started.elapsed().as_secs_f64();
 
+        if let Some(folder) = folder {
+            let mut history = History::default();
+            folder.read_history(outcome.generations, |record| history.push(&record))?;
+            report::save(Report::of_run(&history, &outcome)?, folder)?;
+        }
         if outcome.stop == StopReason::Requested {
             let cure = folder.map_or("nothing was saved".into(), |folder| {
                 format!("continue with: neatwork resume {}", quoted(folder.path()))
@@ -152,20 +158,22 @@ impl Session {
             )));
         }
         if self.json {
-            say(to_json(&outcome, settings, seconds))?;
+            say(to_json(&outcome, seconds))?;
+            folder.inspect(|folder| remark(format_args!("Report: {}", folder.report().display())));
         } else {
             say(to_sentence(&outcome, seconds))?;
             if let Some(folder) = folder {
                 say(format_args!("  champion  {}", folder.champion().display()))?;
+                say(format_args!("  report    {}", folder.report().display()))?;
             }
         }
         Ok(outcome)
     }
 }
 
-fn to_json(outcome: &Outcome, settings: &Settings, seconds: f64) -> serde_json::Value {
+fn to_json(outcome: &Outcome, seconds: f64) -> serde_json::Value {
     json!({
-        "task": settings.task.name,
+        "task": outcome.settings.task.name,
         "seed": outcome.seed,
         "solved": outcome.solved,
         "evaluations": outcome.evaluations,

@@ -7,10 +7,10 @@ use crate::LaneStep;
 const GRAVITY: f32 = -9.8;
 const CART_MASS: f32 = 1.0;
 const POLE_MASS: [f32; 2] = [0.1, 0.01];
-const HALF_LENGTH: [f32; 2] = [0.5, 0.05];
+pub(super) const HALF_LENGTH: [f32; 2] = [0.5, 0.05];
 const HINGE_FRICTION: f32 = 0.000_002;
 const MAX_FORCE: f32 = 10.0;
-const TRACK_LIMIT: f32 = 2.4;
+pub(super) const TRACK_LIMIT: f32 = 2.4;
 /// The angle at which an episode fails, for one pole and for two.
 const ANGLE_LIMIT: [f32; 2] = [12f32.to_radians(), 36f32.to_radians()];
 /// An action lasts two steps of this many seconds.

@@ -1,19 +1,19 @@
 //! Two poles without velocities, with Gruau, Whitley and Pyeatt's damping fitness and tests.
 
-use neatwork_core::{Controller, Evaluation, Seed, Spec, Tally, play};
+use neatwork_core::{Controller, Evaluation, Exhibit, Frame, Seed, Spec, Stage, Tally, play};
 use neatwork_math::{Lanes, Simd};
 use neatwork_net::{Names, Network};
 
-use super::{Cart, ENDURANCE, INPUT_SCALE, START, VARIABLES};
+use super::{Cart, ENDURANCE, INPUT_SCALE, START, VARIABLES, picture};
 use crate::{
     Arena, Entrants, Episodes, LaneState, LaneStep, LaneTask, OneLane, Rules, score_networks,
 };
 
-const EPISODE: u64 = 1000;
+pub(super) const EPISODE: u64 = 1000;
 /// The last actions, over which wobbling is punished.
 const WINDOW: usize = 100;
 const STARTS: u64 = 625;
-const STARTS_TO_PASS: usize = 200;
+pub(super) const STARTS_TO_PASS: usize = 200;
 
 /// Two poles, of which a controller sees only the angles and the cart's position.
 ///
@@ -76,6 +76,12 @@ impl Arena for HiddenPole {
             play(&OneLane(Blind::Endurance), &mut network.clone(), Seed(0), ENDURANCE).is_solved()
         };
         self.generalization(network, simd) >= STARTS_TO_PASS && endures()
+    }
+
+    fn exhibits(&self, network: &Network, seed: Seed, rules: Rules) -> Vec<Exhibit> {
+        let mut exhibits = self.damping.exhibits(network, seed, rules);
+        exhibits.push(picture::starts(&self.survival(network, rules.simd)));
+        exhibits
     }
 
     fn names(&self) -> Names {
@@ -171,5 +177,13 @@ impl LaneTask for Damping {
         let calm = if survived < WINDOW as f64 { 0.0 } else { 0.75 / wobble() };
         Evaluation::new(0.1 * survived / EPISODE as f64 + 0.9 * calm)
             .promising_if(survived >= EPISODE as f64)
+    }
+
+    fn stage(&self) -> Option<Stage> {
+        Some(picture::stage())
+    }
+
+    fn draw(&self, state: &[f32], _: &Wobble, frame: &mut Frame) {
+        picture::draw(state, frame);
     }
 }

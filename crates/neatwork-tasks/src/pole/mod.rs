@@ -2,10 +2,11 @@
 
 mod cart;
 mod hidden;
+mod picture;
 
 pub use cart::Cart;
 pub use hidden::HiddenPole;
-use neatwork_core::{Controller, Evaluation, Seed, Spec, Tally, scripted};
+use neatwork_core::{Controller, Evaluation, Frame, Seed, Spec, Stage, Tally, scripted};
 use neatwork_math::Lanes;
 
 use crate::{Episodes, LaneStep, LaneTask};
@@ -72,5 +73,13 @@ impl<const N: usize> LaneTask for Poles<N> {
 
     fn score(&self, _: &[f32], (): &(), tally: Tally) -> Evaluation {
         Evaluation::new(tally.reward).solved_if(tally.reward >= ENDURANCE as f64)
+    }
+
+    fn stage(&self) -> Option<Stage> {
+        Some(picture::stage())
+    }
+
+    fn draw(&self, state: &[f32], (): &(), frame: &mut Frame) {
+        picture::draw(state, frame);
     }
 }

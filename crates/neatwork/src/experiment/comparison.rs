@@ -12,6 +12,8 @@ use crate::{Outcome, Settings};
 pub struct Comparison {
     /// The arms, of which the first is the reference.
     pub arms: Vec<Arm>,
+    /// The command that repeats it, for its report.
+    pub command: Option<String>,
 }
 
 /// One set of settings and its runs.

@@ -92,7 +92,7 @@ impl<'a> Experiment<'a> {
         for (result, arm) in results.into_iter().zip((0..self.arms.len()).cycle()) {
             self.arms[arm].runs.extend(result.transpose()?);
         }
-        Ok(Comparison { arms: self.arms })
+        Ok(Comparison { arms: self.arms, command: None })
     }
 
     fn check(&self) -> Result<(), Error> {

@@ -19,6 +19,7 @@ enum Format {
 struct ComparisonFile<S, A> {
     format: Format,
     version: u64,
+    command: Option<String>,
     /// For readers of the file. It is worked out anew from the runs.
     summaries: S,
     arms: A,
@@ -26,7 +27,7 @@ struct ComparisonFile<S, A> {
 
 impl Summary {
     /// The headings of [`Summary::cells`].
-    pub const COLUMNS: [&str; 10] = [
+    pub const COLUMNS: [&str; 11] = [
         "Arm",
         "Solved",
         "Mean evaluations (95%)",
@@ -37,10 +38,11 @@ impl Summary {
         "Links",
         "p evaluations",
         "p solved",
+        "p fitness",
     ];
 
     /// Its figures, rounded for a table.
-    pub fn cells(&self) -> [String; 10] {
+    pub fn cells(&self) -> [String; 11] {
         let cell = |value: Option<f64>, show: fn(f64) -> String| value.map_or("-".into(), show);
         let whole = |value: f64| figures::count(value.round() as u64);
         let estimate = |value, interval: Option<[f64; 2]>| {
@@ -62,6 +64,7 @@ impl Summary {
             cell(self.mean_connections, tenths),
             cell(self.p, p),
             cell(self.p_solved, p),
+            cell(self.p_fitness, p),
         ]
     }
 }
@@ -75,7 +78,7 @@ impl fmt::Display for Comparison {
                 .iter()
                 .map(|summary| summary.cells().map(|cell| cell.replace('|', "\\|"))),
         );
-        let widths: [usize; 10] = std::array::from_fn(|column| {
+        let widths: [usize; 11] = std::array::from_fn(|column| {
             rows.iter().map(|row| row[column].chars().count()).max().unwrap_or(0)
         });
         rows.insert(1, widths.map(|width| "-".repeat(width)));
@@ -94,6 +97,7 @@ impl Comparison {
         let file = ComparisonFile {
             format: Format::Comparison,
             version: VERSION,
+            command: self.command.clone(),
             summaries: self.summaries(),
             arms: &self.arms,
         };
@@ -111,7 +115,14 @@ impl Comparison {
         }
         let file: ComparisonFile<IgnoredAny, Vec<Arm>> =
             serde_json::from_str(text).map_err(malformed)?;
-        Ok(Self { arms: file.arms })
+        Ok(Self { arms: file.arms, command: file.command })
+    }
+
+    /// Reads a file of [`Comparison::to_json`].
+    #[cfg(feature = "files")]
+    pub fn load(path: impl AsRef<std::path::Path>) -> Result<Self, Error> {
+        let text = neatwork_core::files::read_text(path.as_ref(), 1 << 30)?;
+        Self::from_json(&text).map_err(|error| error.in_file(path.as_ref()))
     }
 
     /// A row for each run.

@@ -41,6 +41,11 @@ impl RunFolder {
         self.0.join("checkpoint")
     }
 
+    /// The page that shows it all.
+    pub fn report(&self) -> PathBuf {
+        self.0.join("report.html")
+    }
+
     /// An experiment's settings, runs and summaries.
     pub fn comparison(&self) -> PathBuf {
         self.0.join("comparison.json")
@@ -58,13 +63,20 @@ impl RunFolder {
             || self.history().metadata().is_ok_and(|file| file.len() > 0)
     }
 
-    /// Shows each row of the history to `visit`, without holding them all.
-    pub fn read_history(&self, visit: impl FnMut(Record)) -> Result<(), Error> {
-        super::history::read(&self.history(), visit)
+    /// Shows the history of the first `generations` to `visit`, without holding them all.
+    pub fn read_history(&self, generations: u64, visit: impl FnMut(Record)) -> Result<(), Error> {
+        super::history::read(&self.history(), generations, visit)
     }
 
     /// The files that are replaced whole, by way of a temporary one.
-    pub(super) fn replaced_files(&self) -> [PathBuf; 5] {
-        [self.checkpoint(), self.config(), self.champion(), self.comparison(), self.runs()]
+    pub(super) fn replaced_files(&self) -> [PathBuf; 6] {
+        [
+            self.checkpoint(),
+            self.config(),
+            self.champion(),
+            self.report(),
+            self.comparison(),
+            self.runs(),
+        ]
     }
 }

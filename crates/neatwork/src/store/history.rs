@@ -127,7 +127,11 @@ impl Row {
     }
 }
 
-pub(super) fn read(path: &Path, mut visit: impl FnMut(Record)) -> Result<(), Error> {
+pub(super) fn read(
+    path: &Path,
+    generations: u64,
+    mut visit: impl FnMut(Record),
+) -> Result<(), Error> {
     let file = File::open(path)
         .map_err(|cause| neatwork_core::Error::Read { path: path.into(), cause })?;
     let damaged = |cause: String| {
@@ -136,7 +140,10 @@ pub(super) fn read(path: &Path, mut visit: impl FnMut(Record)) -> Result<(), Err
         ))
         .in_file(path)
     };
-    for (row, line) in csv::Reader::from_reader(file).into_deserialize::<Row>().zip(2..) {
+    for (row, line) in csv::Reader::from_reader(file)
+        .into_deserialize::<Row>()
+        .zip(2..=generations.saturating_add(1))
+    {
         let row = row.map_err(|error| damaged(error.to_string()))?;
         visit(
             row.into_record()

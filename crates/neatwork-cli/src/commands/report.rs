@@ -1,0 +1,53 @@
+//! `neatwork report`, and the report that every run writes.
+
+use std::path::PathBuf;
+
+use clap::Args;
+use neatwork::{Error, RunFolder, Settings};
+use neatwork_report::Report;
+
+use super::say;
+use crate::failure::Failure;
+
+#[derive(Args)]
+pub struct Rewrite {
+    /// The folder of a run or an experiment
+    #[arg(value_name = "DIR")]
+    folder: PathBuf,
+}
+
+impl Rewrite {
+    pub fn execute(self) -> Result<(), Failure> {
+        let folder = RunFolder::new(self.folder);
+        save(Report::of_folder(&folder)?, &folder)?;
+        Ok(say(folder.report().display())?)
+    }
+}
+
+pub fn save(report: Report, folder: &RunFolder) -> Result<(), Error> {
+    let command = report.run_settings().and_then(command_for);
+    command.into_iter().fold(report, Report::command).save(folder.report())
+}
+
+/// The command that repeats a run: its flags if they say everything, and otherwise its file.
+fn command_for(settings: &Settings) -> Option<String> {
+    let task = settings.task.name?;
+    let preset = Settings::new(settings.run.preset, Some(task)).entries();
+    let entries = settings.entries();
+    let flag = |(key, value): &(String, String)| match key.as_str() {
+        "run.seed" | "run.population" | "goal.max_evaluations" | "task.max_steps" => {
+            Some(format!(" --{} {value}", key.split_once('.')?.1.replace('_', "-")))
+        }
+        "goal.max_generations" => Some(format!(" --generations {value}")),
+        "goal.keep_going" => Some(" --keep-going".into()),
+        _ => None,
+    };
+    let flags: Option<String> =
+        entries.iter().filter(|entry| !preset.contains(entry)).map(flag).collect();
+    let classic =
+        if settings.run.preset == neatwork::Preset::Classic { " --preset classic" } else { "" };
+    Some(format!(
+        "neatwork run {task}{}",
+        flags.map_or(" --config config.toml".into(), |flags| format!("{classic}{flags}"))
+    ))
+}

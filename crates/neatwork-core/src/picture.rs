@@ -1,0 +1,150 @@
+//! How a task describes itself to the eye, so that a report needs to know no task.
+
+use alloc::{string::String, vec::Vec};
+
+/// A position in a task's own units, with y upwards.
+pub type Point = [f32; 2];
+
+/// What a shape stands for. The report picks colours that suit the page.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Role {
+    /// Walls, tracks and other fixed things.
+    Solid,
+    /// Grids, rays and other aids.
+    Faint,
+    /// What the controller moves.
+    Agent,
+    /// A second agent, or a part of the first.
+    Accent,
+    /// What is to be reached.
+    Goal,
+    /// Ground that has been covered.
+    Shade,
+}
+
+/// A simple shape. Lines are stroked, and the others filled.
+#[derive(Clone, Debug, PartialEq)]
+pub enum Shape {
+    /// A line through the points.
+    Line(Vec<Point>),
+    /// A polygon.
+    Polygon(Vec<Point>),
+    /// A disc, by its centre and radius.
+    Disc(Point, f32),
+}
+
+/// Shapes, of which later ones cover earlier ones.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Canvas(pub Vec<(Role, Shape)>);
+
+impl Canvas {
+    /// Adds a line through `points`.
+    pub fn line(&mut self, role: Role, points: impl IntoIterator<Item = Point>) {
+        self.0.push((role, Shape::Line(points.into_iter().collect())));
+    }
+
+    /// Adds a polygon.
+    pub fn polygon(&mut self, role: Role, corners: impl IntoIterator<Item = Point>) {
+        self.0.push((role, Shape::Polygon(corners.into_iter().collect())));
+    }
+
+    /// Adds an upright rectangle, by two opposite corners.
+    pub fn rectangle(&mut self, role: Role, [x1, y1]: Point, [x2, y2]: Point) {
+        self.polygon(role, [[x1, y1], [x2, y1], [x2, y2], [x1, y2]]);
+    }
+
+    /// Adds a disc.
+    pub fn disc(&mut self, role: Role, centre: Point, radius: f32) {
+        self.0.push((role, Shape::Disc(centre, radius)));
+    }
+}
+
+/// A part of the plane, and the things in it that do not move.
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Stage {
+    /// The lower left and upper right corners of the view.
+    pub view: [Point; 2],
+    /// The scenery.
+    pub scenery: Canvas,
+    /// The most actions that are worth watching.
+    pub steps: u64,
+}
+
+impl Stage {
+    /// An empty stage between two corners.
+    pub fn new(lower_left: Point, upper_right: Point) -> Self {
+        Self { view: [lower_left, upper_right], scenery: Canvas::default(), steps: 50_000 }
+    }
+}
+
+/// One moment of an episode.
+#[derive(Clone, Debug, Default, PartialEq)]
+#[non_exhaustive]
+pub struct Frame {
+    /// The things that move.
+    pub canvas: Canvas,
+    /// Where the agent is, if it should leave a trail.
+    pub position: Option<Point>,
+    /// The actions taken before it.
+    pub step: u64,
+    /// What the controller saw; empty at the end of the episode.
+    pub inputs: Vec<f32>,
+    /// What it answered.
+    pub outputs: Vec<f32>,
+}
+
+/// A recorded episode.
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Replay {
+    /// Where it took place, if the task draws itself.
+    pub stage: Option<Stage>,
+    /// Evenly spaced moments, and the last.
+    pub frames: Vec<Frame>,
+}
+
+/// An axis of a [`HeatMap`].
+#[derive(Clone, Debug, PartialEq)]
+pub struct Axis {
+    /// What it measures.
+    pub label: String,
+    /// Labels, each at a share of the axis's length.
+    pub ticks: Vec<(f32, String)>,
+}
+
+/// A grid of values.
+#[derive(Clone, Debug, PartialEq)]
+pub struct HeatMap {
+    /// The rows from the bottom up. NaN leaves a cell empty.
+    pub rows: Vec<Vec<f32>>,
+    /// The horizontal and the vertical axis.
+    pub axes: [Axis; 2],
+    /// What the values measure.
+    pub measure: String,
+    /// The values of the faintest and the strongest colour.
+    pub range: [f32; 2],
+}
+
+/// What an [`Exhibit`] shows.
+#[derive(Clone, Debug, PartialEq)]
+pub enum Picture {
+    /// An episode.
+    Replay(Replay),
+    /// A grid of values.
+    HeatMap(HeatMap),
+    /// One drawing, or a gallery of small ones.
+    Drawings(Vec<Stage>),
+}
+
+/// A picture of what a controller does.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Exhibit {
+    /// Its heading.
+    pub title: String,
+    /// A sentence or two on how to read it.
+    pub caption: String,
+    /// The picture.
+    pub picture: Picture,
+}

@@ -1,0 +1,41 @@
+//! Recording an episode to be watched.
+
+use alloc::vec::Vec;
+
+use crate::{Controller, Frame, Replay, Seed, Task, task::play_watched};
+
+/// The most frames, shapes and numbers in a replay. Beyond any, every other frame is dropped.
+const BUDGET: (usize, usize) = (1600, 60_000);
+
+/// Plays one episode and records it.
+pub fn record<T, C>(task: &T, controller: &mut C, seed: Seed, max_steps: u64) -> Replay
+where
+    T: Task + ?Sized,
+    C: Controller + ?Sized,
+{
+    let stage = task.stage();
+    let max_steps = max_steps.min(stage.as_ref().map_or(BUDGET.0 as u64 - 1, |stage| stage.steps));
+    let frame = |state: &T::State, step, inputs: &[f32], outputs: &[f32]| {
+        let mut frame =
+            Frame { step, inputs: inputs.into(), outputs: outputs.into(), ..Frame::default() };
+        task.draw(state, &mut frame);
+        frame
+    };
+    let weight =
+        |frame: &Frame| frame.canvas.0.len() + (frame.inputs.len() + frame.outputs.len()) / 4;
+    let (mut frames, mut step, mut stride, mut load) = (Vec::new(), 0, 1, 0);
+    let (state, tally) =
+        play_watched(task, controller, seed, max_steps, |state, inputs, outputs| {
+            if step % stride == 0 {
+                load += weight(frames.push_mut(frame(state, step, inputs, outputs)));
+                if frames.len() > BUDGET.0 || load > BUDGET.1 && frames.len() > 2 {
+                    stride *= 2;
+                    frames.retain(|frame| frame.step % stride == 0);
+                    load = frames.iter().map(weight).sum();
+                }
+            }
+            step += 1;
+        });
+    frames.push(frame(&state, tally.steps, &[], &[]));
+    Replay { stage, frames }
+}

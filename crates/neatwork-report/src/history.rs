@@ -1,0 +1,51 @@
+//! A bounded sample of a run's records.
+
+use neatwork::evolve::{Flow, Observer, Record};
+
+/// More points than this cannot be told apart in a plot.
+const CAPACITY: usize = 600;
+
+/// Watches a run for a [`Report`](crate::Report): pass `&mut history` to `Neat::observe`.
+#[derive(Clone, Debug, Default)]
+pub struct History {
+    /// Every 2^`halvings`th record, and then the latest if it is not one of those.
+    records: Vec<Record>,
+    halvings: u32,
+    seen: u64,
+    nans: u64,
+}
+
+impl History {
+    /// Adds a generation's record, as from `Evolution::tell`.
+    pub fn push(&mut self, record: &Record) {
+        let is_sampled = |index: u64| index.trailing_zeros() >= self.halvings;
+        if self.seen > 0 && !is_sampled(self.seen - 1) {
+            self.records.pop();
+        }
+        if self.records.len() == CAPACITY {
+            let mut keep = [true, false].into_iter().cycle();
+            self.records.retain(|_| keep.next() == Some(true));
+            self.halvings += 1;
+        }
+        self.records.push(record.clone());
+        self.seen += 1;
+        self.nans = self.nans.saturating_add(record.nans as u64);
+    }
+
+    /// The sample, which has the first record and the latest.
+    pub fn records(&self) -> &[Record] {
+        &self.records
+    }
+
+    /// How many evaluations were NaN, in all the records that it has seen.
+    pub fn nans(&self) -> u64 {
+        self.nans
+    }
+}
+
+impl Observer for &mut History {
+    fn observe(&mut self, record: &Record) -> Flow {
+        self.push(record);
+        Flow::Continue
+    }
+}

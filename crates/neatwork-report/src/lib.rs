@@ -1,0 +1,40 @@
+//! One self-contained HTML page about a run: plots, the champion's network and a replay.
+//!
+//! ```
+//! use neatwork::{prelude::*, tasks::double_pole};
+//! use neatwork_report::{History, Report};
+//!
+//! let (arena, mut history) = (double_pole(), History::default());
+//! let outcome = Neat::fitting(&arena).seed(1).observe(&mut history).run_in(&arena)?;
+//! let report = Report::new("Double pole").history(&history).outcome(&outcome).played_in(&arena, &outcome);
+//!
+//! // Or `report.save("report.html")?`.
+//! assert!(report.to_html().contains("Solved after"));
+//! assert!(report.figures().any(|figure| figure.title == "Fitness" && figure.to_svg().starts_with("<svg")));
+//! # Ok::<(), neatwork::Error>(())
+//! ```
+//!
+//! - [`History`] is the observer. It keeps a bounded, evenly spaced sample of a run's records.
+//! - [`Report`] is the page, built from whatever parts you have. Each [`Figure`] is also an SVG.
+//! - [`Report::of_folder`] makes the page of a saved run or experiment.
+//! - [`network_figure`] and [`to_dot`] draw a network alone.
+//!
+//! The page opens offline, follows the system's light or dark mode, and fits a phone. A task of
+//! your own gets a replay from [`Task::stage`](neatwork::core::Task::stage) and
+//! [`Task::draw`](neatwork::core::Task::draw). A network's picture has its 1,500 strongest links.
+
+mod chart;
+mod dot;
+mod figure;
+mod history;
+mod page;
+mod plots;
+mod replay;
+mod report;
+mod scale;
+
+pub use dot::to_dot;
+pub use figure::Figure;
+pub use history::History;
+pub use plots::network::network_figure;
+pub use report::Report;

@@ -1,0 +1,104 @@
+//! The HTML around the figures. Every string that is not this crate's own is escaped.
+
+use std::collections::BTreeMap;
+
+use maud::{DOCTYPE, Markup, PreEscaped, html};
+use neatwork::{Settings, experiment::Summary};
+
+use crate::{Report, figure::SVG_STYLE};
+
+/// Whatever the page holds, it cannot reach the network.
+const POLICY: &str =
+    "default-src 'none'; style-src 'unsafe-inline'; script-src 'unsafe-inline'; img-src data:";
+
+pub(crate) fn render(report: &Report) -> Markup {
+    html! {
+        (DOCTYPE)
+        html lang="en" {
+            head {
+                meta charset="utf-8";
+                meta name="viewport" content="width=device-width, initial-scale=1";
+                meta http-equiv="Content-Security-Policy" content=(POLICY);
+                link rel="icon" href="data:,";
+                title { (report.title) " · neatwork" }
+                style { (PreEscaped(SVG_STYLE)) (PreEscaped(include_str!("assets/page.css"))) }
+            }
+            body {
+                header {
+                    h1 { (report.title) }
+                    p { (report.sentence) }
+                    @if let Some(command) = &report.command { pre { (command) } }
+                }
+                main {
+                    @if !report.summaries.is_empty() { (results(&report.summaries)) }
+                    @for player in &report.players { (player.render()) }
+                    @for figure in &report.figures {
+                        figure {
+                            h2 { (figure.title) }
+                            (figure.inline())
+                            figcaption { (figure.caption) }
+                        }
+                    }
+                    @match &report.settings[..] {
+                        [] => {}
+                        [(name, settings)] if name.is_empty() => section { details {
+                            summary { "The settings that repeat this run" }
+                            pre { (settings.to_toml()) }
+                        } }
+                        arms => (settings_table(arms)),
+                    }
+                }
+                script { (PreEscaped(include_str!("assets/replay.js"))) }
+            }
+        }
+    }
+}
+
+fn table<'a>(
+    head: impl IntoIterator<Item = &'a str>,
+    rows: impl IntoIterator<Item = Vec<String>>,
+) -> Markup {
+    html! {
+        .scrolls { table {
+            thead { tr { @for cell in head { th { (cell) } } } }
+            tbody { @for row in rows { tr { @for cell in row { td { (cell) } } } } }
+        } }
+    }
+}
+
+fn results(summaries: &[Summary]) -> Markup {
+    html! {
+        section {
+            h2 { "Results" }
+            (table(Summary::COLUMNS, summaries.iter().map(|summary| summary.cells().into())))
+            p.note {
+                "Evaluations are over the solved runs, with 95% intervals. Fitness, generation, hidden nodes and links "
+                "are the champions' means. Each p is two-sided, against the first arm: Mann-Whitney on evaluations, "
+                "with unsolved runs ranked last, Fisher's exact test on the solved counts, and Mann-Whitney on fitness."
+            }
+        }
+    }
+}
+
+fn settings_table(arms: &[(String, Settings)]) -> Markup {
+    let mut rows: BTreeMap<String, Vec<String>> = BTreeMap::new();
+    for (column, (_, settings)) in arms.iter().enumerate() {
+        for (key, value) in settings.entries() {
+            rows.entry(key).or_insert_with(|| vec!["not set".into(); arms.len()])[column] =
+                value.replace('"', "");
+        }
+    }
+    let (shared, differing): (Vec<_>, Vec<_>) =
+        rows.into_iter().partition(|(_, values)| values.iter().all(|value| *value == values[0]));
+    let head = ["Setting"].into_iter().chain(arms.iter().map(|(name, _)| name.as_str()));
+    html! {
+        section {
+            h2 { "Settings" }
+            @if !differing.is_empty() { (table(head, differing.into_iter().map(|(key, values)| [vec![key], values].concat()))) }
+            details {
+                summary { "The settings that all arms share" }
+                (table(["Setting", "Value"], shared.into_iter().map(|(key, mut values)| vec![key, values.swap_remove(0)])))
+            }
+        }
+    }
+}

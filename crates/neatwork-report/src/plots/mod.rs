@@ -1,0 +1,8 @@
+//! The figures, by what they show.
+
+pub(crate) mod comparison;
+pub(crate) mod drawing;
+pub(crate) mod heat_map;
+mod layout;
+pub(crate) mod network;
+pub(crate) mod progress;

@@ -1,0 +1,186 @@
+//! Gathering the parts of a report.
+
+use std::path::Path;
+
+use neatwork::{
+    Checkpoint, Error, Evolution, Outcome, RunFolder, Settings,
+    core::{Exhibit, Picture, Seed, files},
+    experiment::{Comparison, Summary},
+    figures::{counted, fitness},
+    math::Simd,
+    net::Names,
+    tasks::Arena,
+};
+
+use crate::{
+    Figure, History, network_figure,
+    plots::{comparison, drawing::drawings, heat_map::heat_map, progress},
+    replay::Player,
+};
+
+/// A page about a run or an experiment. Its figures appear in the order that they are added.
+#[derive(Clone, Debug, Default)]
+#[must_use]
+pub struct Report {
+    pub(crate) title: String,
+    pub(crate) sentence: String,
+    pub(crate) command: Option<String>,
+    pub(crate) players: Vec<Player>,
+    pub(crate) figures: Vec<Figure>,
+    pub(crate) summaries: Vec<Summary>,
+    /// A run's settings without a name, or each arm's.
+    pub(crate) settings: Vec<(String, Settings)>,
+}
+
+impl Report {
+    /// An empty page.
+    pub fn new(title: impl Into<String>) -> Self {
+        Self { title: title.into(), ..Self::default() }
+    }
+
+    /// The page of the run or experiment that was saved in `folder`.
+    pub fn of_folder(folder: &RunFolder) -> Result<Self, Error> {
+        if folder.comparison().exists() {
+            let comparison = Comparison::load(folder.comparison())?;
+            let task = comparison.arms.first().and_then(|arm| arm.settings.task.name);
+            return Ok(Self::new(
+                task.map_or("An experiment".into(), |task| format!("An experiment on {task}")),
+            )
+            .comparison(&comparison));
+        }
+        let evolution = Evolution::load(folder.checkpoint())?;
+        let outcome = match evolution.outcome() {
+            Some(_) if evolution.settings().task.name.is_some() => {
+                Some(evolution.confirm_in(&*evolution.settings().task.arena()?)?)
+            }
+            unconfirmed => unconfirmed,
+        };
+        let mut history = History::default();
+        // Rows beyond the checkpoint belong to work that a crash lost.
+        let generations = outcome.as_ref().map_or(0, |outcome| outcome.generations);
+        folder.read_history(generations, |record| history.push(&record))?;
+        match outcome {
+            Some(outcome) => Self::of_run(&history, &outcome),
+            None => {
+                Ok(Self { sentence: "Nothing has been scored yet.".into(), ..Self::new("A run") })
+            }
+        }
+    }
+
+    /// The whole page of a run, with a replay if its task is built in.
+    pub fn of_run(history: &History, outcome: &Outcome) -> Result<Self, Error> {
+        let task = &outcome.settings.task;
+        let report =
+            Self::new(task.name.map_or("A run".into(), |name| name.to_string())).outcome(outcome);
+        Ok(if task.name.is_some() { report.played_in(&*task.arena()?, outcome) } else { report }
+            .history(history))
+    }
+
+    /// Shows the command that repeats the run.
+    pub fn command(self, command: impl Into<String>) -> Self {
+        Self { command: Some(command.into()), ..self }
+    }
+
+    /// Adds the plots of fitness, species and network size.
+    pub fn history(mut self, history: &History) -> Self {
+        self.figures.extend(
+            [progress::fitness, progress::species, progress::size].map(|plot| plot(history)),
+        );
+        self
+    }
+
+    /// Adds the result in a sentence, the champion's network and the settings.
+    pub fn outcome(mut self, outcome: &Outcome) -> Self {
+        self.sentence = format!(
+            "{} after {} in {}, from seed {}. The champion has a fitness of {}, with {} and {}.",
+            if outcome.solved { "Solved" } else { "Not solved" },
+            counted(outcome.evaluations, "evaluation"),
+            counted(outcome.generations, "generation"),
+            outcome.seed,
+            fitness(outcome.fitness),
+            counted(outcome.size.hidden_nodes as u64, "hidden node"),
+            counted(outcome.size.connections as u64, "connection"),
+        );
+        self.figures.extend(network_figure(&outcome.champion));
+        self.settings = vec![(String::new(), outcome.settings.clone())];
+        self
+    }
+
+    /// Adds what an arena shows of the champion, such as a replay.
+    pub fn played_in(self, arena: &dyn Arena, outcome: &Outcome) -> Self {
+        let exhibits =
+            arena.exhibits(&outcome.champion, Seed(0), outcome.settings.task.rules(Simd::Auto));
+        self.exhibits(&exhibits, &outcome.champion.names)
+    }
+
+    /// Adds pictures of your own. `names` label a replay's inputs and outputs.
+    pub fn exhibits(mut self, exhibits: &[Exhibit], names: &Names) -> Self {
+        for Exhibit { title, caption, picture } in exhibits {
+            match picture {
+                Picture::Replay(replay) => {
+                    self.players.push(Player::new(title, caption, replay, names))
+                }
+                Picture::HeatMap(map) => self.figures.push(heat_map(title, map).captioned(caption)),
+                Picture::Drawings(stages) => {
+                    self.figures.push(drawings(title, stages).captioned(caption))
+                }
+            }
+        }
+        self
+    }
+
+    /// Adds an experiment's table, plots and settings.
+    pub fn comparison(mut self, experiment: &Comparison) -> Self {
+        self.summaries = experiment.summaries();
+        let runs = experiment.arms.first().map_or(&[][..], |arm| &arm.runs);
+        if let (Some(first), Some(last)) = (runs.first(), runs.last()) {
+            let arms = counted(experiment.arms.len() as u64, "arm");
+            self.sentence = format!(
+                "{arms} of {} each, on seeds {} to {}.",
+                counted(runs.len() as u64, "run"),
+                first.seed,
+                last.seed
+            );
+        }
+        if self.summaries.iter().any(|summary| summary.solved > 0) {
+            self.figures.extend([
+                comparison::share_solved(experiment),
+                comparison::evaluations(experiment),
+            ]);
+        }
+        let mut values = experiment.arms.iter().flat_map(|arm| &arm.runs).map(|run| run.fitness);
+        if self.figures.is_empty()
+            || values.next().is_some_and(|first| values.any(|other| other != first))
+        {
+            self.figures.push(comparison::fitness(experiment));
+        }
+        self.settings =
+            experiment.arms.iter().map(|arm| (arm.name.clone(), arm.settings.clone())).collect();
+        self.command = self.command.or(experiment.command.clone());
+        self
+    }
+
+    /// The settings of its run, if it is about one.
+    pub fn run_settings(&self) -> Option<&Settings> {
+        self.settings.first().filter(|_| self.summaries.is_empty()).map(|(_, settings)| settings)
+    }
+
+    /// Every figure on the page. A replay gives its last frame, and its inputs and outputs.
+    pub fn figures(&self) -> impl Iterator<Item = &Figure> {
+        self.players
+            .iter()
+            .flat_map(|player| player.stage.iter().chain(&player.traces))
+            .chain(&self.figures)
+    }
+
+    /// The page.
+    #[must_use]
+    pub fn to_html(&self) -> String {
+        crate::page::render(self).into_string()
+    }
+
+    /// Writes the page, replacing any old one in a single step.
+    pub fn save(&self, path: impl AsRef<Path>) -> Result<(), Error> {
+        Ok(files::write(path.as_ref(), self.to_html().as_bytes())?)
+    }
+}
