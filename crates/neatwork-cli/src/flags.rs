@@ -7,7 +7,7 @@ use clap::{
     builder::{PossibleValuesParser, TypedValueParser},
 };
 use neatwork::{
-    Ablation, Error, Neat, Preset, Settings, SettingsFile, TaskName, core::Seed, math::Simd,
+    Ablation, Error, Neat, Preset, Reward, Settings, SettingsFile, TaskName, core::Seed, math::Simd,
 };
 use serde::Serialize;
 
@@ -34,6 +34,9 @@ pub struct SettingFlags {
     /// The search; classic takes the paper's settings for the task
     #[arg(long, ignore_case = true, value_parser = one_of(&[Preset::Default, Preset::Classic]))]
     preset: Option<Preset>,
+    /// What selection rewards
+    #[arg(long, ignore_case = true, value_parser = one_of(Reward::ALL))]
+    search: Option<Reward>,
     /// Remove one part of classic NEAT; implies --preset classic
     #[arg(long, value_name = "PART", ignore_case = true, value_parser = one_of(Ablation::ALL))]
     ablate: Option<Ablation>,
@@ -61,19 +64,21 @@ impl SettingFlags {
         Self {
             seed: self.seed.or(common.seed),
             preset: self.preset.or(common.preset),
+            search: self.search.or(common.search),
             ablate: self.ablate.or(common.ablate),
             config: self.config.or(common.config.clone()),
             population: self.population.or(common.population),
             from: if self.from.is_empty() { common.from.clone() } else { self.from },
             keep_going: self.keep_going || common.keep_going,
             budget: if self.budget.is_given() { self.budget } else { common.budget },
-            task: TaskFlags { max_steps: self.task.max_steps.or(common.task.max_steps) },
+            task: self.task.over(&common.task),
         }
     }
 
     /// The preset, then the file, then the flags.
     pub fn settings(&self, task: Option<TaskName>) -> Result<Settings, Error> {
         let file = self.config.as_ref().map(SettingsFile::load).transpose()?.unwrap_or_default();
+        let file = self.search.into_iter().fold(file, SettingsFile::rewarding);
         let mut settings =
             file.settings(self.preset.or(self.ablate.map(|_| Preset::Classic)), task);
         self.ablate.map(|ablation| settings.ablate(ablation)).transpose()?;
@@ -84,7 +89,7 @@ impl SettingFlags {
         }
         settings.goal.keep_going |= self.keep_going;
         self.budget.apply(&mut settings);
-        self.task.apply(&mut settings);
+        self.task.apply(&mut settings)?;
         settings.check().map(|()| settings)
     }
 }
@@ -123,12 +128,46 @@ pub struct TaskFlags {
     /// End an episode after N actions
     #[arg(long, value_name = "N")]
     max_steps: Option<u64>,
+    /// For the maze [default: medium]
+    #[arg(long, value_name = "medium|hard|FILE")]
+    maze: Option<String>,
+    /// For the vacuum: cells along each side of the room [default: 15]
+    #[arg(long, value_name = "N")]
+    grid: Option<usize>,
 }
 
 impl TaskFlags {
-    pub fn apply(&self, settings: &mut Settings) {
-        settings.task.max_steps = self.max_steps.or(settings.task.max_steps);
+    fn over(self, common: &Self) -> Self {
+        let Self { max_steps, maze, grid } = common.clone();
+        Self {
+            max_steps: self.max_steps.or(max_steps),
+            maze: self.maze.or(maze),
+            grid: self.grid.or(grid),
+        }
     }
+
+    pub fn apply(&self, Settings { task, .. }: &mut Settings) -> Result<(), Error> {
+        for (flag, is_given, owner) in [
+            ("--maze", self.maze.is_some(), TaskName::Maze),
+            ("--grid", self.grid.is_some(), TaskName::Vacuum),
+        ] {
+            if is_given && task.name.is_some_and(|name| name != owner) {
+                return Err(Error::Format(format!(
+                    "{flag} is for the task {owner} only; leave it out"
+                )));
+            }
+        }
+        task.max_steps = self.max_steps.or(task.max_steps);
+        task.grid = self.grid.unwrap_or(task.grid);
+        task.maze =
+            built_in_or_absolute(self.maze.as_ref().unwrap_or(&task.maze), &["medium", "hard"]);
+        Ok(())
+    }
+}
+
+fn built_in_or_absolute(given: &str, built_in: &[&str]) -> String {
+    let name = built_in.iter().find(|name| name.eq_ignore_ascii_case(given));
+    name.map_or_else(|| absolute(given.as_ref()), |&name| name.into())
 }
 
 #[derive(Clone, Copy, ValueEnum)]

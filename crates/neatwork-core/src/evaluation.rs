@@ -92,3 +92,10 @@ impl From<f32> for Evaluation {
         Self::new(fitness.into())
     }
 }
+
+/// A fitness and a behaviour.
+impl<F: Into<f64>, B: Into<Vec<f32>>> From<(F, B)> for Evaluation {
+    fn from((fitness, behaviour): (F, B)) -> Self {
+        Self::new(fitness.into()).with_behaviour(behaviour)
+    }
+}

@@ -61,6 +61,6 @@ pub use neatwork_math::{Rng, Seed};
 pub use picture::{
     Axis, Canvas, Exhibit, Frame, HeatMap, Picture, Point, Replay, Role, Shape, Stage,
 };
-pub use replay::record;
+pub use replay::{path, record};
 pub use settings::{Checked, Key, Number, Section};
 pub use task::{Spec, Step, Tally, Task, play};

@@ -2,7 +2,7 @@
 
 use alloc::{string::String, vec::Vec};
 
-/// A position in a task's own units, with y upwards.
+/// A position in a task's own units.
 pub type Point = [f32; 2];
 
 /// What a shape stands for. The report picks colours that suit the page.
@@ -19,6 +19,8 @@ pub enum Role {
     Accent,
     /// What is to be reached.
     Goal,
+    /// Where an agent has been.
+    Trail,
     /// Ground that has been covered.
     Shade,
 }
@@ -64,7 +66,7 @@ impl Canvas {
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct Stage {
-    /// The lower left and upper right corners of the view.
+    /// The lower left and upper right corners of the view, whichever way the axes run.
     pub view: [Point; 2],
     /// The scenery.
     pub scenery: Canvas,

@@ -2,7 +2,7 @@
 
 use alloc::vec::Vec;
 
-use crate::{Controller, Frame, Replay, Seed, Task, task::play_watched};
+use crate::{Controller, Frame, Point, Replay, Seed, Task, task::play_watched};
 
 /// The most frames, shapes and numbers in a replay. Beyond any, every other frame is dropped.
 const BUDGET: (usize, usize) = (1600, 60_000);
@@ -38,4 +38,26 @@ where
         });
     frames.push(frame(&state, tally.steps, &[], &[]));
     Replay { stage, frames }
+}
+
+/// Plays one episode, and returns the agent's position at the start and after each action. It is
+/// empty if the task draws no position.
+pub fn path<T, C>(task: &T, controller: &mut C, seed: Seed, max_steps: u64) -> Vec<Point>
+where
+    T: Task + ?Sized,
+    C: Controller + ?Sized,
+{
+    let position = |state: &T::State| {
+        let mut frame = Frame::default();
+        task.draw(state, &mut frame);
+        frame.position
+    };
+    let mut path = Vec::new();
+    if position(&task.reset(seed)).is_some() {
+        let (last, _) = play_watched(task, controller, seed, max_steps, |state, _, _| {
+            path.extend(position(state))
+        });
+        path.extend(position(&last));
+    }
+    path
 }

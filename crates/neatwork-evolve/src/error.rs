@@ -42,6 +42,9 @@ pub enum Error {
     /// The fitness function returned an error.
     #[error("the fitness function failed: {0}")]
     Fitness(#[source] Failure),
+    /// The strategy cannot use a result.
+    #[error("{0}")]
+    Unusable(Failure),
     /// A deserialised search contradicts itself.
     #[error("the saved search is inconsistent: {0}")]
     Inconsistent(&'static str),

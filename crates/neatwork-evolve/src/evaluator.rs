@@ -26,7 +26,8 @@ pub trait Evaluator<G> {
     }
 }
 
-/// What a fitness function may return: `f32`, `f64`, an [`Evaluation`], or a `Result` of one.
+/// What a fitness function may return: `f32`, `f64`, either with a behaviour as a pair, an
+/// [`Evaluation`], or a `Result` of one.
 pub trait IntoEvaluation {
     /// The evaluation, or the error that ends the run.
     fn into_evaluation(self) -> Result<Evaluation, Failure>;
@@ -43,6 +44,12 @@ macro_rules! infallible {
     )*};
 }
 infallible!(f32, f64, Evaluation);
+
+impl<F: Into<f64>, B: Into<Vec<f32>>> IntoEvaluation for (F, B) {
+    fn into_evaluation(self) -> Result<Evaluation, Failure> {
+        Ok(self.into())
+    }
+}
 
 impl<T: Into<Evaluation>, E: Into<Failure>> IntoEvaluation for Result<T, E> {
     fn into_evaluation(self) -> Result<Evaluation, Failure> {

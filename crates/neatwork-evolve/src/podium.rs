@@ -1,5 +1,7 @@
 //! Keeping the champion, so that it is neither lost nor lucky.
 
+use std::collections::VecDeque;
+
 use neatwork_core::{Evaluation, Genome, Verdict};
 use serde::{Deserialize, Serialize};
 
@@ -7,6 +9,7 @@ use crate::{Goal, Noise};
 
 /// How many tested candidates are remembered, so that an elite is not tested again.
 const REMEMBERED_TESTS: usize = 64;
+const KEPT_RECORDS: usize = 1000;
 
 /// The best candidate of a run. A solver outranks a fitter candidate that does not solve.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -29,6 +32,7 @@ pub(crate) struct Podium<G> {
     pub confirmed: Option<Champion<G>>,
     /// Next in line for an uncounted test.
     pub contender: Option<Champion<G>>,
+    pub records: VecDeque<Champion<G>>,
     /// The fitness of the candidates tested last.
     tested: Vec<f64>,
     /// How often the leader was scored again with the same result.
@@ -41,6 +45,7 @@ impl<G: Genome> Podium<G> {
         leader: None,
         confirmed: None,
         contender: None,
+        records: VecDeque::new(),
         tested: Vec::new(),
         agreements: 0,
         noise_seen: false,
@@ -86,6 +91,10 @@ impl<G: Genome> Podium<G> {
         let entry = || {
             Some(Champion { genome: genome.clone(), evaluation: evaluation.clone(), generation })
         };
+        if evaluation.behaviour.is_some() && beats(&evaluation, self.records.back(), goal) {
+            self.records.drain(..self.records.len().saturating_sub(KEPT_RECORDS - 1));
+            self.records.extend(entry());
+        }
         if wants_test && beats(&evaluation, self.contender.as_ref(), goal) {
             self.contender = entry();
         }

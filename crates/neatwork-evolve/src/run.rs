@@ -78,7 +78,11 @@ impl<S: Strategy> Search<S> {
             if wants_all { Purpose::Selection } else { Purpose::FirstSolution(&self.goal) },
         );
         let mut results = Vec::new();
-        let ended = evaluate(evaluator, &batch, &mut results);
+        let mut ended = evaluate(evaluator, &batch, &mut results);
+        if let Err((index, failure)) = self.strategy.vet(&results) {
+            results.truncate(index);
+            ended = Err(Error::Unusable(failure));
+        }
 
         self.refuse_all_nan(&results)?;
         for evaluation in results {

@@ -83,6 +83,7 @@ impl<S: Strategy> Search<S> {
         if results.len() != ticket.count {
             return Err(Error::Count { expected: ticket.count, actual: results.len() });
         }
+        self.strategy.vet(&results).map_err(|(_, failure)| Error::Unusable(failure))?;
         self.refuse_all_nan(&results)?;
         results.into_iter().for_each(|evaluation| self.accept(evaluation));
         Ok(self.record())
@@ -109,6 +110,16 @@ impl<S: Strategy> Search<S> {
     /// The best so far.
     pub fn champion(&self) -> Option<&Champion<S::Genome>> {
         self.podium.champion()
+    }
+
+    /// Each candidate with a behaviour that set a record, up to the last 1,000, oldest first.
+    pub fn records(&self) -> impl Iterator<Item = &Champion<S::Genome>> {
+        self.podium.records.iter()
+    }
+
+    /// How many members of the current generation have been told.
+    pub fn told(&self) -> usize {
+        self.scores.len()
     }
 
     /// The evaluations so far, in ask order, up to and including the first solver unless the goal
@@ -247,8 +258,10 @@ impl<S: Strategy> Search<S> {
 
     #[inline]
     pub(crate) fn accept(&mut self, evaluation: Evaluation) {
-        let genome = &self.strategy.candidates()[self.scores.len()];
-        self.scores.push(self.goal.objective.orient(evaluation.fitness));
+        let (index, score) = (self.scores.len(), self.goal.objective.orient(evaluation.fitness));
+        self.strategy.note(index, evaluation.behaviour.as_deref(), score);
+        let genome = &self.strategy.candidates()[index];
+        self.scores.push(score);
         self.counts.evaluations += 1;
         self.counts.steps = self.counts.steps.saturating_add(evaluation.steps);
         self.counts.nan_streak =
@@ -278,7 +291,11 @@ impl<S: Strategy> Search<S> {
     /// Every genome that it holds outside its strategy, for a caller that checks a loaded search.
     pub fn kept(&self) -> impl Iterator<Item = &S::Genome> {
         let Podium { leader, confirmed, contender, .. } = &self.podium;
-        [leader, confirmed, contender].into_iter().flatten().map(|champion| &champion.genome)
+        [leader, confirmed, contender]
+            .into_iter()
+            .flatten()
+            .chain(self.records())
+            .map(|champion| &champion.genome)
     }
 }
 

@@ -1,8 +1,8 @@
 //! The part of a search that proposes candidates.
 
-use neatwork_core::{Genome, Seed};
+use neatwork_core::{Evaluation, Genome, Seed};
 
-use crate::{Error, MAX_POPULATION, SpeciesSize, Workers};
+use crate::{Error, Failure, MAX_POPULATION, SpeciesSize, Workers};
 
 /// The [`Strategy::nan_patience`] of a strategy with small generations.
 pub(crate) const NAN_PATIENCE: u64 = 500;
@@ -21,6 +21,14 @@ pub trait Strategy {
     /// Makes the next generation. `scores` has one for each candidate; higher is better, and NaN
     /// is worst. All randomness must come from `seed`.
     fn advance(&mut self, scores: &[f64], seed: Seed, workers: &Workers);
+
+    /// Finds the first of the next results that it cannot use, and says why.
+    fn vet(&self, _results: &[Evaluation]) -> Result<(), (usize, Failure)> {
+        Ok(())
+    }
+
+    /// Sees the vetted behaviour and the score of the candidate at `index`. Each comes once, in order.
+    fn note(&mut self, _index: usize, _behaviour: Option<&[f32]>, _score: f64) {}
 
     /// How the current generation divides into species.
     fn species(&self) -> Vec<SpeciesSize> {

@@ -35,7 +35,12 @@ pub(crate) struct Chart {
 
 impl Chart {
     /// A chart whose plotting area is `height` tall, under a legend of names and their classes.
-    pub fn new(x: (Scale, &str), mut y: (Scale, &str), height: f64, legend: &[(String, String)]) -> Self {
+    pub fn new(
+        x: (Scale, &str),
+        mut y: (Scale, &str),
+        height: f64,
+        legend: &[(String, String)],
+    ) -> Self {
         if y.0.ticks.len() as f64 * LINE > height {
             y.0.ticks = y.0.ticks.into_iter().step_by(2).collect();
         }

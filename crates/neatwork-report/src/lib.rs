@@ -26,6 +26,7 @@
 mod chart;
 mod dot;
 mod figure;
+mod findings;
 mod history;
 mod page;
 mod plots;

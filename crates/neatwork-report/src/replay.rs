@@ -47,8 +47,27 @@ impl Player {
                 g.actors { @if let Some(last) = last { (last) } }
                 path.line.trail d=(path(trail.iter().map(|point| point.map(f64::from)))) {}
             };
-            data["shapes"] =
-                frames.iter().map(|frame| json!(projection.paths(&frame.canvas))).collect();
+            // A path that is as it was is written once, and then referred to by its number.
+            let mut numbers = std::collections::BTreeMap::new();
+            let mut number = |path| {
+                let next = numbers.len();
+                *numbers.entry(path).or_insert(next)
+            };
+            data["shapes"] = frames
+                .iter()
+                .map(|frame| {
+                    json!(
+                        projection
+                            .paths(&frame.canvas)
+                            .into_iter()
+                            .map(&mut number)
+                            .collect::<Vec<_>>()
+                    )
+                })
+                .collect();
+            let mut paths: Vec<_> = numbers.into_iter().collect();
+            paths.sort_by_key(|(_, number)| *number);
+            data["paths"] = paths.into_iter().map(|(path, _)| json!(path)).collect();
             data["trail"] = json!(trail);
             Figure::new(
                 title,

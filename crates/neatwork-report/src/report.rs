@@ -4,16 +4,16 @@ use std::path::Path;
 
 use neatwork::{
     Checkpoint, Error, Evolution, Outcome, RunFolder, Settings,
-    core::{Exhibit, Picture, Seed, files},
+    core::{Exhibit, Picture, Replay, Seed, files},
     experiment::{Comparison, Summary},
     figures::{counted, fitness},
     math::Simd,
-    net::Names,
+    net::{Names, Network},
     tasks::Arena,
 };
 
 use crate::{
-    Figure, History, network_figure,
+    Figure, History, findings, network_figure,
     plots::{comparison, drawing::drawings, heat_map::heat_map, progress},
     replay::Player,
 };
@@ -83,9 +83,11 @@ impl Report {
 
     /// Adds the plots of fitness, species and network size.
     pub fn history(mut self, history: &History) -> Self {
-        self.figures.extend(
-            [progress::fitness, progress::species, progress::size].map(|plot| plot(history)),
-        );
+        self.figures.push(progress::fitness(history));
+        if history.records().iter().any(|record| !record.species.is_empty()) {
+            self.figures.push(progress::species(history));
+        }
+        self.figures.push(progress::size(history));
         self
     }
 
@@ -101,15 +103,32 @@ impl Report {
             counted(outcome.size.hidden_nodes as u64, "hidden node"),
             counted(outcome.size.connections as u64, "connection"),
         );
-        self.figures.extend(network_figure(&outcome.champion));
+        self = self.network(&outcome.champion);
         self.settings = vec![(String::new(), outcome.settings.clone())];
+        let map = outcome.findings.map.as_ref().and_then(|map| findings::elite_map(map, false));
+        self.exhibits(map.as_slice(), &Names::default())
+    }
+
+    /// Adds the picture of a network.
+    pub fn network(mut self, network: &Network) -> Self {
+        self.figures.extend(network_figure(network));
         self
     }
 
     /// Adds what an arena shows of the champion, such as a replay.
-    pub fn played_in(self, arena: &dyn Arena, outcome: &Outcome) -> Self {
-        let exhibits =
-            arena.exhibits(&outcome.champion, Seed(0), outcome.settings.task.rules(Simd::Auto));
+    pub fn played_in(mut self, arena: &dyn Arena, outcome: &Outcome) -> Self {
+        let rules = outcome.settings.task.rules(Simd::Auto);
+        let mut exhibits = arena.exhibits(&outcome.champion, Seed(0), rules);
+        let runs_downwards = |exhibit: &Exhibit| matches!(&exhibit.picture, Picture::Replay(Replay { stage: Some(stage), .. }) if stage.view[0][1] > stage.view[1][1]);
+        if let Some(map) =
+            outcome.findings.map.as_ref().filter(|_| exhibits.iter().any(runs_downwards))
+        {
+            let turned = findings::elite_map(map, true);
+            self.figures
+                .retain(|figure| turned.as_ref().is_none_or(|turned| turned.title != figure.title));
+            exhibits.extend(turned);
+        }
+        exhibits.extend(findings::exhibits(arena, outcome, rules));
         self.exhibits(&exhibits, &outcome.champion.names)
     }
 

@@ -1,6 +1,6 @@
 //! Scoring controllers, alone and in bulk.
 
-use neatwork_core::{Controller, Evaluation, Exhibit, Seed, Spec};
+use neatwork_core::{Controller, Evaluation, Exhibit, Point, Seed, Spec};
 use neatwork_math::Simd;
 use neatwork_net::{Names, Network, Wiring};
 
@@ -65,6 +65,16 @@ pub trait Arena: Send + Sync {
 
     /// Pictures of what a network does here, such as a replay.
     fn exhibits(&self, _network: &Network, _seed: Seed, _rules: Rules) -> Vec<Exhibit> {
+        Vec::new()
+    }
+
+    /// The agent's position at the start of an episode and after each action, if it has one.
+    fn path(&self, _controller: &mut dyn Controller, _seed: Seed, _rules: Rules) -> Vec<Point> {
+        Vec::new()
+    }
+
+    /// The least and greatest value along each axis of its behaviours, if it says.
+    fn behaviour_bounds(&self) -> Vec<[f32; 2]> {
         Vec::new()
     }
 

@@ -1,7 +1,7 @@
 //! The arena of an episodic task.
 
 use neatwork_core::{
-    Controller, Evaluation, Exhibit, Picture, Replay, Seed, Spec, Task, play, record,
+    Controller, Evaluation, Exhibit, Picture, Point, Replay, Seed, Spec, Task, path, play, record,
 };
 use neatwork_math::{Kernel, Lanes, Simd};
 use neatwork_net::{Names, Network};
@@ -18,17 +18,32 @@ pub struct Episodes {
     game: Box<dyn Game>,
     count: usize,
     names: Names,
+    bounds: Vec<[f32; 2]>,
 }
 
 impl Episodes {
     /// An arena whose networks run in lanes, and whose physics runs one episode at a time.
     pub fn new(task: impl Task + Send + Sync + 'static) -> Self {
-        Self { game: Box::new(Scalar(task)), count: 1, names: Names::default() }
+        Self::of(Box::new(Played(task, |task, schedule, spec, simd| {
+            simd.run(ScalarPhysics(task, schedule, spec))
+        })))
     }
 
     /// An arena whose networks and physics both run in lanes.
     pub fn in_lanes(task: impl LaneTask + Send + Sync + 'static) -> Self {
-        Self { game: Box::new(OneLane(task)), count: 1, names: Names::default() }
+        Self::of(Box::new(Played(OneLane(task), |task, schedule, spec, simd| {
+            simd.run(LanePhysics(&task.0, schedule, spec))
+        })))
+    }
+
+    fn of(game: Box<dyn Game>) -> Self {
+        Self { game, count: 1, names: Names::default(), bounds: Vec::new() }
+    }
+
+    /// Gives the least and greatest value along each axis of its behaviours, for MAP-Elites.
+    #[must_use]
+    pub fn behaving_within(self, bounds: Vec<[f32; 2]>) -> Self {
+        Self { bounds, ..self }
     }
 
     /// Plays this many episodes for each score, and at least one.
@@ -76,24 +91,32 @@ impl Arena for Episodes {
         vec![Exhibit { title: "Replay".into(), caption, picture: Picture::Replay(replay) }]
     }
 
+    fn path(&self, controller: &mut dyn Controller, seed: Seed, rules: Rules) -> Vec<Point> {
+        self.game.path(controller, seed, rules.max_steps)
+    }
+
+    fn behaviour_bounds(&self) -> Vec<[f32; 2]> {
+        self.bounds.clone()
+    }
+
     fn names(&self) -> Names {
         self.names.clone()
     }
 }
 
-/// Either kind of task, with its types erased.
+/// A task with its types erased.
 trait Game: Send + Sync {
     fn spec(&self) -> Spec;
     fn play(&self, controller: &mut dyn Controller, seed: Seed, max_steps: u64) -> Evaluation;
     fn record(&self, controller: &mut dyn Controller, seed: Seed, max_steps: u64) -> Replay;
+    fn path(&self, controller: &mut dyn Controller, seed: Seed, max_steps: u64) -> Vec<Point>;
     fn play_all(&self, schedule: Schedule<'_>, spec: Spec, simd: Simd);
 }
 
-struct Scalar<T>(T);
+/// A task, and the player that suits its kind.
+struct Played<T>(T, fn(&T, Schedule<'_>, Spec, Simd));
 
-struct PlayAll<'a, 'b, G>(&'a G, Schedule<'b>, Spec);
-
-impl<T: Task + Send + Sync> Game for Scalar<T> {
+impl<T: Task + Send + Sync> Game for Played<T> {
     fn spec(&self) -> Spec {
         self.0.spec()
     }
@@ -106,45 +129,33 @@ impl<T: Task + Send + Sync> Game for Scalar<T> {
         record(&self.0, controller, seed, max_steps)
     }
 
+    fn path(&self, controller: &mut dyn Controller, seed: Seed, max_steps: u64) -> Vec<Point> {
+        path(&self.0, controller, seed, max_steps)
+    }
+
     fn play_all(&self, schedule: Schedule<'_>, spec: Spec, simd: Simd) {
-        simd.run(PlayAll(self, schedule, spec));
+        self.1(&self.0, schedule, spec, simd);
     }
 }
 
-impl<T: Task> Kernel for PlayAll<'_, '_, Scalar<T>> {
+struct ScalarPhysics<'a, 'b, T>(&'a T, Schedule<'b>, Spec);
+
+impl<T: Task> Kernel for ScalarPhysics<'_, '_, T> {
     type Output = ();
 
     #[inline(always)]
     fn run<L: Lanes>(self, zero: L) {
-        let Self(Scalar(task), schedule, spec) = self;
-        play_all(zero, ScalarWorld::new(task, L::WIDTH), schedule, spec);
+        play_all(zero, ScalarWorld::new(self.0, L::WIDTH), self.1, self.2);
     }
 }
 
-impl<T: LaneTask + Send + Sync> Game for OneLane<T> {
-    fn spec(&self) -> Spec {
-        self.0.spec()
-    }
+struct LanePhysics<'a, 'b, T>(&'a T, Schedule<'b>, Spec);
 
-    fn play(&self, controller: &mut dyn Controller, seed: Seed, max_steps: u64) -> Evaluation {
-        play(self, controller, seed, max_steps)
-    }
-
-    fn record(&self, controller: &mut dyn Controller, seed: Seed, max_steps: u64) -> Replay {
-        record(self, controller, seed, max_steps)
-    }
-
-    fn play_all(&self, schedule: Schedule<'_>, spec: Spec, simd: Simd) {
-        simd.run(PlayAll(self, schedule, spec));
-    }
-}
-
-impl<T: LaneTask> Kernel for PlayAll<'_, '_, OneLane<T>> {
+impl<T: LaneTask> Kernel for LanePhysics<'_, '_, T> {
     type Output = ();
 
     #[inline(always)]
     fn run<L: Lanes>(self, zero: L) {
-        let Self(OneLane(task), schedule, spec) = self;
-        play_all(zero, LaneWorld::new(task, zero), schedule, spec);
+        play_all(zero, LaneWorld::new(self.0, zero), self.1, self.2);
     }
 }

@@ -19,14 +19,23 @@
 
 mod arena;
 mod episodes;
+mod error;
+mod geometry;
 mod lane_task;
+mod maze;
 mod player;
 mod pole;
+mod robot;
+mod vacuum;
 mod world;
 mod xor;
 
 pub use arena::{Arena, Entrant, Entrants, Rules, Trials, score_networks, trials};
 pub use episodes::Episodes;
+pub use error::Error;
+pub use geometry::Wall;
 pub use lane_task::{LaneState, LaneStep, LaneTask, OneLane};
+pub use maze::Maze;
 pub use pole::{Cart, HiddenPole, Poles, double_pole, regulator, single_pole};
+pub use vacuum::{Vacuum, Visits};
 pub use xor::Xor;

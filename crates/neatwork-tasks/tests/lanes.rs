@@ -49,7 +49,9 @@ impl Task for Drift {
 
 #[test]
 fn lanes_give_the_bits_of_scalars() {
-    let arenas: [Box<dyn Arena>; 6] = [
+    let arenas: [Box<dyn Arena>; 8] = [
+        Box::new(Maze::medium().arena()),
+        Box::new(Vacuum::new(8, &[[100.0, 350.0, 500.0, 400.0]]).unwrap().arena()),
         Box::new(Xor),
         Box::new(single_pole()),
         Box::new(double_pole().count(2)),

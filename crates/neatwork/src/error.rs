@@ -18,6 +18,12 @@ pub enum Error {
     /// A genome is wrong.
     #[error(transparent)]
     Genome(neatwork_genome::Error),
+    /// A task's definition is wrong.
+    #[error(transparent)]
+    Task(#[from] neatwork_tasks::Error),
+    /// An archive or a grid cannot be set up.
+    #[error(transparent)]
+    Novelty(#[from] neatwork_novelty::Error),
     /// The search refused a call, or the fitness function failed.
     #[error(transparent)]
     Search(neatwork_evolve::Error),

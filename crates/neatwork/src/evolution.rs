@@ -35,6 +35,7 @@ use crate::{
 #[serde(remote = "Self")]
 pub struct Evolution {
     pub(crate) settings: Settings,
+    pub(crate) task_checksum: u32,
     pub(crate) names: Names,
     pub(crate) search: Search<Engine>,
 }
@@ -113,17 +114,22 @@ impl Evolution {
         &self.settings
     }
 
-    /// Changes settings, from the next generation that is bred. The seed, preset, task and
+    /// Changes settings, from the next generation that is bred. The seed, preset, search, grid, task and
     /// objective cannot change. On an error nothing does.
     pub fn configure(&mut self, change: impl FnOnce(&mut Settings)) -> Result<(), Error> {
         let mut settings = self.settings.clone();
         change(&mut settings);
         settings.check()?;
         let (old, new) = (&self.settings, &settings);
+        let grid_of = |Settings { diversity, .. }: &Settings| {
+            (diversity.metric, diversity.bounds.clone(), diversity.cells)
+        };
         for (key, is_kept) in [
             ("run.seed", old.run.seed == new.run.seed),
             ("run.preset", old.run.preset == new.run.preset),
             ("run.start_from", old.run.start_from == new.run.start_from),
+            ("run.search", old.run.search == new.run.search),
+            ("diversity", grid_of(old) == grid_of(new)),
             ("task", old.task == new.task),
         ] {
             if !is_kept {
@@ -139,10 +145,12 @@ impl Evolution {
 
     fn check(&self) -> Result<(), &'static str> {
         let pool = self.search.strategy().pool();
-        if self.search.kept().all(|genome| genome.belongs(pool)) {
+        if self.search.kept().all(|genome| genome.belongs(pool))
+            && self.search.strategy().is_sound(self.search.told())
+        {
             Ok(())
         } else {
-            Err("the champion does not fit the run")
+            Err("what it kept does not fit the run")
         }
     }
 }

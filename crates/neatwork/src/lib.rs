@@ -28,6 +28,7 @@ mod evolution;
 #[cfg(feature = "experiments")]
 pub mod experiment;
 pub mod figures;
+mod findings;
 mod neat;
 mod outcome;
 mod running;
@@ -37,17 +38,20 @@ mod store;
 
 pub use error::Error;
 pub use evolution::{Evolution, Generation};
+pub use findings::{EliteMap, Findings, Found};
 pub use neat::Neat;
 pub use neatwork_core as core;
 pub use neatwork_evolve as evolve;
 pub use neatwork_genome as genome;
 pub use neatwork_math as math;
 pub use neatwork_net as net;
+pub use neatwork_novelty as novelty;
 pub use neatwork_tasks as tasks;
 pub use outcome::Outcome;
 pub use scoring::Trial;
 pub use settings::{
-    Ablation, Baseline, Preset, RunSettings, Settings, SettingsFile, TaskName, TaskSettings,
+    Ablation, Baseline, Diversity, Preset, Reward, RunSettings, Settings, SettingsFile, TaskName,
+    TaskSettings,
 };
 pub use store::Checkpoint;
 #[cfg(feature = "files")]
@@ -63,5 +67,5 @@ pub mod prelude {
     pub use neatwork_net::Network;
     pub use neatwork_tasks::{Arena, Episodes};
 
-    pub use crate::{Checkpoint, Evolution, Neat, Outcome, Preset, Settings, Trial};
+    pub use crate::{Checkpoint, Evolution, Neat, Outcome, Preset, Reward, Settings, Trial};
 }

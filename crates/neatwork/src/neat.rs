@@ -10,7 +10,7 @@ use neatwork_net::{Names, Network};
 use neatwork_tasks::Arena;
 
 use crate::{
-    Error, Evolution, Outcome, Preset, Settings, TaskName, Trial,
+    Error, Evolution, Outcome, Preset, Reward, Settings, TaskName, Trial,
     engine::{Engine, gene_pool, population},
     running::Attendants,
     scoring::{self, InArena},
@@ -35,6 +35,9 @@ pub struct Neat<'a> {
     origin: Origin,
     base: Option<Settings>,
     preset: Option<Preset>,
+    search: Option<Reward>,
+    /// Those of the arena that the run will be in.
+    bounds: Vec<[f32; 2]>,
     changes: Vec<Change<'a>>,
     ancestors: Vec<Result<Genome, Error>>,
     names: Option<Names>,
@@ -94,6 +97,8 @@ impl<'a> Neat<'a> {
             origin,
             base: None,
             preset: None,
+            search: None,
+            bounds: Vec::new(),
             changes: Vec::new(),
             ancestors: Vec::new(),
             names: None,
@@ -120,6 +125,22 @@ impl<'a> Neat<'a> {
     /// All the settings at once. Replaces any earlier [`Neat::preset`].
     pub fn settings(self, settings: Settings) -> Self {
         Self { base: Some(settings), preset: None, ..self }
+    }
+
+    /// What selection rewards. For all but [`Reward::Objective`] and [`Reward::Random`], the fitness
+    /// function returns a pair of fitness and behaviour.
+    pub fn search(self, search: Reward) -> Self {
+        Self { search: Some(search), ..self }
+            .configure(move |settings| settings.run.search = search)
+    }
+
+    /// The grid of [`Reward::Elites`]: a least and greatest value for each axis, and the cells
+    /// along each.
+    pub fn grid(self, bounds: &[[f32; 2]], cells: usize) -> Self {
+        let bounds = bounds.to_vec();
+        self.configure(move |settings| {
+            (settings.diversity.bounds, settings.diversity.cells) = (bounds, cells)
+        })
     }
 
     /// Changes any settings.
@@ -249,8 +270,9 @@ impl<'a> Neat<'a> {
     }
 
     /// Runs in an arena, on all cores and in vector lanes.
-    pub fn run_in(self, arena: &dyn Arena) -> Result<Outcome, Error> {
+    pub fn run_in(mut self, arena: &dyn Arena) -> Result<Outcome, Error> {
         let simd = self.simd;
+        self.bounds = arena.behaviour_bounds();
         let (evolution, attendants) = self.begin()?;
         run_in_arena(evolution, attendants, arena, simd)
     }
@@ -275,7 +297,14 @@ impl<'a> Neat<'a> {
     pub fn real_time(mut self) -> Result<RealTime<Genome>, Error> {
         self.attendants.refuse_in_own_loop()?;
         let (settings, seed, pool) = self.found()?;
-        let Settings { breeding, goal, .. } = &settings;
+        let Settings { breeding, goal, run, .. } = &settings;
+        if run.search != Reward::Objective {
+            return Err(Error::setting(
+                "run.search",
+                serde_json::json!(run.search),
+                "objective in real time, where the scores are yours",
+            ));
+        }
         Ok(RealTime::new(pool, population(&settings), breeding.clone(), goal.objective, seed)?)
     }
 
@@ -289,6 +318,9 @@ impl<'a> Neat<'a> {
                     "left out of a run that has begun",
                 ));
             }
+            if evolution.settings.task.checksum()? != evolution.task_checksum {
+                return Err(Error::Format("the task's file has changed since the run began; restore it, or start a new run".into()));
+            }
             evolution.search.set_workers(workers);
             evolution.configure(|settings| {
                 *settings = self.base.unwrap_or_else(|| settings.clone());
@@ -300,7 +332,12 @@ impl<'a> Neat<'a> {
             let (settings, seed, pool) = self.found()?;
             let search =
                 Search::new(Engine::new(pool, &settings)?, settings.goal.clone(), seed, workers)?;
-            Evolution { settings, names: Names::default(), search }
+            Evolution {
+                task_checksum: settings.task.checksum()?,
+                settings,
+                names: Names::default(),
+                search,
+            }
         };
         evolution.names = self.names.unwrap_or(evolution.names);
         Ok((evolution, self.attendants))
@@ -309,10 +346,13 @@ impl<'a> Neat<'a> {
     /// The settings, seed and gene pool of a new run.
     fn found(&mut self) -> Result<(Settings, Seed, neatwork_genome::GenePool), Error> {
         let task = if let Origin::Task(name) = self.origin { name } else { None };
-        let mut settings = self
-            .base
-            .take()
-            .unwrap_or_else(|| Settings::new(self.preset.unwrap_or_default(), task));
+        let mut settings = self.base.take().unwrap_or_else(|| {
+            Settings::rewarding(
+                self.search.unwrap_or_default(),
+                self.preset.unwrap_or_default(),
+                task,
+            )
+        });
         settings.task.name = task.or(settings.task.name);
         settings.genome.recurrent |=
             matches!(self.origin, Origin::Shape { needs_memory: true, .. });
@@ -322,10 +362,22 @@ impl<'a> Neat<'a> {
         let shape = match &self.origin {
             Origin::Shape { inputs, outputs, .. } => (*inputs, *outputs),
             Origin::Task(_) => {
-                settings.task.arena().map(|arena| (arena.spec().inputs, arena.spec().outputs))?
+                let arena = settings.task.arena()?;
+                self.bounds = arena.behaviour_bounds();
+                if self.bounds.is_empty() && settings.run.search.needs_behaviour() {
+                    let (search, allowed) = (
+                        serde_json::json!(settings.run.search),
+                        "objective or random, since the task has no behaviour",
+                    );
+                    return Err(Error::setting("run.search", search, allowed));
+                }
+                (arena.spec().inputs, arena.spec().outputs)
             }
             Origin::Continued(evolution) => evolution.shape(),
         };
+        if settings.diversity.bounds.is_empty() {
+            settings.diversity.bounds = std::mem::take(&mut self.bounds);
+        }
         let pool =
             gene_pool(shape, &settings, self.ancestors.drain(..).collect::<Result<_, _>>()?)?;
         Ok((settings, seed, pool))

@@ -5,7 +5,7 @@ use neatwork_evolve::{Record, StopReason};
 use neatwork_genome::Genome;
 use neatwork_net::Network;
 
-use crate::Evolution;
+use crate::{Evolution, Findings, Found};
 
 /// A run's champion and its counts.
 #[derive(Clone, Debug, PartialEq)]
@@ -37,6 +37,8 @@ pub struct Outcome {
     pub tests: u64,
     /// Evaluations outside the count, spent on detecting noise and confirming champions.
     pub confirmations: u64,
+    /// What else it kept, if its evaluations have behaviours.
+    pub findings: Findings,
     /// The settings that repeat the run.
     pub settings: crate::Settings,
     /// The record of the last generation.
@@ -48,7 +50,16 @@ impl Outcome {
         let pruned = outcome.champion.genome.pruned();
         let mut champion = pruned.network();
         champion.names = evolution.names.clone();
+        let records = evolution.search.records().map(|record| Found {
+            genome: record.genome.clone(),
+            fitness: record.evaluation.fitness,
+            behaviour: record.evaluation.behaviour.clone().unwrap_or_default(),
+        });
         Self {
+            findings: Findings {
+                records: records.collect(),
+                ..evolution.search.strategy().findings(&evolution.settings)
+            },
             champion,
             fitness: outcome.champion.evaluation.fitness,
             solved: outcome.champion.evaluation.is_solved(),

@@ -4,11 +4,12 @@ use std::path::PathBuf;
 
 use clap::Args;
 use neatwork::{
-    Baseline, Error, Preset, Settings, TaskName,
-    core::Seed,
+    Baseline, Error, SettingsFile, TaskName,
+    core::{Controller, Seed},
     net::Network,
     tasks::{Trials, trials},
 };
+use neatwork_report::Report;
 use serde_json::json;
 
 use super::say;
@@ -35,6 +36,12 @@ pub struct Eval {
     /// The seed of the trials
     #[arg(long, value_name = "N", default_value_t = 0)]
     seed: u64,
+    /// A settings file to take the task's options from, such as a run's config.toml
+    #[arg(long, value_name = "FILE")]
+    config: Option<PathBuf>,
+    /// Also write a page with the network's replay
+    #[arg(long, value_name = "FILE", conflicts_with = "baseline")]
+    report: Option<PathBuf>,
     /// Print one JSON object
     #[arg(long)]
     json: bool,
@@ -46,28 +53,48 @@ pub struct Eval {
 
 impl Eval {
     pub fn execute(self) -> Result<(), Failure> {
-        let mut settings = Settings::new(Preset::Default, Some(self.task));
-        self.options.apply(&mut settings);
+        let file = self.config.as_ref().map(SettingsFile::load).transpose()?.unwrap_or_default();
+        let mut settings = file.settings(None, Some(self.task));
+        self.options.apply(&mut settings)?;
         settings.check()?;
         let (arena, rules) = (settings.task.arena()?, settings.task.rules(self.machine.simd()));
         let seed = Seed(self.seed);
-        let result = match (&self.network, self.baseline) {
-            (Some(path), _) => {
-                let network = Network::load(path)?;
-                Error::unless_fitting(&*arena, (network.inputs(), network.outputs()))
-                    .map_err(|error| error.in_file(path))?;
-                trials(&*arena, &network, self.trials as usize, seed, rules)
-            }
-            (None, baseline) => {
-                let mut controller =
-                    baseline.unwrap_or(Baseline::Idle).controller(&settings.task)?;
-                let score = |trial| arena.score(&mut *controller, seed.derive(trial), rules);
-                Trials::of((0..self.trials.into()).map(score).collect(), || false)
-            }
-        };
+        let (result, mut controller): (_, Box<dyn Controller>) =
+            match (&self.network, self.baseline) {
+                (Some(path), _) => {
+                    let network = Network::load(path)?;
+                    Error::unless_fitting(&*arena, (network.inputs(), network.outputs()))
+                        .map_err(|error| error.in_file(path))?;
+                    if let Some(page) = &self.report {
+                        let report = Report::new(format!("{} on {}", path.display(), self.task))
+                            .network(&network);
+                        report
+                            .exhibits(
+                                &arena.exhibits(&network, seed.derive(0), rules),
+                                &arena.names(),
+                            )
+                            .save(page)?;
+                    }
+                    (
+                        trials(&*arena, &network, self.trials as usize, seed, rules),
+                        Box::new(network),
+                    )
+                }
+                (None, baseline) => {
+                    let mut controller =
+                        baseline.unwrap_or(Baseline::Idle).controller(&settings.task)?;
+                    let score = |trial| arena.score(&mut *controller, seed.derive(trial), rules);
+                    (Trials::of((0..self.trials.into()).map(score).collect(), || false), controller)
+                }
+            };
         let Trials { fitness, sd, solved, .. } = result;
         if self.json {
-            return Ok(say(json!({ "fitness": fitness, "sd": sd, "solved": solved }))?);
+            let mut object = json!({ "fitness": fitness, "sd": sd, "solved": solved });
+            let path = arena.path(&mut *controller, seed.derive(0), rules);
+            if !path.is_empty() {
+                object["path"] = json!(path);
+            }
+            return Ok(say(object)?);
         }
         let spread = if self.trials > 1 {
             format!(" ± {} over {}", figure(sd), counted(self.trials.into(), "trial"))

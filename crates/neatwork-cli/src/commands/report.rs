@@ -32,11 +32,26 @@ pub fn save(report: Report, folder: &RunFolder) -> Result<(), Error> {
 /// The command that repeats a run: its flags if they say everything, and otherwise its file.
 fn command_for(settings: &Settings) -> Option<String> {
     let task = settings.task.name?;
-    let preset = Settings::new(settings.run.preset, Some(task)).entries();
+    let mut preset = Settings::rewarding(settings.run.search, settings.run.preset, Some(task));
+    (preset.run.preset, preset.run.search) = Default::default();
+    preset.diversity.bounds = settings.task.arena().ok()?.behaviour_bounds();
+    let preset = preset.entries();
     let entries = settings.entries();
     let flag = |(key, value): &(String, String)| match key.as_str() {
-        "run.seed" | "run.population" | "goal.max_evaluations" | "task.max_steps" => {
-            Some(format!(" --{} {value}", key.split_once('.')?.1.replace('_', "-")))
+        "run.preset"
+        | "run.search"
+        | "run.seed"
+        | "run.population"
+        | "goal.max_evaluations"
+        | "task.max_steps"
+        | "task.maze"
+        | "task.grid" => {
+            let value = serde_json::from_str(value).unwrap_or_else(|_| value.clone());
+            Some(format!(
+                " --{} {}",
+                key.split_once('.')?.1.replace('_', "-"),
+                shlex::try_quote(&value).ok()?
+            ))
         }
         "goal.max_generations" => Some(format!(" --generations {value}")),
         "goal.keep_going" => Some(" --keep-going".into()),
@@ -44,10 +59,5 @@ fn command_for(settings: &Settings) -> Option<String> {
     };
     let flags: Option<String> =
         entries.iter().filter(|entry| !preset.contains(entry)).map(flag).collect();
-    let classic =
-        if settings.run.preset == neatwork::Preset::Classic { " --preset classic" } else { "" };
-    Some(format!(
-        "neatwork run {task}{}",
-        flags.map_or(" --config config.toml".into(), |flags| format!("{classic}{flags}"))
-    ))
+    Some(format!("neatwork run {task}{}", flags.unwrap_or(" --config config.toml".into())))
 }

@@ -150,7 +150,10 @@ impl Session {
         }
         if outcome.stop == StopReason::Requested {
             let cure = folder.map_or("nothing was saved".into(), |folder| {
-                format!("continue with: neatwork resume {}", quoted(folder.path()))
+                format!(
+                    "continue with: neatwork resume {}",
+                    shlex::try_quote(&folder.path().to_string_lossy()).unwrap_or_default()
+                )
             });
             return Err(Failure::Other(format!(
                 "interrupted after {}; {cure}",
@@ -199,13 +202,6 @@ fn to_sentence(outcome: &Outcome, seconds: f64) -> String {
         counted(outcome.size.hidden_nodes as u64, "hidden node"),
         counted(outcome.size.connections as u64, "connection"),
     )
-}
-
-/// A path that can be pasted into a shell.
-pub fn quoted(path: &std::path::Path) -> String {
-    let text = path.display().to_string();
-    let is_plain = text.chars().all(|c| c.is_alphanumeric() || "/._-".contains(c));
-    if is_plain { text } else { format!("'{}'", text.replace('\'', r"'\''")) }
 }
 
 /// The first Ctrl-C asks the run to save and stop; a second ends the program at once.

@@ -1,7 +1,7 @@
 const FRAMES_A_SECOND = 50;
 
 for (const replay of document.querySelectorAll(".replay")) {
-  const { steps, shapes, trail } = JSON.parse(replay.querySelector("script").textContent);
+  const { steps, shapes, paths, trail } = JSON.parse(replay.querySelector("script").textContent);
   const [button, slider, counter, actors] = ["button", "input", "output", ".actors"].map(part => replay.querySelector(part));
   const last = steps.length - 1;
   // A short episode, such as a board game, is played slowly enough to follow.
@@ -15,7 +15,8 @@ for (const replay of document.querySelectorAll(".replay")) {
       cursor.setAttribute("transform", `translate(${cursor.dataset.span * steps[frame] / (steps[last] || 1)})`);
     }
     if (!actors) return;
-    actors.replaceChildren(...shapes[frame].map(([classes, data]) => {
+    actors.replaceChildren(...shapes[frame].map(number => {
+      const [classes, data] = paths[number];
       const path = document.createElementNS(actors.namespaceURI, "path");
       path.setAttribute("class", classes);
       path.setAttribute("d", data);

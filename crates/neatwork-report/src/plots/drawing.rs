@@ -14,6 +14,8 @@ const FINENESS: f64 = 8.0;
 /// Fits a stage's view into a box.
 pub(crate) struct Projection {
     upper_left: [f64; 2],
+    /// Whether x runs to the right, and y down, as 1 or −1.
+    signs: [f64; 2],
     zoom: f64,
     pub size: [f64; 2],
 }
@@ -25,15 +27,17 @@ impl Projection {
             .map(|side| if side.is_normal() { side.abs() } else { 1.0 });
         let zoom = (room[0] / width).min(room[1] / height);
         Self {
-            upper_left: [left.min(right), top.max(bottom)],
+            upper_left: [left, top],
+            signs: [(right - left).signum(), (bottom - top).signum()],
             zoom,
             size: [px(width * zoom), px(height * zoom)],
         }
     }
 
-    pub fn point(&self, [x, y]: Point) -> [i32; 2] {
-        [f64::from(x) - self.upper_left[0], self.upper_left[1] - f64::from(y)]
-            .map(|offset| self.length(offset))
+    pub fn point(&self, point: Point) -> [i32; 2] {
+        [0, 1].map(|axis| {
+            self.length((f64::from(point[axis]) - self.upper_left[axis]) * self.signs[axis])
+        })
     }
 
     fn length(&self, length: f64) -> i32 {

@@ -1,15 +1,18 @@
 //! Everything that decides a run's result.
 
 mod baseline;
+mod diversity;
 mod preset;
 mod read;
 mod task;
 mod write;
 
 pub use baseline::Baseline;
+pub use diversity::{Diversity, Reward};
 use neatwork_core::{Key, Section, Seed, settings};
 use neatwork_evolve::{Adaptation, Breeding, Goal, MAX_POPULATION};
 use neatwork_genome::{Compatibility, GenomeSettings};
+use neatwork_novelty::NoveltySettings;
 pub use preset::{Ablation, Preset};
 pub use read::SettingsFile;
 use serde::{Deserialize, Serialize};
@@ -26,6 +29,8 @@ settings! {
     pub struct RunSettings in "run" {
         /// The search, and the values of whatever is not set: "default" or "classic".
         preset: Preset = Preset::Default;
+        /// What selection rewards: "objective", "novelty", "blend", "local", "elites" or "random".
+        search: Reward = Reward::Objective;
         /// Fixes every bit of the run. If it is not set, one is drawn.
         seed: Option<Seed> = None;
         /// The networks in each generation. If it is not set, the search chooses.
@@ -81,6 +86,10 @@ sections! {
     compatibility: Compatibility,
     /// How species form and breed.
     breeding: Breeding,
+    /// How novelty is measured, and what the archive keeps.
+    novelty: NoveltySettings,
+    /// How the searches for diversity see behaviours.
+    diversity: Diversity,
 }
 
 neatwork_core::serde_checked!(Settings);

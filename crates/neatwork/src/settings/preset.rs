@@ -3,7 +3,9 @@
 use neatwork_genome::{Activation, Normaliser, Readout, Start};
 use serde::{Deserialize, Serialize};
 
-use super::{Settings, TaskName};
+use neatwork_novelty::{Admission, Among, Metric};
+
+use super::{Reward, Settings, TaskName};
 
 /// A search, with settings that suit it.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
@@ -60,19 +62,37 @@ impl Settings {
         Ok(())
     }
 
-    /// A preset's settings. A task says whether networks need a memory, and under
-    /// [`Preset::Classic`] brings the settings that the paper used for it.
+    /// A preset's settings for a search on fitness.
     pub fn new(preset: Preset, task: Option<TaskName>) -> Self {
+        Self::rewarding(Reward::Objective, preset, task)
+    }
+
+    /// A preset's settings for any search. A task says whether networks need a memory and how its
+    /// behaviours are measured, and under [`Preset::Classic`] brings its paper's settings.
+    pub fn rewarding(search: Reward, preset: Preset, task: Option<TaskName>) -> Self {
         let mut settings = Self::of_section_defaults();
-        settings.run.preset = preset;
-        settings.task.name = task;
+        (settings.run.preset, settings.run.search, settings.task.name) = (preset, search, task);
         settings.genome.recurrent = task.is_some_and(TaskName::needs_memory);
         settings.compatibility.normaliser = Normaliser::OneWhenSmall;
-        match preset {
-            Preset::Default => settings.use_adaptation(),
-            Preset::Classic => settings.use_paper(task),
+        if task == Some(TaskName::Vacuum) {
+            settings.diversity.metric = Metric::PointWise;
+        }
+        match (preset, search) {
+            (Preset::Default, Reward::Objective) => settings.use_adaptation(),
+            (Preset::Default, _) => settings.use_exploration(),
+            (Preset::Classic, _) => settings.use_paper(task),
+        }
+        if search != Reward::Objective {
+            // Where scores move, an old best says nothing about progress.
+            (settings.breeding.stagnation, settings.breeding.population_stagnation) =
+                (u32::MAX.into(), u32::MAX.into());
         }
         settings
+    }
+
+    fn use_exploration(&mut self) {
+        self.use_adaptation();
+        self.genome.start = Start::Full;
     }
 
     fn use_adaptation(&mut self) {
@@ -102,5 +122,32 @@ impl Settings {
             self.genome.toggle_link = 0.1;
             self.genome.enable_link = 0.05;
         }
+        if task == Some(TaskName::Maze) {
+            self.use_maze_paper();
+        }
+        if task == Some(TaskName::Vacuum) {
+            self.use_vacuum_lab();
+        }
+    }
+
+    /// Lehman and Stanley's (2011), but a generation at a time.
+    fn use_maze_paper(&mut self) {
+        self.run.population = Some(250);
+        self.compatibility.weight = 3.0;
+        self.breeding.target_species = Some(16);
+        let genome = &mut self.genome;
+        (genome.recurrent, genome.start_hidden) = (true, 1);
+        (genome.add_link, genome.add_node) = (0.1, 0.005);
+        (genome.weight_step, genome.weight_cap) = (0.8, 3.0);
+        (self.novelty.admission, self.novelty.admission_threshold) = (Admission::Adaptive, 6.0);
+    }
+
+    /// Meeden's. The greatest distance is that of her 15 by 15 grid.
+    fn use_vacuum_lab(&mut self) {
+        self.run.population = Some(100);
+        let novelty = &mut self.novelty;
+        (novelty.among, novelty.max_distance, novelty.capacity) =
+            (Among::Archive, Some(4454.77), 100);
+        (novelty.admission, novelty.admission_threshold) = (Admission::Fixed, 0.25);
     }
 }

@@ -4,7 +4,7 @@ use neatwork_core::Key;
 use serde::de::DeserializeOwned;
 use serde_json::{Map, Value};
 
-use super::{Preset, Settings, TaskName, VERSION};
+use super::{Preset, Reward, Settings, TaskName, VERSION};
 use crate::Error;
 
 /// The settings that a TOML file gives, each one checked. Keys and names may be in any case.
@@ -64,12 +64,22 @@ impl SettingsFile {
             .map_err(|error| error.in_file(path))
     }
 
+    /// Rewards this, whatever the file says.
+    #[must_use]
+    pub fn rewarding(mut self, search: Reward) -> Self {
+        self.entries.retain(|entry| (entry.0, entry.1) != ("run", "search"));
+        self.entries.push(("run", "search", serde_json::json!(search)));
+        self
+    }
+
     /// Its settings laid over those of a preset and task. Each of the two is the one given here,
     /// or else the file's.
     pub fn settings(&self, preset: Option<Preset>, task: Option<TaskName>) -> Settings {
         let preset = preset.or_else(|| self.get("run", "preset")).unwrap_or_default();
         let task = task.or_else(|| self.get("task", "name"));
-        let mut values = Settings::new(preset, task).to_value();
+        let mut values =
+            Settings::rewarding(self.get("run", "search").unwrap_or_default(), preset, task)
+                .to_value();
         for (section, key, value) in &self.entries {
             values[section][key] = value.clone();
         }

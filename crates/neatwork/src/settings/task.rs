@@ -4,7 +4,7 @@ use std::fmt;
 
 use neatwork_core::settings;
 use neatwork_math::Simd;
-use neatwork_tasks::{Arena, HiddenPole, Rules, Xor, double_pole, single_pole};
+use neatwork_tasks::{Arena, HiddenPole, Maze, Rules, Vacuum, Xor, double_pole, single_pole};
 use serde::{Deserialize, Serialize};
 
 use crate::Error;
@@ -22,12 +22,22 @@ pub enum TaskName {
     DoublePole,
     /// See [`HiddenPole`].
     DoublePoleHidden,
+    /// See [`Maze`].
+    Maze,
+    /// See [`Vacuum`].
+    Vacuum,
 }
 
 impl TaskName {
     /// Every task.
-    pub const ALL: &[Self] =
-        &[Self::Xor, Self::SinglePole, Self::DoublePole, Self::DoublePoleHidden];
+    pub const ALL: &[Self] = &[
+        Self::Xor,
+        Self::SinglePole,
+        Self::DoublePole,
+        Self::DoublePoleHidden,
+        Self::Maze,
+        Self::Vacuum,
+    ];
 
     pub(super) fn needs_memory(self) -> bool {
         self == Self::DoublePoleHidden
@@ -43,10 +53,16 @@ impl fmt::Display for TaskName {
 settings! {
     /// The built-in task of a run, and the rules of any arena.
     pub struct TaskSettings in "task" {
-        /// "xor", "single-pole", "double-pole" or "double-pole-hidden".
+        /// "xor", "single-pole", "double-pole", "double-pole-hidden", "maze" or "vacuum".
         name: Option<TaskName> = None;
         /// Ends an episode after this many actions, if the task does not end it sooner.
         max_steps: Option<u64> = None, from 1, to 1e18;
+        /// For the maze: "medium", "hard" or the path of a file.
+        maze: String = "medium".into();
+        /// For the vacuum: the cells along each side of the room.
+        grid: usize = 15, from 1, to 100;
+        /// For the vacuum: rectangles in the 600 by 600 room, each as [x1, y1, x2, y2].
+        furniture: Vec<[f32; 4]> = Vec::new();
     }
 }
 
@@ -58,6 +74,8 @@ impl TaskSettings {
             Some(TaskName::SinglePole) => Box::new(single_pole()),
             Some(TaskName::DoublePole) => Box::new(double_pole()),
             Some(TaskName::DoublePoleHidden) => Box::new(HiddenPole::new()),
+            Some(TaskName::Maze) => Box::new(self.load_maze()?.arena()),
+            Some(TaskName::Vacuum) => Box::new(Vacuum::new(self.grid, &self.furniture)?.arena()),
             None => {
                 let allowed = "a built-in task; a run on a program's own task needs that program";
                 return Err(Error::setting("task.name", "(not set)", allowed));
@@ -65,8 +83,44 @@ impl TaskSettings {
         })
     }
 
+    fn load_maze(&self) -> Result<Maze, Error> {
+        match self.maze.to_lowercase().as_str() {
+            "medium" => Ok(Maze::medium()),
+            "hard" => Ok(Maze::hard()),
+            _ => read_file(&self.maze, Maze::MAX_FILE_BYTES, Maze::parse),
+        }
+    }
+
+    /// A checksum of the numbers in the task's file, by which a resumed run knows it for the same.
+    pub(crate) fn checksum(&self) -> Result<u32, Error> {
+        let numbers = match self.name {
+            Some(TaskName::Maze) => self.load_maze()?.numbers(),
+            _ => Vec::new(),
+        };
+        Ok(crc32fast::hash(&numbers.into_iter().flat_map(f32::to_le_bytes).collect::<Vec<_>>()))
+    }
+
     /// The rules to play by.
     pub fn rules(&self, simd: Simd) -> Rules {
         Rules { max_steps: self.max_steps.unwrap_or(u64::MAX), simd }
     }
+}
+
+#[cfg(feature = "files")]
+fn read_file<T>(
+    path: &str,
+    limit: u64,
+    parse: impl FnOnce(&str) -> Result<T, neatwork_tasks::Error>,
+) -> Result<T, Error> {
+    let text = neatwork_core::files::read_text(path.as_ref(), limit)?;
+    parse(&text).map_err(|error| Error::from(error).in_file(path.as_ref()))
+}
+
+#[cfg(not(feature = "files"))]
+fn read_file<T>(
+    path: &str,
+    _: u64,
+    _: impl FnOnce(&str) -> Result<T, neatwork_tasks::Error>,
+) -> Result<T, Error> {
+    Err(Error::setting("task", path, "built in, without the `files` feature"))
 }

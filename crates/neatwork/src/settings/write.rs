@@ -5,7 +5,7 @@ use std::fmt::{self, Write};
 use neatwork_core::Key;
 use serde_json::Value;
 
-use super::{Preset, Settings, VERSION};
+use super::{Preset, Reward, Settings, VERSION};
 
 impl Settings {
     /// Every setting with its help, as TOML that reads back equal.
@@ -41,14 +41,20 @@ impl Settings {
 
     /// What a reader should know about a section that the preset in force uses little or not at all.
     fn scope_of(&self, section: &str) -> Option<&'static str> {
-        match (self.run.preset, section) {
-            (Preset::Classic, "adaptation") => Some("Only the default preset uses this section."),
-            (Preset::Default, "compatibility" | "breeding") => {
-                Some("Only the classic preset and real-time NEAT use this section.")
+        let adapts = (self.run.preset, self.run.search) == (Preset::Default, Reward::Objective);
+        match section {
+            "adaptation" if !adapts => {
+                Some("Only the default preset's search on fitness uses this section.")
             }
-            (Preset::Default, "genome") => Some(
+            "compatibility" | "breeding" if adapts => {
+                Some("The default preset's search on fitness does not use this section.")
+            }
+            "genome" if adapts => Some(
                 "The default search tunes weights itself, and never mates, toggles or deletes.",
             ),
+            "novelty" | "diversity" if !self.run.search.needs_behaviour() => {
+                Some("Only the searches for diversity use this section.")
+            }
             _ => None,
         }
     }

@@ -41,6 +41,16 @@ impl RunFolder {
         self.0.join("checkpoint")
     }
 
+    /// A folder with each network that set a record, if the task has behaviours.
+    pub fn records(&self) -> PathBuf {
+        self.0.join("records")
+    }
+
+    /// A folder with the newest networks of the archive, if there is one.
+    pub fn archive(&self) -> PathBuf {
+        self.0.join("archive")
+    }
+
     /// The page that shows it all.
     pub fn report(&self) -> PathBuf {
         self.0.join("report.html")
@@ -59,7 +69,10 @@ impl RunFolder {
     /// Whether a new run here would overwrite something.
     pub fn is_taken(&self) -> bool {
         // An empty history is all that a run leaves if it is killed before its first checkpoint.
-        self.replaced_files().iter().any(|path| path.exists())
+        self.replaced_files()
+            .iter()
+            .chain(&[self.records(), self.archive()])
+            .any(|path| path.exists())
             || self.history().metadata().is_ok_and(|file| file.len() > 0)
     }
 

@@ -127,14 +127,26 @@ impl Keeper {
         Ok(())
     }
 
-    /// Under noise, the champion may have changed in its last confirmation.
     pub fn finish(&mut self, outcome: &Outcome) -> Result<(), Error> {
-        match &self.folder {
-            Some(folder) if outcome.confirmations > 0 => {
-                Ok(outcome.champion.save(folder.champion())?)
-            }
-            _ => Ok(()),
+        let Some(folder) = &self.folder else { return Ok(()) };
+        // Under noise, the champion may have changed in its last confirmation.
+        if outcome.confirmations > 0 {
+            outcome.champion.save(folder.champion())?;
         }
+        for (path, kept) in [
+            (folder.records(), &outcome.findings.records),
+            (folder.archive(), &outcome.findings.archive),
+        ] {
+            for (found, number) in kept.iter().zip(1..) {
+                let (mut network, file) = (found.network(), path.join(format!("{number:03}.json")));
+                network.names = outcome.champion.names.clone();
+                // They can be had again from the checkpoint, so they are not worth a sync each.
+                fs::create_dir_all(&path)
+                    .and_then(|()| fs::write(&file, network.to_json()))
+                    .map_err(writing(&file))?;
+            }
+        }
+        Ok(())
     }
 }
 

@@ -1,24 +1,26 @@
-//! The strategy that settings ask for, over NEAT genomes.
+//! The strategies that breed NEAT genomes, and the pool that they breed from.
 
-use neatwork_core::Seed;
-use neatwork_evolve::{Adaptive, Generational, SpeciesSize, Strategy, Workers};
+use neatwork_evolve::{Adaptive, Generational, Strategy};
 use neatwork_genome::{GenePool, Genome};
 use serde::{Deserialize, Serialize};
 
-use crate::{Error, MAX_GENES, Preset, Settings};
+use super::illumination::Illumination;
+use crate::{Error, MAX_GENES, Preset, Reward, Settings};
 
 #[derive(Debug, Serialize, Deserialize)]
-pub(crate) enum Engine {
+pub(super) enum Breeder {
     Adaptive(Adaptive<Genome>),
-    Classic(Generational<Genome>),
+    Generational(Generational<Genome>),
+    Illumination(Illumination),
 }
 
-/// Runs the same code on whichever strategy an engine is.
-macro_rules! either {
-    ($engine:expr, $strategy:ident => $body:expr) => {
-        match $engine {
-            Engine::Adaptive($strategy) => $body,
-            Engine::Classic($strategy) => $body,
+/// Runs the same code on whichever strategy a breeder is.
+macro_rules! whichever {
+    ($breeder:expr, $strategy:ident => $body:expr) => {
+        match $breeder {
+            Breeder::Adaptive($strategy) => $body,
+            Breeder::Generational($strategy) => $body,
+            Breeder::Illumination($strategy) => $body,
         }
     };
 }
@@ -57,7 +59,7 @@ pub(crate) fn population(settings: &Settings) -> usize {
     settings.run.population.unwrap_or(Preset::CLASSIC_POPULATION)
 }
 
-fn check_room(pool: &GenePool, settings: &Settings) -> Result<(), Error> {
+pub(super) fn check_room(pool: &GenePool, settings: &Settings) -> Result<(), Error> {
     let links = pool.starting_links().max(1);
     if population(settings) <= MAX_GENES / links {
         return Ok(());
@@ -67,16 +69,20 @@ fn check_room(pool: &GenePool, settings: &Settings) -> Result<(), Error> {
     Err(Error::setting("run.population", population(settings), allowed))
 }
 
-impl Engine {
+impl Breeder {
     pub fn new(pool: GenePool, settings: &Settings) -> Result<Self, Error> {
-        Ok(match settings.run.preset {
-            Preset::Default => {
+        Ok(match (settings.run.preset, settings.run.search) {
+            (_, Reward::Elites) => {
+                Self::Illumination(Illumination::new(pool, population(settings)))
+            }
+            (Preset::Default, Reward::Objective) => {
                 let ancestors = pool.ancestors().to_vec();
                 let strategy =
                     Adaptive::new(pool, settings.run.population, settings.adaptation.clone())?;
                 Self::Adaptive(strategy.starting_from(ancestors))
             }
-            Preset::Classic => Self::Classic(Generational::new(
+            // A score that moves under it gives a distribution nothing to converge on.
+            _ => Self::Generational(Generational::new(
                 pool,
                 population(settings),
                 settings.breeding.clone(),
@@ -85,52 +91,40 @@ impl Engine {
     }
 
     pub fn pool(&self) -> &GenePool {
-        either!(self, strategy => strategy.context())
-    }
-
-    /// The pool as it would be under `settings`, which are checked against it.
-    pub fn reconfigured_pool(&self, settings: &Settings) -> Result<GenePool, Error> {
-        let mut pool = self.pool().clone();
-        pool.configure(settings.genome.clone(), settings.compatibility.clone())?;
-        check_room(&pool, settings)?;
-        Ok(pool)
+        match self {
+            Self::Adaptive(strategy) => strategy.context(),
+            Self::Generational(strategy) => strategy.context(),
+            Self::Illumination(strategy) => &strategy.pool,
+        }
     }
 
     pub fn configure(&mut self, pool: GenePool, settings: &Settings) -> Result<(), Error> {
         match self {
             Self::Adaptive(strategy) => {
-                strategy.configure(settings.run.population, settings.adaptation.clone())?
+                strategy.configure(settings.run.population, settings.adaptation.clone())?;
+                *strategy.context_mut() = pool;
             }
-            Self::Classic(strategy) => {
-                strategy.configure(population(settings), settings.breeding.clone())?
+            Self::Generational(strategy) => {
+                strategy.configure(population(settings), settings.breeding.clone())?;
+                *strategy.context_mut() = pool;
+            }
+            Self::Illumination(strategy) => {
+                (strategy.pool, strategy.population) = (pool, population(settings))
             }
         }
-        either!(self, strategy => *strategy.context_mut() = pool);
         Ok(())
-    }
-}
-
-impl Strategy for Engine {
-    type Genome = Genome;
-
-    fn start(&mut self, seed: Seed, workers: &Workers) {
-        either!(self, strategy => strategy.start(seed, workers));
     }
 
     #[inline]
-    fn candidates(&self) -> &[Genome] {
-        either!(self, strategy => strategy.candidates())
+    pub fn candidates(&self) -> &[Genome] {
+        whichever!(self, strategy => strategy.candidates())
     }
 
-    fn advance(&mut self, scores: &[f64], seed: Seed, workers: &Workers) {
-        either!(self, strategy => strategy.advance(scores, seed, workers));
+    pub fn strategy(&self) -> &dyn Strategy<Genome = Genome> {
+        whichever!(self, strategy => strategy)
     }
 
-    fn species(&self) -> Vec<SpeciesSize> {
-        either!(self, strategy => strategy.species())
-    }
-
-    fn nan_patience(&self) -> u64 {
-        either!(self, strategy => strategy.nan_patience())
+    pub fn strategy_mut(&mut self) -> &mut dyn Strategy<Genome = Genome> {
+        whichever!(self, strategy => strategy)
     }
 }

@@ -1,0 +1,199 @@
+//! Exact nearest neighbours: a scan in lanes, and a tree for many short behaviours.
+
+use std::collections::VecDeque;
+
+use neatwork_math::{Kernel, Lanes, MAX_WIDTH, Mask, Simd};
+use rstar::{RTree, primitives::GeomWithData};
+
+use crate::{Measure, Metric};
+
+/// The longest behaviour that goes in a tree.
+const TREE_LENGTH: usize = 3;
+/// A tree is built, or built again, once this many behaviours are outside it.
+const TREE_BATCH: u64 = 2048;
+
+/// The nearest so far, as distances and serial numbers, nearest and then oldest first.
+pub(crate) struct Nearest {
+    wanted: usize,
+    pub found: Vec<(f32, u64)>,
+}
+
+impl Nearest {
+    pub fn new(wanted: usize) -> Self {
+        Self { wanted, found: Vec::new() }
+    }
+
+    /// Nothing further than this can get in.
+    #[inline]
+    fn reach(&self) -> f32 {
+        self.found.get(self.wanted - 1).map_or(f32::INFINITY, |farthest| farthest.0)
+    }
+
+    #[inline]
+    fn offer(&mut self, distance: f32, serial: u64) {
+        let place = self.found.partition_point(|&held| held < (distance, serial));
+        if place < self.wanted {
+            self.found.truncate(self.wanted - 1);
+            self.found.insert(place, (distance, serial));
+        }
+    }
+}
+
+/// Behaviours with consecutive serial numbers, of which the oldest can be dropped.
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Index {
+    /// Blocks of [`MAX_WIDTH`] behaviours, each a column for every number.
+    blocks: VecDeque<Vec<[f32; MAX_WIDTH]>>,
+    /// The serial number of the first block's first lane, which may have been dropped.
+    base: u64,
+    serials: std::ops::Range<u64>,
+    tree: Option<Tree>,
+}
+
+#[derive(Clone, Debug)]
+struct Tree {
+    points: RTree<GeomWithData<[f32; TREE_LENGTH], u64>>,
+    /// It holds the serial numbers below this.
+    end: u64,
+}
+
+fn padded(behaviour: &[f32]) -> [f32; TREE_LENGTH] {
+    std::array::from_fn(|index| behaviour.get(index).copied().unwrap_or(0.0))
+}
+
+impl Index {
+    pub fn starting_at(serial: u64) -> Self {
+        Self { base: serial, serials: serial..serial, ..Self::default() }
+    }
+
+    pub fn serials(&self) -> std::ops::Range<u64> {
+        self.serials.clone()
+    }
+
+    pub fn push(&mut self, behaviour: &[f32]) {
+        let (block, lane) = self.place(self.serials.end);
+        if block == self.blocks.len() {
+            self.blocks.push_back(vec![[0.0; MAX_WIDTH]; behaviour.len()]);
+        }
+        self.blocks[block]
+            .iter_mut()
+            .zip(behaviour)
+            .for_each(|(column, &value)| column[lane] = value);
+        self.serials.end += 1;
+    }
+
+    pub fn drop_oldest(&mut self) {
+        self.serials.start += 1;
+        if self.place(self.serials.start).0 > 0 {
+            self.blocks.pop_front();
+            self.base += MAX_WIDTH as u64;
+        }
+    }
+
+    fn place(&self, serial: u64) -> (usize, usize) {
+        let offset = (serial - self.base) as usize;
+        (offset / MAX_WIDTH, offset % MAX_WIDTH)
+    }
+
+    fn read(&self, serial: u64, behaviour: &mut [f32]) {
+        let (block, lane) = self.place(serial);
+        behaviour
+            .iter_mut()
+            .zip(&self.blocks[block])
+            .for_each(|(value, column)| *value = column[lane]);
+    }
+
+    /// Puts everything in a tree, if that would pay. It changes speed only.
+    pub fn plant(&mut self, measure: &impl Measure) {
+        let outside = self.serials.end
+            - self.tree.as_ref().map_or(0, |tree| tree.end).max(self.serials.start);
+        let is_short = self.blocks.front().is_some_and(|block| block.len() <= TREE_LENGTH);
+        let enough = TREE_BATCH.max((self.serials.end - self.serials.start) / 64);
+        if is_short && measure.as_metric() == Some(Metric::Euclidean) && outside >= enough {
+            let point = |serial| {
+                let mut point = [0.0; TREE_LENGTH];
+                self.read(serial, &mut point);
+                GeomWithData::new(point, serial)
+            };
+            let points = RTree::bulk_load(self.serials().map(point).collect());
+            self.tree = Some(Tree { points, end: self.serials.end });
+        }
+    }
+
+    /// Offers every behaviour but `skipped` to `nearest`.
+    pub fn search(
+        &self,
+        query: &[f32],
+        skipped: Option<u64>,
+        measure: &impl Measure,
+        nearest: &mut Nearest,
+    ) {
+        let Some(metric) = measure.as_metric() else {
+            let mut other = vec![0.0; query.len()];
+            for serial in self.serials().filter(|&serial| Some(serial) != skipped) {
+                self.read(serial, &mut other);
+                nearest.offer(measure.distance(query, &other).min(f32::INFINITY), serial);
+            }
+            return;
+        };
+        let mut serials = self.serials();
+        if let Some(tree) = &self.tree {
+            for (point, squared) in tree.points.nearest_neighbor_iter_with_distance_2(padded(query))
+            {
+                if squared.sqrt() > nearest.reach() {
+                    break;
+                }
+                if point.data >= serials.start && Some(point.data) != skipped {
+                    nearest.offer(squared.sqrt(), point.data);
+                }
+            }
+            serials.start = serials.start.max(tree.end);
+        }
+        Simd::Auto.run(Scan { index: self, serials, skipped, query, metric, nearest });
+    }
+}
+
+struct Scan<'a> {
+    index: &'a Index,
+    serials: std::ops::Range<u64>,
+    skipped: Option<u64>,
+    query: &'a [f32],
+    metric: Metric,
+    nearest: &'a mut Nearest,
+}
+
+impl Kernel for Scan<'_> {
+    type Output = ();
+
+    #[inline(always)]
+    fn run<L: Lanes>(self, zero: L) {
+        let Self { index, serials, skipped, query, metric, nearest } = self;
+        let firsts = (index.base..).step_by(MAX_WIDTH);
+        for (block, first) in index.blocks.iter().zip(firsts).skip(index.place(serials.start).0) {
+            for offset in (0..MAX_WIDTH).step_by(L::WIDTH) {
+                let distances = metric.in_lanes(
+                    zero,
+                    query,
+                    #[inline(always)]
+                    |number| {
+                        let mut column = zero;
+                        column
+                            .lanes_mut()
+                            .copy_from_slice(&block[number][offset..offset + L::WIDTH]);
+                        column
+                    },
+                );
+                // Whatever is held is older, so a tie cannot get in.
+                let mut near = distances.below(zero.splat(nearest.reach())).bits();
+                while near != 0 {
+                    let lane = near.trailing_zeros() as usize;
+                    let serial = first + (offset + lane) as u64;
+                    if serials.contains(&serial) && Some(serial) != skipped {
+                        nearest.offer(distances.lanes()[lane], serial);
+                    }
+                    near &= near - 1;
+                }
+            }
+        }
+    }
+}
