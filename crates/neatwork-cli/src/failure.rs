@@ -45,6 +45,19 @@ impl From<neatwork::net::Error> for Failure {
     }
 }
 
+impl From<neatwork_steer::Error> for Failure {
+    fn from(error: neatwork_steer::Error) -> Self {
+        use neatwork_mlp::Error::{Core, Diverged};
+        match error {
+            neatwork_steer::Error::Core(error) | neatwork_steer::Error::Training(Core(error)) => {
+                Error::from(error).into()
+            }
+            neatwork_steer::Error::Training(Diverged(_)) => Self::Other(error.to_string()),
+            _ => Self::Input(error.to_string()),
+        }
+    }
+}
+
 impl From<io::Error> for Failure {
     fn from(error: io::Error) -> Self {
         match error.kind() {

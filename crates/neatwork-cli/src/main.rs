@@ -9,7 +9,7 @@ mod rows;
 use std::process::ExitCode;
 
 use clap::{Parser, Subcommand};
-use commands::{activate, compare, config, eval, report, run};
+use commands::{activate, compare, config, eval, report, run, steer};
 
 /// Evolves neural networks.
 #[derive(Parser)]
@@ -35,6 +35,9 @@ enum Command {
     Activate(activate::Activate),
     /// Print the settings in force as commented TOML
     Config(config::Config),
+    /// Teach a network to steer from camera frames
+    #[command(subcommand)]
+    Steer(steer::Steer),
 }
 
 fn main() -> ExitCode {
@@ -43,6 +46,7 @@ fn main() -> ExitCode {
         Command::Resume(command) => command.execute(),
         Command::Compare(command) => command.execute(),
         Command::Report(command) => command.execute(),
+        Command::Steer(command) => command.execute(),
         Command::Eval(command) => command.execute(),
         Command::Activate(command) => command.execute(),
         Command::Config(command) => command.execute(),

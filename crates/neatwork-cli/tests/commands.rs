@@ -198,3 +198,81 @@ fn the_report_can_be_written_again_and_its_command_repeats_the_run() {
     sandbox.ok("compare xor --arm only --runs 2 --out d");
     assert!(command_in("d").starts_with("compare xor --arm only --runs 2 --seed "));
 }
+
+#[test]
+fn the_steering_stages_chain_and_overwrite_nothing_foreign() {
+    let sandbox = Sandbox::new();
+    sandbox.ok("steer capture --out cases --frames 600");
+    assert_eq!(sandbox.json("steer capture --out cases --frames 600")[0]["cases"], 1200);
+    sandbox.ok("steer init --out blank.json --hidden 8");
+    let trained =
+        sandbox.json("steer train cases --from blank.json --out pilot.json --epochs 15").remove(0);
+    assert!(
+        trained["accuracy"].as_f64() > trained["straight_accuracy"].as_f64()
+            && sandbox.path("pilot.json.html").exists()
+    );
+    assert!(sandbox.json("steer train cases --model bayes")[0]["within_one"].as_f64() > Some(0.8));
+    assert_eq!(
+        ["blank", "pilot"].map(|name| sandbox.json(&format!("steer drive {name}.json --trials 2"))
+            [0]["completed"]
+            .clone()),
+        [0, 2]
+    );
+
+    sandbox.refuses("steer init --out pilot.json", "exists");
+    sandbox.refuses("steer train cases --out cases", "is not a weights file");
+    sandbox.refuses("steer capture --out pilot.json", "not a case file");
+    sandbox.refuses("steer train cases --holdout 1", "holdout = 1");
+}
+
+#[test]
+fn every_search_runs_under_both_presets_and_what_it_keeps_can_be_replayed() {
+    let sandbox = Sandbox::new();
+    for (search, preset) in ["objective", "novelty", "blend", "local", "elites", "random"]
+        .iter()
+        .flat_map(|search| [(search, "default"), (search, "classic")])
+    {
+        for task in ["maze", "vacuum"] {
+            let (flags, folder) = (
+                format!("{task} --search {search} --preset {preset} --seed 1 --max-steps 200"),
+                format!("{task}-{search}-{preset}"),
+            );
+            sandbox.ok(&format!("run {flags} --max-evaluations 777 --out {folder}"));
+            let run = sandbox
+                .json(&format!("resume {folder} --max-evaluations 1500 --threads 3"))
+                .remove(0);
+            sandbox
+                .ok(&format!("run {flags} --max-evaluations 1500 --out {folder}-whole --simd off"));
+            assert!(
+                sandbox.read(&format!("{folder}/checkpoint"))
+                    == sandbox.read(&format!("{folder}-whole/checkpoint"))
+            );
+
+            let eval = |file: &str| {
+                sandbox.json(&format!("eval {task} {folder}/{file}.json --max-steps 200")).remove(0)
+            };
+            assert!(
+                eval("champion")["fitness"] == run["fitness"]
+                    && eval("records/001")["fitness"].as_f64() < run["fitness"].as_f64()
+            );
+            assert_eq!(
+                sandbox.path(&format!("{folder}/archive/010.json")).exists(),
+                !["objective", "random"].contains(search)
+            );
+        }
+    }
+    sandbox.refuses("run xor --search novelty", "the task has no behaviour");
+}
+
+#[test]
+fn a_maze_file_is_used_and_watched() {
+    let sandbox = Sandbox::new();
+    sandbox.write("mine.txt", "2\n0 0\n90\n0 500\n-20 -20 20 -20\n-20 50 20 50");
+    let path = sandbox.json("eval maze --maze mine.txt --baseline idle").remove(0)["path"].clone();
+    assert!(path.as_array().unwrap().len() == 401 && path[400] == serde_json::json!([0.0, 0.0]));
+    sandbox.ok("run maze --maze mine.txt --generations 1 --out run");
+    sandbox.write("mine.txt", "2\n0 0\n90\n0 500\n-20 -20 20 -20\n-20 60 20 60");
+    sandbox.refuses("resume run --generations 2", "has changed");
+    sandbox.write("mine.txt", "2\n0 0\n90");
+    sandbox.refuses("run maze --maze mine.txt", "mine.txt: line 3: the file ends here");
+}

@@ -59,7 +59,8 @@ pub use evaluation::{Evaluation, Verdict};
 pub use genome::{Distance, Genome, Grow, Size, WeightId, Weights};
 pub use neatwork_math::{Rng, Seed};
 pub use picture::{
-    Axis, Canvas, Exhibit, Frame, HeatMap, Picture, Point, Replay, Role, Shape, Stage,
+    Axis, Canvas, Curves, Exhibit, Frame, HeatMap, Image, Picture, Point, Replay, Role, Shape,
+    Stage,
 };
 pub use replay::{path, record};
 pub use settings::{Checked, Key, Number, Section};

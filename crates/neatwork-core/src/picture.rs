@@ -129,6 +129,26 @@ pub struct HeatMap {
     pub range: [f32; 2],
 }
 
+/// Lines on one pair of axes.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Curves {
+    /// What the horizontal axis counts, and what the vertical one measures.
+    pub axes: [String; 2],
+    /// Each line's name and points.
+    pub series: Vec<(String, Vec<[f64; 2]>)>,
+}
+
+/// A small grey image.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Image {
+    /// The pixels in a row.
+    pub width: usize,
+    /// The rows end to end, the top one first.
+    pub pixels: Vec<u8>,
+    /// A word or two to go under it.
+    pub label: String,
+}
+
 /// What an [`Exhibit`] shows.
 #[derive(Clone, Debug, PartialEq)]
 pub enum Picture {
@@ -138,6 +158,10 @@ pub enum Picture {
     HeatMap(HeatMap),
     /// One drawing, or a gallery of small ones.
     Drawings(Vec<Stage>),
+    /// A plot.
+    Curves(Curves),
+    /// A gallery of images.
+    Images(Vec<Image>),
 }
 
 /// A picture of what a controller does.

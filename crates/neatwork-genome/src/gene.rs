@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use neatwork_net::{Activation, Timing};
+use neatwork_net::{Activation, Aggregation, Timing};
 use serde::{Deserialize, Serialize};
 
 /// Ids stay below this, so that counting up from a loaded one cannot overflow.
@@ -38,6 +38,8 @@ pub struct NodeGene {
     pub activation: Activation,
     /// Scales its sum.
     pub gain: f32,
+    /// How it combines its links. Its bias is added afterwards.
+    pub aggregation: Aggregation,
 }
 
 /// A link between two nodes.

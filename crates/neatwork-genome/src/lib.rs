@@ -50,7 +50,7 @@ pub use distance::{Compatibility, Difference, Normaliser};
 pub use error::Error;
 pub use gene::{Innovation, LinkGene, NodeGene, NodeId};
 pub use genome::{Genes, Genome, Readout};
-pub use neatwork_net::{Activation, Timing};
+pub use neatwork_net::{Activation, Aggregation, Timing};
 pub use pool::GenePool;
 pub use settings::{GenomeSettings, Start};
 

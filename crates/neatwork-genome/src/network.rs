@@ -6,10 +6,6 @@ use crate::{
     Error, Genes, Genome, Innovation, NodeGene, NodeId, Readout, gene::Ends, structure::BIAS,
 };
 
-/// The node that maps −1…1 to 0…1, through one link of this weight.
-const UNIT_MAP: (Node, f32) =
-    (Node { activation: Activation::Identity, gain: 1.0, bias: 0.5 }, 0.5);
-
 impl Genome {
     /// The network that it describes.
     pub fn network(&self) -> Network {
@@ -43,11 +39,16 @@ impl Genome {
                     }
                 }
             }
-            builder.node(Node { activation: node.activation, gain: node.gain, bias });
+            builder.node(Node {
+                activation: node.activation,
+                gain: node.gain,
+                bias,
+                aggregation: node.aggregation,
+            });
         }
         for index in mapped {
-            builder.link(Source { timing: Timing::Direct, from: inputs + index }, UNIT_MAP.1);
-            builder.node(UNIT_MAP.0);
+            builder.link(Source { timing: Timing::Direct, from: inputs + index }, Node::UNIT_MAP.1);
+            builder.node(Node::UNIT_MAP.0);
         }
         let mut map_nodes = structure.nodes.len()..;
         builder.finish(outputs.map(|index| {
@@ -61,15 +62,21 @@ impl Genome {
         let (inputs, outputs) = (network.inputs(), network.outputs());
         let mut nodes: Vec<(Node, Vec<Link>)> =
             wiring.nodes().map(|(node, links)| (node, links.collect())).collect();
-        let mut positions = wiring.outputs().to_vec();
-        let readout = strip_unit_maps(inputs, &mut nodes, &mut positions);
+        // Left as genes, the maps would mutate and let outputs leave 0…1.
+        let mapped = wiring.unit_maps();
+        nodes.truncate(nodes.len() - mapped.as_ref().map_or(0, Vec::len));
+        let readout = if mapped.is_some() { Readout::Unit } else { Readout::Plain };
+        let positions = mapped.unwrap_or_else(|| wiring.outputs().into());
 
         // An output that is an input, or another output, gets a node of its own that copies it.
         let mut output_at = vec![None; inputs + nodes.len()];
         for (output, position) in positions.into_iter().enumerate() {
             if position < inputs || output_at[position].is_some() {
                 let source = Source { timing: Timing::Direct, from: position };
-                nodes.push((Node { bias: 0.0, ..UNIT_MAP.0 }, vec![Link { source, weight: 1.0 }]));
+                nodes.push((
+                    Node { bias: 0.0, ..Node::UNIT_MAP.0 },
+                    vec![Link { source, weight: 1.0 }],
+                ));
                 output_at.push(Some(output));
             } else {
                 output_at[position] = Some(output);
@@ -89,9 +96,11 @@ impl Genome {
             nodes: Vec::new(),
             links: Vec::new(),
         };
-        for (position, (Node { activation, gain, bias }, links)) in (inputs..).zip(nodes) {
+        for (position, (Node { activation, gain, bias, aggregation }, links)) in
+            (inputs..).zip(nodes)
+        {
             let to = id_of(position);
-            genes.nodes.push(NodeGene { id: to, activation, gain });
+            genes.nodes.push(NodeGene { id: to, activation, gain, aggregation });
             let bias = (bias != 0.0).then_some((Ends::direct(NodeId(inputs as u64), to), bias));
             let links = links.iter().map(|link| {
                 (
@@ -104,39 +113,5 @@ impl Genome {
             }
         }
         genes.try_into()
-    }
-}
-
-/// Undoes [`Readout::Unit`], if the network ends with one map for each output and nothing else
-/// reads them. Left as genes, they would mutate and let outputs leave 0…1.
-fn strip_unit_maps(
-    inputs: usize,
-    nodes: &mut Vec<(Node, Vec<Link>)>,
-    outputs: &mut Vec<usize>,
-) -> Readout {
-    let Some(kept) = nodes.len().checked_sub(outputs.len()) else { return Readout::Plain };
-    let (body, maps) = nodes.split_at(kept);
-    let mut is_mapped = vec![false; kept];
-    let sources = maps.iter().map(|(node, links)| match links[..] {
-        [Link { source: Source { timing: Timing::Direct, from }, weight }]
-            if (*node, weight) == UNIT_MAP =>
-        {
-            let index = from.checked_sub(inputs)?;
-            let is_tanh = body.get(index)?.0.activation == Activation::Tanh;
-            (is_tanh && !std::mem::replace(&mut is_mapped[index], true)).then_some(from)
-        }
-        _ => None,
-    });
-    let unread =
-        body.iter().flat_map(|(_, links)| links).all(|link| link.source.from < inputs + kept);
-    match sources.collect() {
-        Some(sources)
-            if unread && outputs.iter().copied().eq(inputs + kept..inputs + nodes.len()) =>
-        {
-            *outputs = sources;
-            nodes.truncate(kept);
-            Readout::Unit
-        }
-        _ => Readout::Plain,
     }
 }

@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use neatwork_core::{Checked, Error as SettingError};
-use neatwork_net::{Activation, Timing};
+use neatwork_net::{Activation, Aggregation, Timing};
 use serde::{Deserialize, Serialize};
 
 use crate::{
@@ -213,7 +213,7 @@ impl GenePool {
     pub(crate) fn node(&self, id: NodeId, activation: Activation) -> NodeGene {
         let gain =
             if activation == Activation::Sigmoid { self.settings.sigmoid_gain as f32 } else { 1.0 };
-        NodeGene { id, activation, gain }
+        NodeGene { id, activation, gain, aggregation: Aggregation::Sum }
     }
 
     fn check(&self) -> Result<(), Error> {

@@ -2,18 +2,22 @@
 
 use serde::{Deserialize, Deserializer, Serialize, Serializer, de::Error as _};
 
-use crate::{Activation, Genes, Genome, Innovation, LinkGene, NodeGene, NodeId, Readout, Timing};
+use crate::{
+    Activation, Aggregation, Genes, Genome, Innovation, LinkGene, NodeGene, NodeId, Readout, Timing,
+};
 
 /// The flags say whether a link is delayed, and whether it is enabled.
 type PackedLink = (Innovation, NodeId, NodeId, f32, bool, bool);
-type Packed = (usize, usize, f32, Readout, Vec<(NodeId, Activation, f32)>, Vec<PackedLink>);
+type Packed =
+    (usize, usize, f32, Readout, Vec<(NodeId, Activation, f32, Aggregation)>, Vec<PackedLink>);
 
 impl Serialize for Genome {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
         if serializer.is_human_readable() {
             return self.genes().serialize(serializer);
         }
-        let nodes = self.nodes().iter().map(|node| (node.id, node.activation, node.gain));
+        let nodes =
+            self.nodes().iter().map(|node| (node.id, node.activation, node.gain, node.aggregation));
         let links =
             self.links().map(|LinkGene { innovation, from, to, timing, weight, enabled }| {
                 (innovation, from, to, weight, timing == Timing::Delayed, enabled)
@@ -37,8 +41,12 @@ impl<'de> Deserialize<'de> for Genome {
         }
         let (inputs, outputs, bias_input, readout, nodes, links) =
             Packed::deserialize(deserializer)?;
-        let nodes =
-            nodes.into_iter().map(|(id, activation, gain)| NodeGene { id, activation, gain });
+        let nodes = nodes.into_iter().map(|(id, activation, gain, aggregation)| NodeGene {
+            id,
+            activation,
+            gain,
+            aggregation,
+        });
         let links = links.into_iter().map(|(innovation, from, to, weight, delayed, enabled)| {
             let timing = if delayed { Timing::Delayed } else { Timing::Direct };
             LinkGene { innovation, from, to, timing, weight, enabled }

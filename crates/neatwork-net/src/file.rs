@@ -11,7 +11,8 @@ use serde::{Deserialize, Deserializer, Serialize, Serializer, de::Error as _};
 use serde_json::{Map, Value};
 
 use crate::{
-    Activation, Error, MAX_INPUTS, MAX_NODES, Names, Network, Node, Source, Timing, Wiring,
+    Activation, Aggregation, Error, MAX_INPUTS, MAX_NODES, Names, Network, Node, Source, Timing,
+    Wiring,
 };
 
 const VERSION: u64 = 1;
@@ -52,6 +53,8 @@ struct NodeEntry {
     activation: Activation,
     gain: f32,
     bias: f32,
+    #[serde(default, skip_serializing_if = "is_sum")]
+    aggregation: Aggregation,
     links: Vec<LinkEntry>,
 }
 
@@ -62,6 +65,10 @@ struct LinkEntry {
     delayed: bool,
 }
 
+fn is_sum(aggregation: &Aggregation) -> bool {
+    *aggregation == Aggregation::Sum
+}
+
 impl From<&Network> for NetworkFile {
     fn from(network: &Network) -> Self {
         let wiring = network.wiring();
@@ -70,6 +77,7 @@ impl From<&Network> for NetworkFile {
             activation: node.activation,
             gain: node.gain,
             bias: node.bias,
+            aggregation: node.aggregation,
             links: links
                 .map(|link| LinkEntry {
                     from: link.source.from,
@@ -141,7 +149,7 @@ impl NetworkFile {
         let mut wiring = Wiring::default();
         let mut builder = wiring.rebuild(self.inputs, self.nodes.len());
         for (position, node) in (self.inputs..).zip(&self.nodes) {
-            let &NodeEntry { id, activation, gain, bias, .. } = node;
+            let &NodeEntry { id, activation, gain, bias, aggregation, .. } = node;
             let mut numbers = node.links.iter().map(|link| link.weight).chain([gain, bias]);
             require!(numbers.all(f32::is_finite), "node {id} has a number beyond ±3.4e38");
             let mut links = BTreeMap::new();
@@ -161,7 +169,7 @@ impl NetworkFile {
                 );
             }
             links.into_iter().for_each(|(source, weight)| builder.link(source, weight));
-            builder.node(Node { activation, gain, bias });
+            builder.node(Node { activation, gain, bias, aggregation });
         }
         let outputs =
             self.outputs.iter().map(|&id| position_of(id, &|| "\"outputs\" lists".to_string()));

@@ -34,6 +34,7 @@ extern crate alloc;
 extern crate std;
 
 mod activation;
+mod aggregation;
 mod error;
 mod file;
 mod network;
@@ -41,6 +42,7 @@ mod pack;
 mod wiring;
 
 pub use activation::Activation;
+pub use aggregation::Aggregation;
 pub use error::Error;
 pub use network::{Names, Network};
 pub use pack::Pack;

@@ -121,7 +121,7 @@ impl<L: Lanes> Pack<L> {
     /// Puts a network with a fresh memory in `lane`. The other lanes carry on undisturbed.
     ///
     /// # Panics
-    /// If its inputs and outputs are not the pack's, or there is no such lane.
+    /// If its inputs and outputs are not the pack's, a node does not sum, or there is no such lane.
     #[inline(always)]
     pub fn load(&mut self, lane: usize, wiring: &Wiring) {
         let (zero, inputs, nodes) = (self.zero, self.inputs, wiring.nodes().len());
@@ -129,6 +129,7 @@ impl<L: Lanes> Pack<L> {
             (wiring.inputs(), wiring.outputs().len()) == (inputs, self.outputs.len()),
             "a network's inputs and outputs must be those of its pack"
         );
+        assert!(wiring.only_sums(), "only networks whose nodes sum can be packed");
         while self.slots.len() < nodes {
             let links = Union::EMPTY;
             self.slots.push(Slot {
@@ -215,7 +216,7 @@ impl<L: Lanes> Pack<L> {
             }
             let [activation, gain, bias] =
                 [&slot.activation, &slot.gain, &slot.bias].map(|all| all.lanes()[lane]);
-            builder.node(Node { activation: Activation::ALL[activation as usize], gain, bias });
+            builder.node(Node::new(Activation::ALL[activation as usize], gain, bias));
         }
         let taps =
             self.taps.iter().flat_map(|tap| &tap.entries).filter(|entry| has_lane(entry.lanes));

@@ -1,11 +1,11 @@
 //! A network's nodes and weights, laid out for evaluation.
 
-use alloc::{vec, vec::Vec};
+use alloc::{collections::BTreeSet, vec::Vec};
 
 use neatwork_math::{Lanes, Mask};
 use serde::{Deserialize, Serialize};
 
-use crate::Activation;
+use crate::{Activation, Aggregation};
 
 /// Which of its source's values a link carries.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
@@ -44,10 +44,29 @@ pub struct Node {
     pub gain: f32,
     /// Added to the links' sum.
     pub bias: f32,
+    /// What takes the place of the sum, in some imported networks.
+    pub aggregation: Aggregation,
+}
+
+impl Node {
+    /// A node that maps −1…1 to 0…1, and the weight of its one link.
+    pub const UNIT_MAP: (Self, f32) = (Self::new(Activation::Identity, 1.0, 0.5), 0.5);
+
+    /// A node that sums.
+    #[inline]
+    pub const fn new(activation: Activation, gain: f32, bias: f32) -> Self {
+        Self { activation, gain, bias, aggregation: Aggregation::Sum }
+    }
+
+    /// Whether it sums its links.
+    #[inline]
+    pub fn sums(&self) -> bool {
+        self.aggregation == Aggregation::Sum
+    }
 }
 
 /// The part of a network that does not change as it runs.
-#[derive(Clone, Debug, Default, PartialEq)]
+#[derive(Debug, Default, PartialEq)]
 pub struct Wiring {
     inputs: usize,
     outputs: Vec<usize>,
@@ -56,6 +75,27 @@ pub struct Wiring {
     /// An index into [`Memory::values`], and a weight.
     links: Vec<(u32, f32)>,
     recurrent: bool,
+    /// The most links into a node that does not sum, if there is one.
+    widest_rare: Option<usize>,
+}
+
+impl Clone for Wiring {
+    fn clone(&self) -> Self {
+        Self {
+            outputs: self.outputs.clone(),
+            nodes: self.nodes.clone(),
+            links: self.links.clone(),
+            ..*self
+        }
+    }
+
+    fn clone_from(&mut self, source: &Self) {
+        self.outputs.clone_from(&source.outputs);
+        self.nodes.clone_from(&source.nodes);
+        self.links.clone_from(&source.links);
+        (self.inputs, self.recurrent, self.widest_rare) =
+            (source.inputs, source.recurrent, source.widest_rare);
+    }
 }
 
 /// The part of a network that changes as it runs, for one agent or one in each lane.
@@ -64,6 +104,8 @@ pub struct Memory<L = f32> {
     /// This call's values by position, then the previous call's.
     pub(crate) values: Vec<L>,
     outputs: Vec<L>,
+    /// Room for the terms of a node that does not sum.
+    terms: Vec<f32>,
 }
 
 impl<L: Lanes> Memory<L> {
@@ -81,6 +123,7 @@ impl<L: Lanes> Memory<L> {
         self.values.clear();
         self.values.resize(wiring.positions() * if wiring.recurrent { 2 } else { 1 }, zero);
         self.outputs.resize(wiring.outputs.len(), zero);
+        self.terms.resize(wiring.widest_rare.unwrap_or(0), 0.0);
     }
 }
 
@@ -91,6 +134,25 @@ pub(crate) fn remembered<L: Lanes>(value: L) -> L {
     value.within(1e-18).select(value.splat(0.0), value)
 }
 
+/// `bias` plus a node's terms combined, a lane at a time.
+#[cold]
+fn aggregate<L: Lanes>(
+    node: Node,
+    links: &[(u32, f32)],
+    values: &[L],
+    terms: &mut [f32],
+    mut bias: L,
+) -> L {
+    let terms = &mut terms[..links.len()];
+    for (lane, total) in bias.lanes_mut().iter_mut().enumerate() {
+        terms.iter_mut().zip(links).for_each(|(term, &(index, weight))| {
+            *term = values[index as usize].lanes()[lane] * weight
+        });
+        *total += node.aggregation.apply(terms);
+    }
+    bias
+}
+
 impl Wiring {
     /// Empties it and starts a network of `inputs` inputs and `nodes` nodes, keeping its buffers.
     #[inline]
@@ -99,7 +161,7 @@ impl Wiring {
         self.outputs.clear();
         self.nodes.clear();
         self.links.clear();
-        self.recurrent = false;
+        (self.recurrent, self.widest_rare) = (false, None);
         Builder { wiring: self, positions: inputs + nodes, least_index: 0 }
     }
 
@@ -126,6 +188,35 @@ impl Wiring {
         self.recurrent
     }
 
+    /// Whether every node sums its links, as those in a [`Pack`](crate::Pack) must.
+    #[inline]
+    pub fn only_sums(&self) -> bool {
+        self.widest_rare.is_none()
+    }
+
+    /// If each output is one of its last nodes, and is only the [`Node::UNIT_MAP`] of a tanh node of
+    /// its own, the positions of those tanh nodes.
+    pub fn unit_maps(&self) -> Option<Vec<usize>> {
+        let kept = self.nodes.len().checked_sub(self.outputs.len())?;
+        let first_map = self.inputs + kept;
+        let source = |(node, links): (Node, _)| match Vec::from_iter(links)[..] {
+            [Link { source: Source { timing: Timing::Direct, from }, weight }]
+                if (node, weight) == Node::UNIT_MAP =>
+            {
+                (self.nodes[..kept].get(from.checked_sub(self.inputs)?)?.0.activation
+                    == Activation::Tanh)
+                    .then_some(from)
+            }
+            _ => None,
+        };
+        let sources: Vec<usize> = self.nodes().skip(kept).map(source).collect::<Option<_>>()?;
+        let are_unread =
+            self.nodes().flat_map(|(_, links)| links).all(|link| link.source.from < first_map);
+        let are_distinct = BTreeSet::from_iter(&sources).len() == sources.len();
+        (are_unread && are_distinct && self.outputs.iter().copied().eq(first_map..self.positions()))
+            .then_some(sources)
+    }
+
     /// The nodes in evaluation order, each with its links in the order that it sums them.
     #[inline]
     pub fn nodes(&self) -> impl ExactSizeIterator<Item = (Node, impl Iterator<Item = Link>)> {
@@ -147,7 +238,7 @@ impl Wiring {
     /// A fresh memory. Pass `0.0` for one agent, or a kernel's `zero` for one in each lane.
     #[inline(always)]
     pub fn memory<L: Lanes>(&self, zero: L) -> Memory<L> {
-        let mut memory = Memory { values: Vec::new(), outputs: vec![] };
+        let mut memory = Memory { values: Vec::new(), outputs: Vec::new(), terms: Vec::new() };
         memory.refit(self, zero);
         memory
     }
@@ -173,8 +264,12 @@ impl Wiring {
         let mut start = 0;
         for (position, &(node, end)) in (self.inputs..).zip(&self.nodes) {
             let mut sum = values[position].splat(node.bias);
-            for &(index, weight) in &self.links[start..end] {
-                sum = sum + values[index as usize] * weight;
+            if node.sums() {
+                for &(index, weight) in &self.links[start..end] {
+                    sum = sum + values[index as usize] * weight;
+                }
+            } else {
+                sum = aggregate(node, &self.links[start..end], values, &mut memory.terms, sum);
             }
             values[position] = node.activation.apply(sum * node.gain);
             start = end;
@@ -225,6 +320,11 @@ impl Builder<'_> {
     #[inline]
     pub fn node(&mut self, node: Node) {
         self.least_index = 0;
+        if !node.sums() {
+            let links =
+                self.wiring.links.len() - self.wiring.nodes.last().map_or(0, |(_, end)| *end);
+            self.wiring.widest_rare = self.wiring.widest_rare.max(Some(links));
+        }
         // Adding 0 turns −0 into 0. Then no sum is ever −0, and a pack may add zeros to it freely.
         self.wiring.nodes.push((Node { bias: node.bias + 0.0, ..node }, self.wiring.links.len()));
     }

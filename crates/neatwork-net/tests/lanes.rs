@@ -22,7 +22,7 @@ fn random_network(rng: &mut Rng) -> Network {
             }
         }
         let activation = *rng.pick(Activation::ALL).unwrap();
-        builder.node(Node { activation, gain: rng.within(2.0), bias: rng.within(scale) });
+        builder.node(Node::new(activation, rng.within(2.0), rng.within(scale)));
     }
     builder.finish([rng.index(INPUTS + nodes), INPUTS + nodes - 1]);
     wiring.into()

@@ -14,7 +14,7 @@ use neatwork::{
 
 use crate::{
     Figure, History, findings, network_figure,
-    plots::{comparison, drawing::drawings, heat_map::heat_map, progress},
+    plots::{comparison, drawing::drawings, heat_map::heat_map, images::images, progress},
     replay::Player,
 };
 
@@ -61,9 +61,7 @@ impl Report {
         folder.read_history(generations, |record| history.push(&record))?;
         match outcome {
             Some(outcome) => Self::of_run(&history, &outcome),
-            None => {
-                Ok(Self { sentence: "Nothing has been scored yet.".into(), ..Self::new("A run") })
-            }
+            None => Ok(Self::new("A run").sentence("Nothing has been scored yet.")),
         }
     }
 
@@ -74,6 +72,11 @@ impl Report {
             Self::new(task.name.map_or("A run".into(), |name| name.to_string())).outcome(outcome);
         Ok(if task.name.is_some() { report.played_in(&*task.arena()?, outcome) } else { report }
             .history(history))
+    }
+
+    /// Puts a sentence under the title.
+    pub fn sentence(self, sentence: impl Into<String>) -> Self {
+        Self { sentence: sentence.into(), ..self }
     }
 
     /// Shows the command that repeats the run.
@@ -138,6 +141,12 @@ impl Report {
             match picture {
                 Picture::Replay(replay) => {
                     self.players.push(Player::new(title, caption, replay, names))
+                }
+                Picture::Curves(curves) => {
+                    self.figures.push(progress::curves(title, curves).captioned(caption))
+                }
+                Picture::Images(gallery) => {
+                    self.figures.push(images(title, gallery).captioned(caption))
                 }
                 Picture::HeatMap(map) => self.figures.push(heat_map(title, map).captioned(caption)),
                 Picture::Drawings(stages) => {

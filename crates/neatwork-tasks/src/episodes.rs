@@ -4,7 +4,7 @@ use neatwork_core::{
     Controller, Evaluation, Exhibit, Picture, Point, Replay, Seed, Spec, Task, path, play, record,
 };
 use neatwork_math::{Kernel, Lanes, Simd};
-use neatwork_net::{Names, Network};
+use neatwork_net::{Names, Network, Wiring};
 
 use crate::{
     Arena, Entrants, LaneTask, OneLane, Rules,
@@ -75,7 +75,9 @@ impl Arena for Episodes {
         if rules.simd == Simd::Off || spec.max_steps == 0 {
             return one_by_one(self, entrants, rules);
         }
-        self.game.play_all(Schedule::new(entrants, self.count), spec, rules.simd);
+        let alone =
+            |wiring: &Wiring, seed| self.score(&mut Network::from(wiring.clone()), seed, rules);
+        self.game.play_all(Schedule::new(entrants, self.count, &alone), spec, rules.simd);
     }
 
     fn exhibits(&self, network: &Network, seed: Seed, rules: Rules) -> Vec<Exhibit> {

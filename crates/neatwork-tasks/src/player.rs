@@ -25,6 +25,8 @@ struct Job {
 pub(crate) struct Schedule<'a> {
     entrants: &'a mut dyn Entrants,
     episodes: usize,
+    /// Scores a network that cannot be packed.
+    alone: &'a dyn Fn(&Wiring, Seed) -> Evaluation,
     /// The entrant whose episodes are being handed out, with the next of them.
     current: Option<(Job, Seed)>,
     wiring: Wiring,
@@ -33,25 +35,40 @@ pub(crate) struct Schedule<'a> {
 }
 
 impl<'a> Schedule<'a> {
-    pub fn new(entrants: &'a mut dyn Entrants, episodes: usize) -> Self {
-        Self { entrants, episodes, current: None, wiring: Wiring::default(), open: VecDeque::new() }
+    pub fn new(
+        entrants: &'a mut dyn Entrants,
+        episodes: usize,
+        alone: &'a dyn Fn(&Wiring, Seed) -> Evaluation,
+    ) -> Self {
+        Self {
+            entrants,
+            episodes,
+            alone,
+            current: None,
+            wiring: Wiring::default(),
+            open: VecDeque::new(),
+        }
     }
 
-    fn next(&mut self) -> Option<(Job, &Wiring, Seed)> {
-        let (job, wiring, seed) = match self.current.take() {
-            Some((job, seed)) => (job, &self.wiring, seed),
-            None => {
-                let Entrant { index, wiring, seed } = self.entrants.next()?;
-                if self.episodes > 1 {
-                    self.wiring.clone_from(wiring);
-                    self.open.push_back((index, Vec::with_capacity(self.episodes)));
-                }
-                (Job { entrant: index, episode: 0 }, wiring, seed)
+    /// The next episode and its seed. Its network is then `self.wiring`.
+    fn next(&mut self) -> Option<(Job, Seed)> {
+        while self.current.is_none() {
+            let Entrant { index, wiring, seed } = self.entrants.next()?;
+            if wiring.only_sums() {
+                self.wiring.clone_from(wiring);
+                self.open.extend(
+                    (self.episodes > 1).then(|| (index, Vec::with_capacity(self.episodes))),
+                );
+                self.current = Some((Job { entrant: index, episode: 0 }, seed));
+            } else {
+                let evaluation = (self.alone)(wiring, seed);
+                self.entrants.finish(index, evaluation);
             }
-        };
+        }
+        let (job, seed) = self.current.take()?;
         self.current = (job.episode + 1 < self.episodes)
             .then_some((Job { episode: job.episode + 1, ..job }, seed));
-        Some((job, wiring, episode_seed(seed, job.episode)))
+        Some((job, episode_seed(seed, job.episode)))
     }
 
     fn finish(&mut self, job: Job, evaluation: Evaluation) {
@@ -89,7 +106,7 @@ pub(crate) fn play_all<L: Lanes>(
     let (mut active, mut loaded, mut clock) = (0u32, 0u32, 0u64);
     loop {
         for lane in lanes_of(!active & ((1 << L::WIDTH) - 1)) {
-            let Some((job, wiring, seed)) = schedule.next() else {
+            let Some((job, seed)) = schedule.next() else {
                 // The batch is running out, perhaps because it is solved.
                 for lane in
                     lanes_of(active).filter(|&lane| !schedule.entrants.wants(jobs[lane].entrant))
@@ -101,7 +118,7 @@ pub(crate) fn play_all<L: Lanes>(
             if loaded >> lane & 1 == 1 && jobs[lane].entrant == job.entrant {
                 pack.reset(lane);
             } else {
-                pack.load(lane, wiring);
+                pack.load(lane, &schedule.wiring);
             }
             world.begin(lane, seed);
             (jobs[lane], began[lane]) = (job, clock);

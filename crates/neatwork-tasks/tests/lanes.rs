@@ -2,7 +2,7 @@
 
 use neatwork_core::{Evaluation, Rng, Seed, Spec, Step, Task, scripted};
 use neatwork_math::Simd;
-use neatwork_net::{Activation, Network, Node, Source, Timing, Wiring};
+use neatwork_net::{Activation, Aggregation, Network, Node, Source, Timing, Wiring};
 use neatwork_tasks::*;
 
 fn random_network(spec: Spec, rng: &mut Rng) -> Network {
@@ -16,10 +16,13 @@ fn random_network(spec: Spec, rng: &mut Rng) -> Network {
         if rng.chance(0.3) {
             builder.link(Source { timing: Timing::Delayed, from: position }, 2.0);
         }
+        let aggregation =
+            if rng.chance(0.05) { *rng.pick(Aggregation::ALL).unwrap() } else { Aggregation::Sum };
         builder.node(Node {
             activation: *rng.pick(Activation::ALL).unwrap(),
             gain: 1.0,
             bias: rng.within(0.5),
+            aggregation,
         });
     }
     builder.finish(spec.inputs + nodes - spec.outputs..spec.inputs + nodes);

@@ -2,10 +2,13 @@
 
 /// A fitness with the digits that a person wants.
 pub fn fitness(value: f64) -> String {
-    match value.abs() {
-        0.0 | 1e-3..1e9 => format!("{value:.4}").trim_end_matches('0').trim_end_matches('.').into(),
-        _ => format!("{value:.3e}"),
-    }
+    let decimals = match value.abs() {
+        0.0 | 1e-2..10.0 => 4,
+        10.0..1e3 => 2,
+        1e3..1e9 => 1,
+        _ => return format!("{value:.3e}"),
+    };
+    format!("{value:.decimals$}").trim_end_matches('0').trim_end_matches('.').into()
 }
 
 /// A count with its thousands set apart.

@@ -6,6 +6,7 @@ pub mod config;
 pub mod eval;
 pub mod report;
 pub mod run;
+pub mod steer;
 
 use std::{
     io::{self, Write},

@@ -11,7 +11,12 @@ pub fn seeded() -> ProptestConfig {
 
 /// Identity nodes, and links as (innovation, from, to, weight). The output is node `inputs + 1`.
 pub fn genes(inputs: usize, hidden: &[u64], links: &[(u64, u64, u64, f32)]) -> Genes {
-    let node = |&id| NodeGene { id: NodeId(id), activation: Activation::Identity, gain: 1.0 };
+    let node = |&id| NodeGene {
+        id: NodeId(id),
+        activation: Activation::Identity,
+        gain: 1.0,
+        aggregation: Aggregation::Sum,
+    };
     let link = |&(innovation, from, to, weight)| LinkGene {
         innovation: Innovation(innovation),
         from: NodeId(from),
@@ -87,7 +92,7 @@ pub fn family() -> impl Strategy<Value = Family> {
             readout: Readout::Unit,
             change_activation: if evolves { 0.1 } else { 0.0 },
             hidden_activations: if evolves {
-                Activation::ALL.into()
+                Activation::ALL[..7].into()
             } else {
                 vec![Activation::Sigmoid]
             },

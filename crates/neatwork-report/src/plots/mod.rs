@@ -3,6 +3,7 @@
 pub(crate) mod comparison;
 pub(crate) mod drawing;
 pub(crate) mod heat_map;
+pub(crate) mod images;
 mod layout;
 pub(crate) mod network;
 pub(crate) mod progress;

@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use maud::html;
-use neatwork::{evolve::Record, figures::counted};
+use neatwork::{core::Curves, evolve::Record, figures::counted};
 
 use crate::{
     Figure, History,
@@ -116,4 +116,21 @@ pub(crate) fn species(history: &History) -> Figure {
     chart.finish("Species").captioned(format!(
         "Each band is a species, with at most {most} alive at once. Colours repeat.{guests}"
     ))
+}
+
+pub(crate) fn curves(title: &str, Curves { axes, series }: &Curves) -> Figure {
+    let points = || series.iter().flat_map(|(_, points)| points);
+    let across =
+        Scale::counting(points().map(|[x, _]| *x).filter(|x| x.is_finite()).fold(0.0, f64::max));
+    let up = Scale::fitting(&points().map(|[_, y]| *y).collect::<Vec<_>>());
+    let legend: Vec<_> =
+        series.iter().enumerate().map(|(index, (name, _))| (name.clone(), colour(index))).collect();
+    let mut chart = Chart::new((across, &axes[0]), (up, &axes[1]), HEIGHT, &legend);
+    for ((_, points), (_, class)) in series.iter().zip(&legend) {
+        chart.line(
+            class,
+            points.iter().step_by(points.len().div_ceil(2 * COLUMNS).max(1)).map(|&[x, y]| (x, y)),
+        );
+    }
+    chart.finish(title)
 }

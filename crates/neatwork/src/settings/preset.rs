@@ -90,9 +90,14 @@ impl Settings {
         settings
     }
 
+    /// Small steps keep a child's behaviour near its parent's, and species keep many lines going.
     fn use_exploration(&mut self) {
         self.use_adaptation();
-        self.genome.start = Start::Full;
+        let genome = &mut self.genome;
+        (genome.start, genome.start_hidden, genome.add_link) = (Start::Full, 1, 0.1);
+        (genome.weight_step, genome.weight_cap) = (1.0, 4.0);
+        self.compatibility.weight = 3.0;
+        self.breeding.target_species = Some(16);
     }
 
     fn use_adaptation(&mut self) {

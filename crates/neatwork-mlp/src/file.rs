@@ -1,0 +1,88 @@
+//! The weights file: JSON with the network and the state of its training.
+
+use std::collections::BTreeMap;
+
+use neatwork_core::Seed;
+use serde::{Deserialize, Serialize, de::IgnoredAny};
+
+use crate::{Error, Mlp, Trainer, optimizer::Momentum};
+
+const VERSION: u64 = 1;
+
+#[derive(Serialize, Deserialize)]
+enum Format {
+    #[serde(rename = "neatwork-weights")]
+    Weights,
+}
+
+#[derive(Serialize, Deserialize)]
+struct WeightsFile<N, S> {
+    format: Format,
+    version: u64,
+    network: Option<N>,
+    training: Option<S>,
+}
+
+#[derive(Serialize, Deserialize)]
+struct State {
+    notes: BTreeMap<String, String>,
+    seed: Seed,
+    epochs: u64,
+    momentum: Option<Momentum>,
+}
+
+impl Trainer<Mlp> {
+    /// The text of its weights file.
+    pub fn to_json(&self) -> String {
+        let state = State {
+            notes: self.notes.clone(),
+            seed: self.seed,
+            epochs: self.epochs,
+            momentum: self.momentum.clone(),
+        };
+        let file = WeightsFile {
+            format: Format::Weights,
+            version: VERSION,
+            network: Some(&self.model),
+            training: Some(state),
+        };
+        serde_json::to_string(&file).expect("every key is a string") + "\n"
+    }
+
+    /// Reads the text of a weights file.
+    pub fn from_json(text: &str) -> Result<Self, Error> {
+        let text = text.trim_start_matches('\u{feff}');
+        let malformed = |error| Error::Format(format!("not a neatwork weights file: {error}"));
+        let WeightsFile::<IgnoredAny, IgnoredAny> { version, .. } =
+            serde_json::from_str(text).map_err(malformed)?;
+        if version != VERSION {
+            return Err(Error::Format(format!(
+                "this is format version {version}, but this release reads version {VERSION}; upgrade neatwork"
+            )));
+        }
+        match serde_json::from_str(text).map_err(malformed)? {
+            WeightsFile {
+                network: Some(model),
+                training: Some(State { notes, seed, epochs, momentum }),
+                ..
+            } => Ok(Self { model, seed, epochs, momentum, notes }),
+            _ => {
+                Err(Error::Format("a weights file needs both \"network\" and \"training\"".into()))
+            }
+        }
+    }
+
+    /// Writes its weights file, replacing any old one in a single step.
+    #[cfg(feature = "files")]
+    pub fn save(&self, path: impl AsRef<std::path::Path>) -> Result<(), Error> {
+        Ok(neatwork_core::files::write(path.as_ref(), self.to_json().as_bytes())?)
+    }
+
+    /// Reads a weights file.
+    #[cfg(feature = "files")]
+    pub fn load(path: impl AsRef<std::path::Path>) -> Result<Self, Error> {
+        let text = neatwork_core::files::read_text(path.as_ref(), crate::MAX_FILE_BYTES)?;
+        Self::from_json(&text)
+            .map_err(|error| Error::Format(format!("{}: {error}", path.as_ref().display())))
+    }
+}

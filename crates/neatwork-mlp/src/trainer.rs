@@ -1,0 +1,191 @@
+//! The training loop.
+
+use std::{collections::BTreeMap, ops::Range};
+
+use neatwork_core::{Rng, Section, Seed, settings};
+
+use crate::{Cases, Error, Loss, Optimizer, optimizer::Momentum};
+
+/// Held-out cases are scored this many at a time, which bounds the memory.
+const SCORING_BATCH: usize = 256;
+
+settings! {
+    /// How to train.
+    pub struct Training in "training" {
+        /// "squared_error" or "cross_entropy".
+        loss: Loss = Loss::SquaredError;
+        /// "adam" or "sgd".
+        optimizer: Optimizer = Optimizer::Adam;
+        /// The size of a step.
+        learning_rate: f64 = 0.001, from 0, to 1e6;
+        /// The share of the last step's direction that is kept.
+        momentum: f64 = 0.9, from 0, to 0.9999;
+        /// The cases in each step.
+        batch: usize = 32, from 1, to 1e9;
+        /// Passes over the cases.
+        epochs: u64 = 100, from 0, to 1e18;
+        /// Adds half of this times the squared weights, biases aside, to the loss.
+        l2: f64 = 0.0, from 0, to 1e6;
+        /// The chance that a hidden unit is left out of a case.
+        dropout: f64 = 0.0, from 0, to 0.99;
+        /// If set, training stops when the held-out loss has not improved for this many epochs, and
+        /// goes back to its best epoch.
+        patience: Option<u64> = None, from 1, to 1e18;
+    }
+}
+
+/// Something that gradient descent can fit to cases.
+pub trait Model: Clone {
+    /// Refuses cases or a loss that it cannot be trained on.
+    fn check(&self, cases: &Cases, loss: Loss) -> Result<(), Error>;
+
+    /// The numbers to adjust.
+    fn parameters(&mut self) -> &mut [f32];
+
+    /// The places among them of the weights that L2 shrinks.
+    fn decaying(&self) -> Vec<Range<usize>>;
+
+    /// The mean loss on a checked batch. If asked, it overwrites `gradient` with that loss's.
+    fn evaluate(
+        &self,
+        batch: &Cases,
+        loss: Loss,
+        dropout: f64,
+        rng: &mut Rng,
+        gradient: Option<&mut [f32]>,
+    ) -> f64;
+}
+
+/// One pass over the cases.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Epoch {
+    /// Its number, counted from 1 over the model's whole training.
+    pub number: u64,
+    /// The mean loss of its steps, without the L2 term.
+    pub loss: f64,
+    /// The loss on the held-out cases afterwards.
+    pub held_out_loss: Option<f64>,
+}
+
+/// A model with the state of its training, so that more epochs carry on where the last stopped.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Trainer<M> {
+    pub(crate) model: M,
+    pub(crate) seed: Seed,
+    pub(crate) epochs: u64,
+    pub(crate) momentum: Option<Momentum>,
+    /// Whatever else should be saved with the weights, such as how inputs are prepared.
+    pub notes: BTreeMap<String, String>,
+}
+
+impl<M: Model> Trainer<M> {
+    /// A trainer whose shuffles and dropout come from `seed`.
+    pub fn new(model: M, seed: Seed) -> Self {
+        Self { model, seed, epochs: 0, momentum: None, notes: BTreeMap::new() }
+    }
+
+    /// The model as trained so far.
+    pub fn model(&self) -> &M {
+        &self.model
+    }
+
+    /// The epochs that the model has had.
+    pub fn epochs(&self) -> u64 {
+        self.epochs
+    }
+
+    /// Trains, showing each epoch to `observe`, and returns them all. The `held_out` cases are
+    /// only scored, and decide when to stop if `training.patience` is set.
+    pub fn fit(
+        &mut self,
+        cases: &Cases,
+        held_out: Option<&Cases>,
+        training: &Training,
+        mut observe: impl FnMut(&Epoch),
+    ) -> Result<Vec<Epoch>, Error> {
+        training.check()?;
+        [cases]
+            .into_iter()
+            .chain(held_out)
+            .try_for_each(|cases| self.model.check(cases, training.loss))?;
+        if training.patience.is_some() && held_out.is_none() {
+            return Err(Error::Unsupported(
+                "early stopping needs held-out cases; give some, or leave patience unset",
+            ));
+        }
+        let (mut epochs, mut best) = (Vec::new(), None::<(f64, Self)>);
+        for _ in 0..training.epochs {
+            let before = self.clone();
+            let loss = self.run_epoch(cases, training);
+            let is_finite = self.model.parameters().iter().all(|weight| weight.is_finite());
+            if !(loss.is_finite()
+                && is_finite
+                && self.momentum.as_ref().is_some_and(Momentum::is_finite))
+            {
+                return Err(Error::Diverged(std::mem::replace(self, before).epochs));
+            }
+            let held_out_loss =
+                held_out.map(|cases| self.loss(cases, training.loss)).transpose()?;
+            observe(epochs.push_mut(Epoch { number: self.epochs, loss, held_out_loss }));
+            if let Some((loss, patience)) = held_out_loss.zip(training.patience) {
+                match &best {
+                    Some((least, kept))
+                        if loss >= *least && self.epochs - kept.epochs >= patience =>
+                    {
+                        break;
+                    }
+                    Some((least, _)) if loss >= *least => {}
+                    _ => best = Some((loss, self.clone())),
+                }
+            }
+        }
+        if let Some((_, kept)) = best {
+            *self = kept;
+        }
+        Ok(epochs)
+    }
+
+    /// The model's mean loss on some cases.
+    pub fn loss(&self, cases: &Cases, loss: Loss) -> Result<f64, Error> {
+        self.model.check(cases, loss)?;
+        let (order, mut batch): (Vec<usize>, _) = ((0..cases.len()).collect(), Cases::default());
+        let totals = order.chunks(SCORING_BATCH).map(|indices| {
+            batch.gather(cases, indices);
+            self.model.evaluate(&batch, loss, 0.0, &mut self.seed.rng(), None)
+                * indices.len() as f64
+        });
+        Ok(totals.sum::<f64>() / cases.len() as f64)
+    }
+
+    fn run_epoch(&mut self, cases: &Cases, training: &Training) -> f64 {
+        let mut rng = self.seed.derive(self.epochs).rng();
+        let mut order: Vec<usize> = (0..cases.len()).collect();
+        rand::seq::SliceRandom::shuffle(&mut order[..], &mut rng);
+        let (mut gradient, decaying) =
+            (vec![0.0; self.model.parameters().len()], self.model.decaying());
+        self.momentum.take_if(|momentum| !momentum.suits(training.optimizer, gradient.len()));
+        let momentum =
+            self.momentum.get_or_insert_with(|| Momentum::new(training.optimizer, gradient.len()));
+
+        let (mut batch, mut total) = (Cases::default(), 0.0);
+        for indices in order.chunks(training.batch) {
+            batch.gather(cases, indices);
+            total += self.model.evaluate(
+                &batch,
+                training.loss,
+                training.dropout,
+                &mut rng,
+                Some(&mut gradient),
+            ) * indices.len() as f64;
+            let weights = self.model.parameters();
+            for range in decaying.iter().filter(|_| training.l2 > 0.0) {
+                let pairs = gradient[range.clone()].iter_mut().zip(&weights[range.clone()]);
+                pairs.for_each(|(slope, weight)| *slope += training.l2 as f32 * weight);
+            }
+            momentum.step(weights, &gradient, training);
+        }
+        self.epochs = self.epochs.saturating_add(1);
+        total / cases.len() as f64
+    }
+}

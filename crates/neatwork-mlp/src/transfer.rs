@@ -1,0 +1,110 @@
+//! Layers' functions and losses, with their derivatives.
+
+use neatwork_math::exp;
+use neatwork_net::Activation;
+use serde::{Deserialize, Serialize};
+
+/// What a layer does with its sums.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Transfer {
+    /// The logistic function.
+    Sigmoid,
+    /// The hyperbolic tangent.
+    Tanh,
+    /// max(z, 0)
+    Relu,
+    /// Nothing.
+    Identity,
+    /// Exponentials, scaled to sum to 1 over the layer.
+    Softmax,
+}
+
+impl Transfer {
+    /// The function of each node, unless the nodes depend on each other.
+    pub(crate) fn activation(self) -> Option<Activation> {
+        match self {
+            Self::Sigmoid => Some(Activation::Sigmoid),
+            Self::Tanh => Some(Activation::Tanh),
+            Self::Relu => Some(Activation::Relu),
+            Self::Identity => Some(Activation::Identity),
+            Self::Softmax => None,
+        }
+    }
+
+    /// Turns one case's sums into its outputs.
+    pub(crate) fn apply(self, values: &mut [f32]) {
+        if let Some(activation) = self.activation() {
+            return values.iter_mut().for_each(|z| *z = activation.apply(*z));
+        }
+        let most = values.iter().copied().fold(f32::MIN, f32::max);
+        values.iter_mut().for_each(|z| *z = exp(*z - most));
+        let total: f32 = values.iter().sum();
+        values.iter_mut().for_each(|value| *value /= total);
+    }
+
+    /// Turns the loss's slopes by one case's outputs into those by its sums.
+    pub(crate) fn pull_back(self, outputs: &[f32], slopes: &mut [f32]) {
+        let shared = if self == Self::Softmax {
+            slopes.iter().zip(outputs).map(|(slope, y)| slope * y).sum()
+        } else {
+            0.0
+        };
+        for (slope, &y) in slopes.iter_mut().zip(outputs) {
+            *slope = match self {
+                Self::Sigmoid => *slope * y * (1.0 - y),
+                Self::Tanh => *slope * (1.0 - y * y),
+                Self::Relu => *slope * f32::from(y > 0.0),
+                Self::Identity => *slope,
+                Self::Softmax => (*slope - shared) * y,
+            };
+        }
+    }
+}
+
+/// What training makes small, as a mean over the cases.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Loss {
+    /// Half the sum of the squared errors.
+    SquaredError,
+    /// Over a softmax's classes, or else over each output as a probability of its own.
+    CrossEntropy,
+}
+
+impl Loss {
+    /// One case's loss. `last` is the output layer's function.
+    pub(crate) fn of(self, last: Transfer, outputs: &[f32], targets: &[f32]) -> f64 {
+        let surprise =
+            |target: f32, y: f32| -f64::from(target) * libm::log(f64::from(y).clamp(1e-30, 1.0));
+        let term = |(&y, &target): (&f32, &f32)| match (self, last) {
+            (Self::SquaredError, _) => 0.5 * f64::from(y - target) * f64::from(y - target),
+            (Self::CrossEntropy, Transfer::Softmax) => surprise(target, y),
+            (Self::CrossEntropy, _) => surprise(target, y) + surprise(1.0 - target, 1.0 - y),
+        };
+        outputs.iter().zip(targets).map(term).sum()
+    }
+
+    /// Writes one case's slopes by the output layer's sums. For cross-entropy the function's own
+    /// derivative cancels, which keeps a saturated output learning.
+    pub(crate) fn slopes(
+        self,
+        last: Transfer,
+        outputs: &[f32],
+        targets: &[f32],
+        slopes: &mut [f32],
+    ) {
+        let mass = if (self, last) == (Self::CrossEntropy, Transfer::Softmax) {
+            targets.iter().sum()
+        } else {
+            1.0
+        };
+        slopes
+            .iter_mut()
+            .zip(outputs.iter().zip(targets))
+            .for_each(|(slope, (y, target))| *slope = mass * y - target);
+        if self == Self::SquaredError {
+            last.pull_back(outputs, slopes);
+        }
+    }
+}

@@ -1,0 +1,93 @@
+//! The pipeline's stages as exhibits, for a report.
+
+use neatwork_core::{Axis, Curves, Exhibit, HeatMap, Image, Picture};
+use neatwork_mlp::Epoch;
+
+use crate::{Case, Confusion, Contrast, Lap, Move, Pilot, Retina};
+
+fn exhibit(title: &str, caption: impl Into<String>, picture: Picture) -> Exhibit {
+    Exhibit { title: title.into(), caption: caption.into(), picture }
+}
+
+/// Values as grey levels, with 0 in the middle.
+fn image(values: &[f32], label: String) -> Image {
+    let spread = (values.iter().map(|x| x * x).sum::<f32>() / values.len() as f32)
+        .sqrt()
+        .max(f32::MIN_POSITIVE);
+    Image {
+        width: Retina::WIDTH,
+        pixels: values.iter().map(|x| (128.0 + 55.0 * x / spread) as u8).collect(),
+        label,
+    }
+}
+
+/// The loss by epoch.
+pub fn learning_curves(epochs: &[Epoch]) -> Exhibit {
+    let curve = |loss: fn(&Epoch) -> Option<f64>| {
+        epochs
+            .iter()
+            .filter_map(|epoch| Some([epoch.number as f64, loss(epoch)?]))
+            .collect::<Vec<_>>()
+    };
+    let mut series = vec![
+        ("training".into(), curve(|epoch| Some(epoch.loss))),
+        ("held out".into(), curve(|epoch| epoch.held_out_loss)),
+    ];
+    series.retain(|(_, points)| !points.is_empty());
+    let curves = Curves { axes: ["epoch".into(), "loss".into()], series };
+    exhibit(
+        "Learning curves",
+        "The held-out cases take no part in training or stopping.",
+        Picture::Curves(curves),
+    )
+}
+
+/// A dozen evenly spaced cases, as a network sees them.
+pub fn samples(cases: &[Case], contrast: Contrast) -> Exhibit {
+    let shown = cases.iter().step_by(cases.len().div_ceil(12).max(1));
+    let images = shown
+        .map(|case| image(&case.retina.inputs(contrast), format!("move {}", case.label.value())));
+    exhibit(
+        "Sample frames",
+        "Each with the supervisor's move, from −2 (hard left) to 2.",
+        Picture::Images(images.collect()),
+    )
+}
+
+/// The weights from the retina into each of the first units.
+pub fn weights(pilot: &Pilot) -> Exhibit {
+    let images = pilot.network().units(0).take(36).map(|weights| image(weights, String::new()));
+    exhibit(
+        "What each unit looks for",
+        "The weights from the retina: light is positive, and dark negative.",
+        Picture::Images(images.collect()),
+    )
+}
+
+/// Which moves are taken for which.
+pub fn confusion(confusion: &Confusion) -> Exhibit {
+    let ticks: Vec<_> = Move::ALL
+        .iter()
+        .map(|&command| ((command as u8 as f32 + 0.5) / 5.0, command.value().to_string()))
+        .collect();
+    let rows: Vec<Vec<f32>> =
+        confusion.0.iter().map(|row| row.iter().map(|&count| count as f32).collect()).collect();
+    let range = [0.0, rows.iter().flatten().copied().fold(1.0, f32::max)];
+    let axes = ["the model's move", "the supervisor's move"]
+        .map(|label| Axis { label: label.into(), ticks: ticks.clone() });
+    exhibit(
+        "Confusion",
+        "On the held-out cases. Agreement lies on the diagonal.",
+        Picture::HeatMap(HeatMap { rows, axes, measure: "cases".into(), range }),
+    )
+}
+
+/// The first few trials' roads and trails.
+pub fn laps(laps: &[Lap]) -> Exhibit {
+    let drawings = laps.iter().take(9).map(|lap| lap.drawing.clone()).collect();
+    exhibit(
+        "The drive",
+        "Unseen roads and light. A green dot ends a full lap, and an orange one is where the robot left the road.",
+        Picture::Drawings(drawings),
+    )
+}
