@@ -87,7 +87,7 @@ fn main() -> Result<(), neatwork::Error> {
     let closure = |net: &mut Network, trial: Trial| {
         Evaluation::mean(
             (0..EPISODES as u64)
-                .map(|episode| play(&Hover, net, trial.shared_seed.derive(episode), u64::MAX)),
+                .map(|episode| play(&Hover, net, trial.shared_seed.derive(episode))),
         )
     };
     let ways: [(&str, Way); 3] = [

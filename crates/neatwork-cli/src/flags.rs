@@ -11,6 +11,9 @@ use neatwork::{
 };
 use serde::Serialize;
 
+/// The fitness at which `--incremental` adds a stage, as in Togelius and Lucas's paper.
+pub const INCREMENT_AT: f64 = 1.5;
+
 /// Parses one of `choices` by the name that settings files give it, in any letter case.
 pub fn one_of<T: Copy + Serialize + Send + Sync + 'static>(
     choices: &'static [T],
@@ -52,6 +55,12 @@ pub struct SettingFlags {
     /// Spend the whole budget, past a solution
     #[arg(long)]
     keep_going: bool,
+    /// Start on the first track, and add the next whenever the best fitness reaches 1.5
+    #[arg(long)]
+    incremental: bool,
+    /// Evolve the body too: for the race, the sensors' angles and reaches
+    #[arg(long, visible_alias = "evolve-sensors")]
+    evolve_body: bool,
     #[command(flatten)]
     budget: Budget,
     #[command(flatten)]
@@ -70,6 +79,8 @@ impl SettingFlags {
             population: self.population.or(common.population),
             from: if self.from.is_empty() { common.from.clone() } else { self.from },
             keep_going: self.keep_going || common.keep_going,
+            incremental: self.incremental || common.incremental,
+            evolve_body: self.evolve_body || common.evolve_body,
             budget: if self.budget.is_given() { self.budget } else { common.budget },
             task: self.task.over(&common.task),
         }
@@ -88,6 +99,9 @@ impl SettingFlags {
             settings.run.start_from = self.from.iter().map(|path| absolute(path)).collect();
         }
         settings.goal.keep_going |= self.keep_going;
+        settings.genome.evolve_body |= self.evolve_body;
+        settings.goal.next_stage_at =
+            settings.goal.next_stage_at.or(self.incremental.then_some(INCREMENT_AT));
         self.budget.apply(&mut settings);
         self.task.apply(&mut settings)?;
         settings.check().map(|()| settings)
@@ -134,15 +148,19 @@ pub struct TaskFlags {
     /// For the vacuum: cells along each side of the room [default: 15]
     #[arg(long, value_name = "N")]
     grid: Option<usize>,
+    /// For the race: built-in tracks from 1 to 8, or a track or circuit file [default: 1]
+    #[arg(long, value_name = "N[,N...]|FILE")]
+    track: Option<String>,
 }
 
 impl TaskFlags {
     fn over(self, common: &Self) -> Self {
-        let Self { max_steps, maze, grid } = common.clone();
+        let Self { max_steps, maze, grid, track } = common.clone();
         Self {
             max_steps: self.max_steps.or(max_steps),
             maze: self.maze.or(maze),
             grid: self.grid.or(grid),
+            track: self.track.or(track),
         }
     }
 
@@ -150,6 +168,7 @@ impl TaskFlags {
         for (flag, is_given, owner) in [
             ("--maze", self.maze.is_some(), TaskName::Maze),
             ("--grid", self.grid.is_some(), TaskName::Vacuum),
+            ("--track", self.track.is_some(), TaskName::Race),
         ] {
             if is_given && task.name.is_some_and(|name| name != owner) {
                 return Err(Error::Format(format!(
@@ -158,6 +177,16 @@ impl TaskFlags {
             }
         }
         task.max_steps = self.max_steps.or(task.max_steps);
+        if let Some(given) = &self.track {
+            // A file's own name may have a comma in it.
+            let is_file = std::path::Path::new(given).is_file();
+            let names = given.split(|c| c == ',' && !is_file).map(str::trim);
+            task.tracks = names
+                .map(|name| {
+                    if name.parse::<u64>().is_ok() { name.into() } else { absolute(name.as_ref()) }
+                })
+                .collect();
+        }
         task.grid = self.grid.unwrap_or(task.grid);
         task.maze =
             built_in_or_absolute(self.maze.as_ref().unwrap_or(&task.maze), &["medium", "hard"]);

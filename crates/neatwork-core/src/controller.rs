@@ -8,6 +8,11 @@ pub trait Controller {
     fn reset(&mut self);
     /// The outputs for one row of inputs.
     fn activate(&mut self, inputs: &[f32]) -> &[f32];
+
+    /// Numbers that were evolved beside it, such as where its sensors point. Missing ones are 0.
+    fn body(&self) -> &[f32] {
+        &[]
+    }
 }
 
 /// A controller without memory, from a function that fills in `outputs` values.

@@ -78,6 +78,6 @@ pub trait Weights {
 /// A genome whose structure can grow without changing what it does.
 pub trait Grow: Genome + Weights {
     /// Adds a little structure that has no effect until its weights move. Old weights keep their
-    /// indices. Does nothing if there is no room.
+    /// identities. Does nothing if there is no room.
     fn grow(&mut self, context: &mut Self::Context, rng: &mut Rng);
 }

@@ -27,7 +27,7 @@
 //! }
 //!
 //! let mut homing = scripted(1, |x, out| out[0] = if x[0] > 0.0 { 0.0 } else { 0.5 });
-//! assert_eq!(play(&GoHome, &mut homing, Seed(0), u64::MAX).fitness, -3.0);
+//! assert_eq!(play(&GoHome, &mut homing, Seed(0)).fitness, -3.0);
 //! ```
 //!
 //! - An [`Evaluation`] is what a task tells a search.
@@ -64,4 +64,4 @@ pub use picture::{
 };
 pub use replay::{path, record};
 pub use settings::{Checked, Key, Number, Section};
-pub use task::{Spec, Step, Tally, Task, play};
+pub use task::{Episode, Setup, Spec, Step, Tally, Task, play};

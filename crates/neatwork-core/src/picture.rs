@@ -70,6 +70,8 @@ pub struct Stage {
     pub view: [Point; 2],
     /// The scenery.
     pub scenery: Canvas,
+    /// If set, a replay shows only this width and height, around the agent.
+    pub window: Option<[f32; 2]>,
     /// The most actions that are worth watching.
     pub steps: u64,
 }
@@ -77,7 +79,12 @@ pub struct Stage {
 impl Stage {
     /// An empty stage between two corners.
     pub fn new(lower_left: Point, upper_right: Point) -> Self {
-        Self { view: [lower_left, upper_right], scenery: Canvas::default(), steps: 50_000 }
+        Self {
+            view: [lower_left, upper_right],
+            scenery: Canvas::default(),
+            window: None,
+            steps: 50_000,
+        }
     }
 }
 
@@ -105,6 +112,20 @@ pub struct Replay {
     pub stage: Option<Stage>,
     /// Evenly spaced moments, and the last.
     pub frames: Vec<Frame>,
+}
+
+impl Replay {
+    /// Its stage with the last frame and the whole trail on top, if it has a trail.
+    pub fn overview(&self) -> Option<Stage> {
+        let (mut stage, last) =
+            (self.stage.clone()?, self.frames.last().filter(|frame| frame.position.is_some())?);
+        stage
+            .scenery
+            .0
+            .extend(last.canvas.0.iter().filter(|(role, _)| *role != Role::Faint).cloned());
+        stage.scenery.line(Role::Trail, self.frames.iter().filter_map(|frame| frame.position));
+        Some(stage)
+    }
 }
 
 /// An axis of a [`HeatMap`].

@@ -2,19 +2,20 @@
 
 use alloc::vec::Vec;
 
-use crate::{Controller, Frame, Point, Replay, Seed, Task, task::play_watched};
+use crate::{Controller, Episode, Frame, Point, Replay, Task, task::play_watched};
 
 /// The most frames, shapes and numbers in a replay. Beyond any, every other frame is dropped.
 const BUDGET: (usize, usize) = (1600, 60_000);
 
 /// Plays one episode and records it.
-pub fn record<T, C>(task: &T, controller: &mut C, seed: Seed, max_steps: u64) -> Replay
+pub fn record<T, C>(task: &T, controller: &mut C, episode: Episode) -> Replay
 where
     T: Task + ?Sized,
     C: Controller + ?Sized,
 {
-    let stage = task.stage();
-    let max_steps = max_steps.min(stage.as_ref().map_or(BUDGET.0 as u64 - 1, |stage| stage.steps));
+    let stage = task.stage(episode.variant);
+    let max_steps =
+        episode.max_steps.min(stage.as_ref().map_or(BUDGET.0 as u64 - 1, |stage| stage.steps));
     let frame = |state: &T::State, step, inputs: &[f32], outputs: &[f32]| {
         let mut frame =
             Frame { step, inputs: inputs.into(), outputs: outputs.into(), ..Frame::default() };
@@ -24,8 +25,11 @@ where
     let weight =
         |frame: &Frame| frame.canvas.0.len() + (frame.inputs.len() + frame.outputs.len()) / 4;
     let (mut frames, mut step, mut stride, mut load) = (Vec::new(), 0, 1, 0);
-    let (state, tally) =
-        play_watched(task, controller, seed, max_steps, |state, inputs, outputs| {
+    let (state, tally) = play_watched(
+        task,
+        controller,
+        Episode { max_steps, ..episode },
+        |state, inputs, outputs| {
             if step % stride == 0 {
                 load += weight(frames.push_mut(frame(state, step, inputs, outputs)));
                 if frames.len() > BUDGET.0 || load > BUDGET.1 && frames.len() > 2 {
@@ -35,14 +39,15 @@ where
                 }
             }
             step += 1;
-        });
+        },
+    );
     frames.push(frame(&state, tally.steps, &[], &[]));
     Replay { stage, frames }
 }
 
 /// Plays one episode, and returns the agent's position at the start and after each action. It is
 /// empty if the task draws no position.
-pub fn path<T, C>(task: &T, controller: &mut C, seed: Seed, max_steps: u64) -> Vec<Point>
+pub fn path<T, C>(task: &T, controller: &mut C, episode: Episode) -> Vec<Point>
 where
     T: Task + ?Sized,
     C: Controller + ?Sized,
@@ -53,10 +58,9 @@ where
         frame.position
     };
     let mut path = Vec::new();
-    if position(&task.reset(seed)).is_some() {
-        let (last, _) = play_watched(task, controller, seed, max_steps, |state, _, _| {
-            path.extend(position(state))
-        });
+    if position(&task.reset(episode.seed)).is_some() {
+        let (last, _) =
+            play_watched(task, controller, episode, |state, _, _| path.extend(position(state)));
         path.extend(position(&last));
     }
     path

@@ -1,8 +1,8 @@
 //! Tasks that are played one action at a time.
 
-use alloc::vec;
+use alloc::{vec, vec::Vec};
 
-use crate::{Controller, Evaluation, Frame, Seed, Stage};
+use crate::{Controller, Evaluation, Exhibit, Frame, Seed, Stage};
 
 /// The shape of a task.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -18,12 +18,14 @@ pub struct Spec {
     pub needs_memory: bool,
     /// Whether episodes are known to ignore their seed, which spares a search from finding out.
     pub deterministic: bool,
+    /// How many numbers of a controller's [body](Controller::body) it reads.
+    pub body: usize,
 }
 
 impl Spec {
     /// A task that needs no memory.
     pub const fn new(inputs: usize, outputs: usize, max_steps: u64) -> Self {
-        Self { inputs, outputs, max_steps, needs_memory: false, deterministic: false }
+        Self { inputs, outputs, max_steps, needs_memory: false, deterministic: false, body: 0 }
     }
 
     /// The same task, for controllers that remember.
@@ -32,10 +34,50 @@ impl Spec {
         Self { needs_memory: true, ..self }
     }
 
+    /// The same task, for controllers that have a body of this many numbers.
+    #[must_use]
+    pub const fn with_body(self, body: usize) -> Self {
+        Self { body, ..self }
+    }
+
     /// The same task, with the promise that its episodes ignore their seed.
     #[must_use]
     pub const fn deterministic(self) -> Self {
         Self { deterministic: true, ..self }
+    }
+}
+
+/// What sets one episode apart, besides its seed.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Setup<'a> {
+    /// Which of the task's variants it is, such as a track or a level, counted from 0.
+    pub variant: usize,
+    /// The controller's [body](Controller::body).
+    pub body: &'a [f32],
+}
+
+impl<'a> Setup<'a> {
+    /// A variant, for a controller with this body.
+    pub fn new(variant: usize, body: &'a [f32]) -> Self {
+        Self { variant, body }
+    }
+}
+
+/// One episode to play. A [`Seed`] alone means the first variant, to the task's own limit.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Episode {
+    /// Its randomness.
+    pub seed: Seed,
+    /// See [`Setup::variant`].
+    pub variant: usize,
+    /// Ends it after this many actions, if the task does not sooner.
+    pub max_steps: u64,
+}
+
+impl From<Seed> for Episode {
+    fn from(seed: Seed) -> Self {
+        Self { seed, variant: 0, max_steps: u64::MAX }
     }
 }
 
@@ -80,6 +122,9 @@ pub trait Task {
     /// The start of an episode. Take any randomness from `seed`.
     fn reset(&self, seed: Seed) -> Self::State;
 
+    /// Fits a state that was just reset to a variant or a body, if the task has them.
+    fn prepare(&self, _state: &mut Self::State, _setup: Setup<'_>) {}
+
     /// Fills in the controller's inputs, over zeros.
     fn observe(&self, state: &Self::State, inputs: &mut [f32]);
 
@@ -91,22 +136,27 @@ pub trait Task {
         Evaluation::new(tally.reward)
     }
 
-    /// The view and the scenery of a replay, if the task draws itself.
-    fn stage(&self) -> Option<Stage> {
+    /// The view and the scenery of a variant's replay, if the task draws itself.
+    fn stage(&self, _variant: usize) -> Option<Stage> {
         None
     }
 
     /// Draws the things that move.
     fn draw(&self, _state: &Self::State, _frame: &mut Frame) {}
+
+    /// Further pictures for a report, such as of a controller's body.
+    fn portray(&self, _body: &[f32]) -> Vec<Exhibit> {
+        Vec::new()
+    }
 }
 
-/// Plays one episode, of at most `max_steps` actions or the task's own limit.
-pub fn play<T, C>(task: &T, controller: &mut C, seed: Seed, max_steps: u64) -> Evaluation
+/// Plays one episode.
+pub fn play<T, C>(task: &T, controller: &mut C, episode: impl Into<Episode>) -> Evaluation
 where
     T: Task + ?Sized,
     C: Controller + ?Sized,
 {
-    let (state, tally) = play_watched(task, controller, seed, max_steps, |_, _, _| {});
+    let (state, tally) = play_watched(task, controller, episode.into(), |_, _, _| {});
     Evaluation { steps: tally.steps, ..task.score(&state, tally) }
 }
 
@@ -114,8 +164,7 @@ where
 pub(crate) fn play_watched<T, C>(
     task: &T,
     controller: &mut C,
-    seed: Seed,
-    max_steps: u64,
+    Episode { seed, variant, max_steps }: Episode,
     mut watch: impl FnMut(&T::State, &[f32], &[f32]),
 ) -> (T::State, Tally)
 where
@@ -125,6 +174,7 @@ where
     let spec = task.spec();
     let mut inputs = vec![0.0; spec.inputs];
     let mut state = task.reset(seed);
+    task.prepare(&mut state, Setup::new(variant, controller.body()));
     let mut tally = Tally::default();
     controller.reset();
     while tally.steps < max_steps.min(spec.max_steps) {

@@ -17,6 +17,7 @@ pub struct Ticket {
 pub struct Batch<'a, G> {
     pub(crate) genomes: &'a [G],
     pub(crate) ticket: Ticket,
+    pub(crate) stage: usize,
     pub(crate) purpose: Purpose<'a>,
 }
 
@@ -39,6 +40,11 @@ impl<'a, G> Batch<'a, G> {
     /// What to hand to [`Search::tell`](crate::Search::tell) with the results.
     pub fn ticket(&self) -> Ticket {
         self.ticket
+    }
+
+    /// The latest stage of a curriculum to score them on, from 0.
+    pub fn stage(&self) -> usize {
+        self.stage
     }
 
     /// A seed for evaluating the member at `index`. A whole generation shares one, so that its

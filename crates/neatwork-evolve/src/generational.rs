@@ -219,6 +219,11 @@ impl<G: Distance> Strategy for Generational<G> {
         self.species.sort(&self.genomes, &self.context, &self.settings, workers);
     }
 
+    fn forget_scores(&mut self) {
+        self.progress = Progress::default();
+        self.species.species.iter_mut().for_each(|species| species.progress = Progress::default());
+    }
+
     fn species(&self) -> Vec<SpeciesSize> {
         self.species.sizes()
     }

@@ -51,6 +51,11 @@ settings! {
         max_generations: Option<u64> = None, from 1, to 1e18;
         /// Whether to spend the whole budget, past a solution.
         keep_going: bool = false;
+        /// If set, the task is learnt in stages: once a generation's best fitness is this good, the
+        /// next stage is added, and the generation is scored afresh.
+        next_stage_at: Option<f64> = None, from f64::MIN, to f64::MAX;
+        /// How many stages there are. A task that has some sets this.
+        stages: usize = 1, from 1, to 1_000_000;
         /// Whether one network can get different scores: "detect", "present" or "absent".
         noise: Noise = Noise::Detect;
         /// Under noise, the number of fresh evaluations that confirm a champion.

@@ -30,6 +30,8 @@ pub(crate) struct Podium<G> {
     pub leader: Option<Champion<G>>,
     /// Under noise, the best on fresh evaluations.
     pub confirmed: Option<Champion<G>>,
+    /// The last stage's champion.
+    pub retired: Option<Champion<G>>,
     /// Next in line for an uncounted test.
     pub contender: Option<Champion<G>>,
     pub records: VecDeque<Champion<G>>,
@@ -44,6 +46,7 @@ impl<G: Genome> Podium<G> {
     pub const EMPTY: Self = Self {
         leader: None,
         confirmed: None,
+        retired: None,
         contender: None,
         records: VecDeque::new(),
         tested: Vec::new(),
@@ -52,7 +55,7 @@ impl<G: Genome> Podium<G> {
     };
 
     pub fn champion(&self) -> Option<&Champion<G>> {
-        self.confirmed.as_ref().or(self.leader.as_ref())
+        self.confirmed.as_ref().or(self.leader.as_ref()).or(self.retired.as_ref())
     }
 
     pub fn is_solved(&self) -> bool {
@@ -71,6 +74,7 @@ impl<G: Genome> Podium<G> {
         mut evaluation: Evaluation,
         generation: u64,
         goal: &Goal,
+        can_solve: bool,
     ) {
         if evaluation.fitness.is_nan() || self.is_solved() && !goal.keep_going {
             return;
@@ -82,8 +86,10 @@ impl<G: Genome> Podium<G> {
         }
         let noisy = self.is_noisy(goal);
         let wants_test = noisy
-            || evaluation.verdict == Verdict::Promising && self.is_untested(&evaluation, goal);
-        evaluation.verdict = match (noisy, goal.is_met_by(&evaluation)) {
+            || can_solve
+                && evaluation.verdict == Verdict::Promising
+                && self.is_untested(&evaluation, goal);
+        evaluation.verdict = match (noisy || !can_solve, goal.is_met_by(&evaluation)) {
             (true, _) => Verdict::Unsolved,
             (false, true) => Verdict::Solved,
             (false, false) => evaluation.verdict,
@@ -111,6 +117,12 @@ impl<G: Genome> Podium<G> {
         let could_win =
             !self.is_solved() || beats(&evaluation.clone().solved_if(true), self.champion(), goal);
         could_win && !self.tested.contains(&evaluation.fitness)
+    }
+
+    /// Starts afresh on a new stage. The champion holds its place only until a score comes in.
+    pub fn forget_scores(&mut self) {
+        *self =
+            Self { noise_seen: self.noise_seen, retired: self.champion().cloned(), ..Self::EMPTY };
     }
 
     /// Takes the contender away for its test.

@@ -29,6 +29,8 @@ pub struct SpeciesSize {
 pub struct Record {
     /// Its number, counted from 1.
     pub generation: u64,
+    /// The latest stage of a curriculum that it was scored on, from 0.
+    pub stage: usize,
     /// The evaluations of the run so far.
     pub evaluations: u64,
     /// The fitness of the run's champion.

@@ -72,7 +72,8 @@ impl<S: Strategy> Search<S> {
             .filter(|&left| left > 0)
             .and_then(|left| left.try_into().ok())
             .unwrap_or(usize::MAX);
-        let wants_all = self.goal.keep_going || self.podium.is_noisy(&self.goal);
+        let wants_all =
+            self.goal.keep_going || !self.is_last_stage() || self.podium.is_noisy(&self.goal);
         let batch = self.batch(
             most,
             if wants_all { Purpose::Selection } else { Purpose::FirstSolution(&self.goal) },
@@ -87,12 +88,13 @@ impl<S: Strategy> Search<S> {
         self.refuse_all_nan(&results)?;
         for evaluation in results {
             if self.may_hide_noise(evaluator)
+                && self.is_last_stage()
                 && !self.podium.is_solved()
                 && self.goal.is_met_by(&evaluation)
             {
                 let seed = self.stream(Stream::Confirmation).derive(self.counts.confirmations);
                 self.podium.noise_seen =
-                    varies(evaluator, self.next_member(), evaluation.fitness, seed)?;
+                    self.varies(evaluator, self.next_member(), evaluation.fitness, seed)?;
                 self.counts.confirmations += RECHECKS as u64;
             }
             self.accept(evaluation);
@@ -136,8 +138,12 @@ impl<S: Strategy> Search<S> {
             && self.podium.agreements < 2
             && self.counts.confirmations == 0
         {
-            noisy =
-                varies(evaluator, &champion.genome, champion.evaluation.fitness, seed.derive(0))?;
+            noisy = self.varies(
+                evaluator,
+                &champion.genome,
+                champion.evaluation.fitness,
+                seed.derive(0),
+            )?;
             *confirmations += RECHECKS as u64;
         }
         if !noisy {
@@ -145,7 +151,7 @@ impl<S: Strategy> Search<S> {
         }
         let mut fresh_mean = |genome: &S::Genome, round| {
             *confirmations += count as u64;
-            repeat(evaluator, genome, count, seed.derive(round))
+            self.repeat(evaluator, genome, count, seed.derive(round))
                 .map(|results| mean_of_numbers(&results))
         };
         let rival = self.podium.leader.as_ref().filter(|leader| leader.genome != champion.genome);
@@ -172,6 +178,44 @@ impl<S: Strategy> Search<S> {
         self.podium.contender.is_some()
             && self.is_generation_told()
             && since >= EVALUATIONS_PER_TEST
+    }
+
+    /// Evaluates one genome `count` times, each under a seed of its own.
+    fn repeat(
+        &self,
+        evaluator: &mut dyn Evaluator<S::Genome>,
+        genome: &S::Genome,
+        count: usize,
+        seed: Seed,
+    ) -> Result<Vec<Evaluation>, Error> {
+        const COPIES: usize = 64;
+        let copies = vec![genome.clone(); count.min(COPIES)];
+        let (mut all, mut results) = (Vec::with_capacity(count), Vec::new());
+        while all.len() < count {
+            let ticket = Ticket { seed, first: all.len(), count: (count - all.len()).min(COPIES) };
+            let batch = Batch {
+                genomes: &copies[..ticket.count],
+                ticket,
+                stage: self.stage(),
+                purpose: Purpose::Confirmation,
+            };
+            evaluate(evaluator, &batch, &mut results)?;
+            all.append(&mut results);
+        }
+        Ok(all)
+    }
+
+    fn varies(
+        &self,
+        evaluator: &mut dyn Evaluator<S::Genome>,
+        genome: &S::Genome,
+        fitness: f64,
+        seed: Seed,
+    ) -> Result<bool, Error> {
+        Ok(self
+            .repeat(evaluator, genome, RECHECKS, seed)?
+            .iter()
+            .any(|again| again.fitness != fitness))
     }
 
     fn may_hide_noise(&self, evaluator: &dyn Evaluator<S::Genome>) -> bool {
@@ -227,7 +271,12 @@ impl<S: Strategy> Search<S> {
         let mut in_the_running = true;
         while in_the_running && results.len() < self.goal.confirmations {
             let round = results.len().max(2).min(self.goal.confirmations - results.len());
-            results.extend(repeat(evaluator, genome, round, seed.derive(results.len() as u64))?);
+            results.extend(self.repeat(
+                evaluator,
+                genome,
+                round,
+                seed.derive(results.len() as u64),
+            )?);
             let mean = Evaluation::mean(results.iter().cloned());
             let score = orient(mean.fitness);
             in_the_running = score > held || score >= target || mean.verdict > Verdict::Unsolved;
@@ -244,7 +293,11 @@ impl<S: Strategy> Search<S> {
         let standard_error = (squares / (results.len() * (results.len() - 1)) as f64).sqrt();
         let reaches_target =
             self.goal.target.is_some() && orient(mean.fitness) - standard_error >= target;
-        Ok(mean.solved_if(reaches_target))
+        Ok(if self.is_last_stage() {
+            mean.solved_if(reaches_target)
+        } else {
+            Evaluation::new(mean.fitness)
+        })
     }
 }
 
@@ -261,35 +314,6 @@ fn evaluate<G>(
         return Err(Error::Count { expected, actual });
     }
     ended
-}
-
-/// Evaluates one genome `count` times, each under a seed of its own.
-fn repeat<G: Clone>(
-    evaluator: &mut dyn Evaluator<G>,
-    genome: &G,
-    count: usize,
-    seed: Seed,
-) -> Result<Vec<Evaluation>, Error> {
-    const COPIES: usize = 64;
-    let copies = vec![genome.clone(); count.min(COPIES)];
-    let (mut all, mut results) = (Vec::with_capacity(count), Vec::new());
-    while all.len() < count {
-        let ticket = Ticket { seed, first: all.len(), count: (count - all.len()).min(COPIES) };
-        let batch =
-            Batch { genomes: &copies[..ticket.count], ticket, purpose: Purpose::Confirmation };
-        evaluate(evaluator, &batch, &mut results)?;
-        all.append(&mut results);
-    }
-    Ok(all)
-}
-
-fn varies<G: Clone>(
-    evaluator: &mut dyn Evaluator<G>,
-    genome: &G,
-    fitness: f64,
-    seed: Seed,
-) -> Result<bool, Error> {
-    Ok(repeat(evaluator, genome, RECHECKS, seed)?.iter().any(|again| again.fitness != fitness))
 }
 
 fn mean_of_numbers(results: &[Evaluation]) -> f64 {

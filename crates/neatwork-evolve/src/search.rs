@@ -32,6 +32,8 @@ pub struct Search<S: Strategy> {
     pub(crate) generation: u64,
     /// Of the current generation's members, as far as they have been told.
     scores: Vec<f64>,
+    /// The generation in which each stage after the first began.
+    stage_starts: Vec<u64>,
     pub(crate) counts: Counts,
     pub(crate) podium: Podium<S::Genome>,
     #[serde(skip)]
@@ -58,7 +60,17 @@ impl<S: Strategy> Search<S> {
         let goal = Checked::new(goal)?;
         strategy.start(seed.derive(Stream::Breeding as u64).derive(0), &workers);
         let (scores, counts, podium) = (Vec::new(), Counts::default(), Podium::EMPTY);
-        Ok(Self { strategy, goal, seed, generation: 1, scores, counts, podium, workers })
+        Ok(Self {
+            strategy,
+            goal,
+            seed,
+            generation: 1,
+            scores,
+            stage_starts: Vec::new(),
+            counts,
+            podium,
+            workers,
+        })
     }
 
     /// The candidates to evaluate next. Asking again gives the same ones, until they are told.
@@ -151,6 +163,7 @@ impl<S: Strategy> Search<S> {
         let share = 1.0 / count as f64;
         Record {
             generation: self.generation,
+            stage: self.stage(),
             evaluations: self.evaluations(),
             generation_best: orient(numbers().reduce(f64::max).unwrap_or(f64::NAN)),
             mean: orient(
@@ -166,6 +179,22 @@ impl<S: Strategy> Search<S> {
             mean_connections: connections as f64 / members.len() as f64,
             species: self.strategy.species(),
         }
+    }
+
+    /// The latest stage that counts, from 0. Without a curriculum that is the last from the start.
+    pub fn stage(&self) -> usize {
+        let last = self.goal.stages - 1;
+        if self.goal.next_stage_at.is_some() { self.stage_starts.len().min(last) } else { last }
+    }
+
+    /// The generation in which each stage after the first began.
+    pub fn stage_starts(&self) -> &[u64] {
+        &self.stage_starts
+    }
+
+    /// Only then can the task be solved.
+    pub(crate) fn is_last_stage(&self) -> bool {
+        self.stage() == self.goal.stages - 1
     }
 
     /// The seed that it started from.
@@ -222,12 +251,24 @@ impl<S: Strategy> Search<S> {
 
     /// Breeding waits until here, so that the last generation is never bred for nothing.
     pub(crate) fn open_generation(&mut self) {
-        if self.is_generation_told() {
+        if !self.is_generation_told() {
+            return;
+        }
+        let bar = self
+            .goal
+            .next_stage_at
+            .filter(|_| !self.is_last_stage())
+            .map(|bar| self.goal.objective.orient(bar));
+        if bar.is_some_and(|bar| self.scores.iter().any(|&score| score >= bar)) {
+            self.stage_starts.push(self.generation + 1);
+            self.strategy.forget_scores();
+            self.podium.forget_scores();
+        } else {
             let seed = self.stream(Stream::Breeding).derive(self.generation);
             self.strategy.advance(&self.scores, seed, &self.workers);
-            self.scores.clear();
-            self.generation += 1;
         }
+        self.scores.clear();
+        self.generation += 1;
     }
 
     pub(crate) fn batch<'a>(&'a self, most: usize, purpose: Purpose<'a>) -> Batch<'a, S::Genome> {
@@ -235,7 +276,12 @@ impl<S: Strategy> Search<S> {
         let waiting = &self.strategy.candidates()[first..];
         let count = waiting.len().min(most);
         let seed = self.stream(Stream::Episodes).derive(self.generation);
-        Batch { genomes: &waiting[..count], ticket: Ticket { seed, first, count }, purpose }
+        Batch {
+            genomes: &waiting[..count],
+            ticket: Ticket { seed, first, count },
+            stage: self.stage(),
+            purpose,
+        }
     }
 
     /// The member whose result comes next.
@@ -266,7 +312,7 @@ impl<S: Strategy> Search<S> {
         self.counts.steps = self.counts.steps.saturating_add(evaluation.steps);
         self.counts.nan_streak =
             if evaluation.fitness.is_nan() { self.counts.nan_streak + 1 } else { 0 };
-        self.podium.consider(genome, evaluation, self.generation, &self.goal);
+        self.podium.consider(genome, evaluation, self.generation, &self.goal, self.is_last_stage());
         self.note_solution();
     }
 
@@ -290,8 +336,8 @@ impl<S: Strategy> Search<S> {
 
     /// Every genome that it holds outside its strategy, for a caller that checks a loaded search.
     pub fn kept(&self) -> impl Iterator<Item = &S::Genome> {
-        let Podium { leader, confirmed, contender, .. } = &self.podium;
-        [leader, confirmed, contender]
+        let Podium { leader, confirmed, retired, contender, .. } = &self.podium;
+        [leader, confirmed, retired, contender]
             .into_iter()
             .flatten()
             .chain(self.records())

@@ -24,18 +24,56 @@ pub struct MuPlusLambda<G: Genome> {
     /// Best first.
     parents: Vec<(G, f64)>,
     children: Vec<G>,
+    rescoring: bool,
 }
 
 impl<G: Genome> MuPlusLambda<G> {
     /// A strategy with `mu` parents, and `lambda` children in each generation.
     pub fn new(context: G::Context, mu: usize, lambda: usize) -> Result<Self, Error> {
         let (mu, lambda) = (check_count("mu", mu)?, check_count("lambda", lambda)?);
-        Ok(Self { context, mu, lambda, parents: Vec::new(), children: Vec::new() })
+        Ok(Self {
+            context,
+            mu,
+            lambda,
+            parents: Vec::new(),
+            children: Vec::new(),
+            rescoring: false,
+        })
     }
 
     /// Hill climbing, which is (1 + 1): mutate, and keep the child unless it is worse.
     pub fn hill_climbing(context: G::Context) -> Self {
-        Self { context, mu: 1, lambda: 1, parents: Vec::new(), children: Vec::new() }
+        Self {
+            context,
+            mu: 1,
+            lambda: 1,
+            parents: Vec::new(),
+            children: Vec::new(),
+            rescoring: false,
+        }
+    }
+
+    /// Scores the parents again in each generation, beside their children, so that on a noisy task
+    /// none lives on its luck.
+    #[must_use]
+    pub fn rescoring(self) -> Self {
+        Self { rescoring: true, ..self }
+    }
+
+    /// Changes the numbers of parents and children. On an error nothing changes.
+    pub fn configure(&mut self, mu: usize, lambda: usize) -> Result<(), Error> {
+        (self.mu, self.lambda) = (check_count("mu", mu)?, check_count("lambda", lambda)?);
+        Ok(())
+    }
+
+    /// What the genomes share.
+    pub fn context(&self) -> &G::Context {
+        &self.context
+    }
+
+    /// What the genomes share, to change how they mutate.
+    pub fn context_mut(&mut self) -> &mut G::Context {
+        &mut self.context
     }
 
     fn check(&self) -> Result<(), Error> {
@@ -52,7 +90,11 @@ impl<G: Genome> Strategy for MuPlusLambda<G> {
     type Genome = G;
 
     fn start(&mut self, seed: Seed, _: &Workers) {
-        self.children = draw(&mut self.context, self.mu.max(self.lambda), seed);
+        self.children = draw(
+            &mut self.context,
+            if self.rescoring { self.mu + self.lambda } else { self.mu.max(self.lambda) },
+            seed,
+        );
     }
 
     fn candidates(&self) -> &[G] {
@@ -71,6 +113,19 @@ impl<G: Genome> Strategy for MuPlusLambda<G> {
             self.children.push(child);
         }
         G::end_generation(&mut self.context);
+        if self.rescoring {
+            self.children.extend(
+                std::mem::take(&mut self.parents)
+                    .into_iter()
+                    .map(|(parent, _)| parent)
+                    .cycle()
+                    .take(self.mu),
+            );
+        }
+    }
+
+    fn forget_scores(&mut self) {
+        self.children.extend(self.parents.drain(..).map(|(parent, _)| parent));
     }
 
     fn nan_patience(&self) -> u64 {

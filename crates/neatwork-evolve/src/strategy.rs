@@ -30,6 +30,10 @@ pub trait Strategy {
     /// Sees the vetted behaviour and the score of the candidate at `index`. Each comes once, in order.
     fn note(&mut self, _index: usize, _behaviour: Option<&[f32]>, _score: f64) {}
 
+    /// Drops whatever it knows of earlier scores, because the task has changed. The current
+    /// generation is about to be scored again.
+    fn forget_scores(&mut self) {}
+
     /// How the current generation divides into species.
     fn species(&self) -> Vec<SpeciesSize> {
         Vec::new()

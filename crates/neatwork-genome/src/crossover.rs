@@ -19,6 +19,10 @@ impl Genome {
         for enabled in enabled.iter_mut().filter(|enabled| !**enabled) {
             *enabled = !rng.chance(settings.stay_disabled);
         }
+        if settings.evolve_body {
+            let pairs = weights[enabled.len()..].iter_mut().zip(other.body());
+            pairs.for_each(|(own, &theirs)| *own = [*own, theirs][rng.index(2)]);
+        }
         if settings.change_activation > 0.0 {
             self.inherit_activations(other, rng);
         }

@@ -27,6 +27,9 @@ pub enum Error {
     /// A link gene is wrong.
     #[error("link {0} {1}")]
     Link(Innovation, &'static str),
+    /// A body gene is NaN or infinite.
+    #[error("every body gene must be finite")]
+    Body,
     /// A genome was given to a population of another shape.
     #[error("a starting genome has {} inputs and {} outputs, but the run has {} and {}",
         actual.0, actual.1, expected.0, expected.1)]

@@ -35,6 +35,10 @@ pub struct Genes {
     pub nodes: Vec<NodeGene>,
     /// The links.
     pub links: Vec<LinkGene>,
+    /// Numbers that evolve beside the network, for the task to read.
+    pub body: Vec<f32>,
+    /// Whether the body counts among its [`Weights`].
+    pub body_is_free: bool,
 }
 
 /// A valid NEAT genome.
@@ -43,6 +47,7 @@ pub struct Genes {
 /// plan; a genome owns only a weight and a switch for each link.
 #[derive(Debug, PartialEq)]
 pub struct Genome {
+    /// One for each link, and then the body.
     pub(crate) weights: Vec<f32>,
     pub(crate) enabled: Vec<bool>,
     pub(crate) structure: Arc<Structure>,
@@ -76,14 +81,19 @@ impl Genome {
 
     /// The links, by rising innovation number.
     pub fn links(&self) -> impl ExactSizeIterator<Item = LinkGene> + DoubleEndedIterator {
-        (0..self.weights.len()).map(|index| self.link(index))
+        (0..self.enabled.len()).map(|index| self.link(index))
+    }
+
+    /// Its body genes.
+    pub fn body(&self) -> &[f32] {
+        &self.weights[self.enabled.len()..]
     }
 
     /// A copy of its genes.
     pub fn genes(&self) -> Genes {
         // Room for the node and the two links that a mutation may add.
         let mut nodes = Vec::with_capacity(self.nodes().len() + 1);
-        let mut links = Vec::with_capacity(self.weights.len() + 2);
+        let mut links = Vec::with_capacity(self.enabled.len() + 2);
         nodes.extend(self.nodes());
         links.extend(self.links());
         Genes {
@@ -93,6 +103,8 @@ impl Genome {
             readout: self.structure.readout,
             nodes,
             links,
+            body: self.body().into(),
+            body_is_free: self.structure.body_is_free,
         }
     }
 
@@ -120,7 +132,12 @@ impl TryFrom<Genes> for Genome {
     fn try_from(mut genes: Genes) -> Result<Self, Error> {
         genes.links.sort_by_key(|link| link.innovation);
         Ok(Self {
-            weights: genes.links.iter().map(|link| link.weight).collect(),
+            weights: genes
+                .links
+                .iter()
+                .map(|link| link.weight)
+                .chain(genes.body.iter().copied())
+                .collect(),
             enabled: genes.links.iter().map(|link| link.enabled).collect(),
             structure: Arc::new(Structure::new(genes)?),
         })
@@ -186,14 +203,20 @@ impl neatwork_core::Genome for Genome {
 impl Weights for Genome {
     fn weights(&self) -> &[f32] {
         &self.weights
+            [..if self.structure.body_is_free { self.weights.len() } else { self.enabled.len() }]
     }
 
     fn set_weights(&mut self, weights: &[f32]) {
         assert!(weights.iter().all(|weight| weight.is_finite()), "weights must be finite");
-        self.weights.copy_from_slice(weights);
+        let count = self.weights().len();
+        self.weights[..count].copy_from_slice(weights);
     }
 
+    /// A link's is its innovation number, and body genes count down from the top.
     fn weight_id(&self, index: usize) -> WeightId {
-        WeightId(self.structure.innovations[index].0)
+        let body_gene = || u64::MAX - (index - self.enabled.len()) as u64;
+        WeightId(
+            self.structure.innovations.get(index).map_or_else(body_gene, |innovation| innovation.0),
+        )
     }
 }

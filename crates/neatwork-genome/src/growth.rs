@@ -11,6 +11,7 @@ const MAX_FAN: usize = 16;
 impl Grow for Genome {
     /// Adds a node or links, at the odds of `add_node` to `add_link`.
     fn grow(&mut self, pool: &mut GenePool, rng: &mut Rng) {
+        self.fit_body(pool);
         let settings = pool.settings();
         let (node, link) = (settings.add_node, settings.add_link);
         let delayed = settings.recurrent && rng.chance(settings.delayed_links);
@@ -66,7 +67,7 @@ impl Genome {
 
     /// Adds a node that reads the inputs with random weights, and feeds the outputs with weight 0.
     fn grow_node(&mut self, pool: &mut GenePool, rng: &mut Rng) {
-        let room = pool.settings().max_links.saturating_sub(self.weights.len());
+        let room = pool.settings().max_links.saturating_sub(self.enabled.len());
         if !self.has_room(pool, 1, 2) {
             return;
         }

@@ -3,7 +3,7 @@
 use neatwork_core::Rng;
 use neatwork_net::Timing;
 
-use crate::{GenePool, Genome, LinkGene, NodeId, gene::Ends};
+use crate::{GenePool, Genome, LinkGene, NodeId, Nudge, gene::Ends};
 
 /// How many random pairs of nodes are tried for a new link.
 const LINK_TRIES: usize = 20;
@@ -37,10 +37,30 @@ impl Genome {
     pub fn mutate_weights(&mut self, pool: &GenePool, rng: &mut Rng) {
         let settings = pool.settings();
         let (step, cap) = (settings.weight_step as f32, settings.weight_cap as f32);
-        for weight in &mut self.weights {
-            let kept = f32::from(u8::from(!rng.chance(settings.redraw_weight)));
-            let cap = cap.max(weight.abs());
-            *weight = (*weight * kept + rng.within(step)).clamp(-cap, cap);
+        let count = if settings.evolve_body { self.weights.len() } else { self.enabled.len() };
+        for weight in &mut self.weights[..count] {
+            if settings.mutated_share == 1.0 || rng.chance(settings.mutated_share) {
+                let kept = f32::from(u8::from(!rng.chance(settings.redraw_weight)));
+                let nudge = if settings.nudge == Nudge::Uniform {
+                    rng.within(step)
+                } else {
+                    step * rng.normal()
+                };
+                let cap = cap.max(weight.abs());
+                *weight = (*weight * kept + nudge).clamp(-cap, cap);
+            }
+        }
+    }
+
+    /// Gives it all the body genes that the settings ask for, free or frozen as they say.
+    pub(crate) fn fit_body(&mut self, pool: &GenePool) {
+        let (count, is_free) =
+            (pool.settings().body_genes.max(self.body().len()), pool.settings().evolve_body);
+        if (count, is_free) != (self.body().len(), self.structure.body_is_free) {
+            self.edit(|genes| {
+                genes.body.resize(count, 0.0);
+                genes.body_is_free = is_free;
+            });
         }
     }
 
@@ -121,7 +141,7 @@ impl Genome {
     pub(crate) fn has_room(&self, pool: &GenePool, nodes: usize, links: usize) -> bool {
         let settings = pool.settings();
         (nodes == 0 || self.hidden_count() + nodes <= settings.max_hidden_nodes)
-            && self.weights.len() + links <= settings.max_links
+            && self.enabled.len() + links <= settings.max_links
     }
 
     pub(crate) fn new_link(&self, pool: &mut GenePool, ends: Ends, weight: f32) -> LinkGene {
@@ -172,7 +192,7 @@ impl Genome {
     }
 
     fn pick_link(&self, rng: &mut Rng, eligible: impl Fn(&LinkGene) -> bool) -> Option<usize> {
-        pick(rng, self.weights.len(), |index| eligible(&self.link(index)))
+        pick(rng, self.enabled.len(), |index| eligible(&self.link(index)))
     }
 
     fn pick_hidden(&self, rng: &mut Rng) -> Option<usize> {

@@ -50,6 +50,7 @@ impl Genome {
             builder.link(Source { timing: Timing::Direct, from: inputs + index }, Node::UNIT_MAP.1);
             builder.node(Node::UNIT_MAP.0);
         }
+        builder.body(self.body());
         let mut map_nodes = structure.nodes.len()..;
         builder.finish(outputs.map(|index| {
             inputs + if is_mapped(&index) { map_nodes.next().unwrap_or(index) } else { index }
@@ -95,6 +96,8 @@ impl Genome {
             readout,
             nodes: Vec::new(),
             links: Vec::new(),
+            body: wiring.body().into(),
+            body_is_free: false,
         };
         for (position, (Node { activation, gain, bias, aggregation }, links)) in
             (inputs..).zip(nodes)

@@ -134,7 +134,7 @@ impl GenePool {
         let sources = match settings.start {
             Start::Unconnected => return 0,
             Start::Lean => self.inputs + 1 + usize::from(settings.starts_with_loops()),
-            Start::Full | Start::Random => self.inputs + 1,
+            Start::Full | Start::Layered | Start::Random => self.inputs + 1,
         };
         sources.saturating_mul(hidden + outputs).saturating_add(hidden.saturating_mul(outputs))
     }

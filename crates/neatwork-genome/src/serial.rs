@@ -8,8 +8,16 @@ use crate::{
 
 /// The flags say whether a link is delayed, and whether it is enabled.
 type PackedLink = (Innovation, NodeId, NodeId, f32, bool, bool);
-type Packed =
-    (usize, usize, f32, Readout, Vec<(NodeId, Activation, f32, Aggregation)>, Vec<PackedLink>);
+type Packed = (
+    usize,
+    usize,
+    f32,
+    Readout,
+    Vec<(NodeId, Activation, f32, Aggregation)>,
+    Vec<PackedLink>,
+    Vec<f32>,
+    bool,
+);
 
 impl Serialize for Genome {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
@@ -29,6 +37,8 @@ impl Serialize for Genome {
             self.structure.readout,
             nodes.collect(),
             links.collect(),
+            self.body().into(),
+            self.structure.body_is_free,
         );
         packed.serialize(serializer)
     }
@@ -39,7 +49,7 @@ impl<'de> Deserialize<'de> for Genome {
         if deserializer.is_human_readable() {
             return Genes::deserialize(deserializer)?.try_into().map_err(D::Error::custom);
         }
-        let (inputs, outputs, bias_input, readout, nodes, links) =
+        let (inputs, outputs, bias_input, readout, nodes, links, body, body_is_free) =
             Packed::deserialize(deserializer)?;
         let nodes = nodes.into_iter().map(|(id, activation, gain, aggregation)| NodeGene {
             id,
@@ -58,6 +68,8 @@ impl<'de> Deserialize<'de> for Genome {
             readout,
             nodes: nodes.collect(),
             links: links.collect(),
+            body,
+            body_is_free,
         };
         genes.try_into().map_err(D::Error::custom)
     }

@@ -15,10 +15,22 @@ pub enum Start {
     /// The same, but every other genome has no biases. In a recurrent run, each node also reads its
     /// own last value.
     Lean,
+    /// The same as `Full`, but inputs reach outputs only through the hidden nodes.
+    Layered,
     /// From one to `start_hidden` hidden nodes, wired at random.
     Random,
     /// No links at all.
     Unconnected,
+}
+
+/// The distribution of a weight's mutation.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Nudge {
+    /// Uniform within plus or minus the step.
+    Uniform,
+    /// Normal, with the step as its standard deviation.
+    Gaussian,
 }
 
 settings! {
@@ -27,7 +39,7 @@ settings! {
         /// Whether networks may have delayed links, and so a memory.
         recurrent: bool = false;
         /// The first generation's links: "full" (every input and a bias to every node),
-        /// "lean" (half have no biases; self-loops if recurrent), "random" or "unconnected".
+        /// "lean" (half have no biases; self-loops if recurrent), "layered", "random" or "unconnected".
         start: Start = Start::Full;
         /// Hidden nodes in the first generation; with a "random" start, the most.
         start_hidden: usize = 0, from 0, to 100_000;
@@ -50,8 +62,12 @@ settings! {
         weight_cap: f64 = 8.0, from 0.001, to 1e6;
         /// The chance that a child's weights are mutated.
         mutate_weights: f64 = 0.8, from 0, to 1;
-        /// A mutated weight is nudged, or redrawn, uniformly within plus or minus this.
+        /// A mutated weight is nudged, or redrawn, by about this much.
         weight_step: f64 = 2.5, from 0, to 1e6;
+        /// Whether that is the bound of a "uniform" draw, or the deviation of a "gaussian" one.
+        nudge: Nudge = Nudge::Uniform;
+        /// The share of a mutated child's weights that change.
+        mutated_share: f64 = 1.0, from 0, to 1;
         /// The chance that a mutated weight is redrawn and not nudged.
         redraw_weight: f64 = 0.1, from 0, to 1;
         /// The chance that a child gains a link. The default search grows links and nodes at the
@@ -73,6 +89,10 @@ settings! {
         average_weights: f64 = 0.4, from 0, to 1;
         /// The chance that a link which is disabled in either parent is disabled in the child.
         stay_disabled: f64 = 0.75, from 0, to 1;
+        /// Numbers that each genome carries beside its network, starting at 0. A task sets this.
+        body_genes: usize = 0, from 0, to 100_000;
+        /// Whether they evolve like weights, or are frozen.
+        evolve_body: bool = false;
         /// No genome grows beyond this many hidden nodes.
         max_hidden_nodes: usize = 1000, from 0, to 1_000_000;
         /// No genome grows beyond this many link genes, counting biases and disabled links.

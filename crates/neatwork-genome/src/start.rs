@@ -8,6 +8,7 @@ pub(crate) fn founder(pool: &mut GenePool, rng: &mut Rng) -> Genome {
     let (earlier, ancestors) = (pool.count_founder(), pool.ancestors());
     if let Some(turn) = earlier.checked_rem(ancestors.len()) {
         let mut genome = ancestors[turn].clone();
+        genome.fit_body(pool);
         if earlier >= ancestors.len() {
             genome.mutate_weights(pool, rng);
         }
@@ -32,6 +33,7 @@ pub(crate) fn founder(pool: &mut GenePool, rng: &mut Rng) -> Genome {
     };
     let bound = pool.settings().new_weight.min(pool.settings().weight_cap) as f32;
     genome.weights.fill_with(|| rng.within(bound));
+    genome.fit_body(pool);
     genome
 }
 
@@ -53,10 +55,17 @@ fn wired(pool: &mut GenePool, hidden: usize, keeps: impl FnMut(&Ends) -> bool) -
         readout: settings.readout,
         nodes,
         links: Vec::new(),
+        body: Vec::new(),
+        body_is_free: false,
     };
     if settings.start != Start::Unconnected {
+        let direct = if settings.start == Start::Layered && hidden > 0 {
+            ids(inputs, 1)
+        } else {
+            sources.clone()
+        };
         let into_outputs = output_ids.flat_map(|to| {
-            sources.clone().chain(hidden_ids.clone()).map(move |from| Ends::direct(from, to))
+            direct.clone().chain(hidden_ids.clone()).map(move |from| Ends::direct(from, to))
         });
         let into_hidden = hidden_ids
             .clone()

@@ -13,6 +13,7 @@ pub(crate) struct Structure {
     pub outputs: usize,
     pub bias_input: f32,
     pub readout: Readout,
+    pub body_is_free: bool,
     /// In evaluation order, which fixes the order of every sum and so the network's bits.
     pub nodes: Vec<NodeGene>,
     /// Rising, and parallel to `ends`.
@@ -61,6 +62,9 @@ impl Structure {
         // Each output may need one more node to be read out.
         check_count("nodes", genes.nodes.len(), genes.outputs, MAX_NODES - genes.outputs)?;
         check_count("links", genes.links.len(), 0, MAX_LINKS)?;
+        if !genes.body.iter().all(|gene| gene.is_finite()) {
+            return Err(Error::Body);
+        }
         let by_id = index_nodes(&genes)?;
         let mut structure = Self {
             plan: plan_links(&genes, &by_id)?,
@@ -71,6 +75,7 @@ impl Structure {
             outputs: genes.outputs,
             bias_input: genes.bias_input,
             readout: genes.readout,
+            body_is_free: genes.body_is_free,
             nodes: genes.nodes,
         };
         structure.order_nodes()?;

@@ -36,6 +36,8 @@ pub trait Lanes:
     fn lanes_mut(&mut self) -> &mut [f32];
     /// The absolute value.
     fn abs(self) -> Self;
+    /// The greatest lane, if none is NaN or −0.
+    fn greatest(self) -> f32;
     /// The square root.
     fn sqrt(self) -> Self;
     /// Where `self < other`; false for NaN.
@@ -108,6 +110,10 @@ impl Lanes for f32 {
     #[inline(always)]
     fn abs(self) -> f32 {
         f32::abs(self)
+    }
+    #[inline(always)]
+    fn greatest(self) -> f32 {
+        self
     }
     #[inline(always)]
     fn sqrt(self) -> f32 {

@@ -69,6 +69,10 @@ impl<S: fearless_simd::Simd> Lanes for f32x16<S> {
         self.simd.abs_f32x16(self)
     }
     #[inline(always)]
+    fn greatest(self) -> f32 {
+        self.reduce_max()
+    }
+    #[inline(always)]
     fn sqrt(self) -> Self {
         self.simd.sqrt_f32x16(self)
     }

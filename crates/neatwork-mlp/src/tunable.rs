@@ -71,6 +71,7 @@ impl Tunable {
                 }
                 builder.node(Node { bias, ..*node });
             }
+            builder.body(original.body());
             builder.finish(original.outputs().iter().copied());
         });
         network

@@ -42,6 +42,8 @@ struct NetworkFile {
     input_names: Vec<String>,
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     output_names: Vec<String>,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    body: Vec<f32>,
     nodes: Vec<NodeEntry>,
     #[serde(flatten)]
     extras: Map<String, Value>,
@@ -93,6 +95,7 @@ impl From<&Network> for NetworkFile {
             outputs: wiring.outputs().to_vec(),
             input_names: network.names.inputs.clone(),
             output_names: network.names.outputs.clone(),
+            body: wiring.body().into(),
             nodes: nodes.collect(),
             extras: network.extras.clone(),
         }
@@ -171,6 +174,11 @@ impl NetworkFile {
             links.into_iter().for_each(|(source, weight)| builder.link(source, weight));
             builder.node(Node { activation, gain, bias, aggregation });
         }
+        require!(
+            self.body.iter().all(|gene| gene.is_finite()),
+            "\"body\" has a number beyond ±3.4e38"
+        );
+        builder.body(&self.body);
         let outputs =
             self.outputs.iter().map(|&id| position_of(id, &|| "\"outputs\" lists".to_string()));
         builder.finish(outputs.collect::<Result<Vec<_>, _>>()?);

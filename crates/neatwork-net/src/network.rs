@@ -102,4 +102,8 @@ impl Controller for Network {
     fn activate(&mut self, inputs: &[f32]) -> &[f32] {
         self.activate(inputs)
     }
+
+    fn body(&self) -> &[f32] {
+        self.wiring.body()
+    }
 }

@@ -74,6 +74,7 @@ pub struct Wiring {
     nodes: Vec<(Node, usize)>,
     /// An index into [`Memory::values`], and a weight.
     links: Vec<(u32, f32)>,
+    body: Vec<f32>,
     recurrent: bool,
     /// The most links into a node that does not sum, if there is one.
     widest_rare: Option<usize>,
@@ -85,6 +86,7 @@ impl Clone for Wiring {
             outputs: self.outputs.clone(),
             nodes: self.nodes.clone(),
             links: self.links.clone(),
+            body: self.body.clone(),
             ..*self
         }
     }
@@ -93,6 +95,7 @@ impl Clone for Wiring {
         self.outputs.clone_from(&source.outputs);
         self.nodes.clone_from(&source.nodes);
         self.links.clone_from(&source.links);
+        self.body.clone_from(&source.body);
         (self.inputs, self.recurrent, self.widest_rare) =
             (source.inputs, source.recurrent, source.widest_rare);
     }
@@ -161,6 +164,7 @@ impl Wiring {
         self.outputs.clear();
         self.nodes.clear();
         self.links.clear();
+        self.body.clear();
         (self.recurrent, self.widest_rare) = (false, None);
         Builder { wiring: self, positions: inputs + nodes, least_index: 0 }
     }
@@ -175,6 +179,12 @@ impl Wiring {
     #[inline]
     pub fn outputs(&self) -> &[usize] {
         &self.outputs
+    }
+
+    /// Numbers that were evolved beside it, such as where its sensors point.
+    #[inline]
+    pub fn body(&self) -> &[f32] {
+        &self.body
     }
 
     /// The number of links, biases aside.
@@ -327,6 +337,12 @@ impl Builder<'_> {
         }
         // Adding 0 turns −0 into 0. Then no sum is ever −0, and a pack may add zeros to it freely.
         self.wiring.nodes.push((Node { bias: node.bias + 0.0, ..node }, self.wiring.links.len()));
+    }
+
+    /// Adds to its [body](Wiring::body).
+    #[inline]
+    pub fn body(&mut self, numbers: &[f32]) {
+        self.wiring.body.extend(numbers);
     }
 
     /// Names the outputs by position.

@@ -2,7 +2,7 @@
 
 use neatwork::{
     EliteMap, Outcome,
-    core::{Axis, Exhibit, HeatMap, Picture, Replay, Role, Seed, Stage},
+    core::{Axis, Exhibit, HeatMap, Picture, Role, Seed},
     figures::{count, fitness},
     net::Network,
     tasks::{Arena, Rules},
@@ -11,14 +11,6 @@ use neatwork::{
 const GALLERY: usize = 9;
 /// A finer map is not drawn.
 const MAX_SIDE: usize = 1000;
-
-/// A stage with an episode's last frame and its whole trail on top, if it has a trail.
-fn with_trail(mut stage: Stage, replay: &Replay) -> Option<Stage> {
-    let last = replay.frames.last().filter(|frame| frame.position.is_some())?;
-    stage.scenery.0.extend(last.canvas.0.iter().filter(|(role, _)| *role != Role::Faint).cloned());
-    stage.scenery.line(Role::Trail, replay.frames.iter().filter_map(|frame| frame.position));
-    Some(stage)
-}
 
 /// The end points and the gallery, for tasks whose replays leave a trail.
 pub(crate) fn exhibits(arena: &dyn Arena, outcome: &Outcome, rules: Rules) -> Vec<Exhibit> {
@@ -32,8 +24,8 @@ pub(crate) fn exhibits(arena: &dyn Arena, outcome: &Outcome, rules: Rules) -> Ve
     };
     let end_points = || {
         let points = Some(&outcome.findings.end_points).filter(|points| !points.is_empty())?;
-        let replay = replay_of(&outcome.champion)?;
-        let mut stage = replay.stage.clone()?;
+        let mut replay = replay_of(&outcome.champion)?;
+        let stage = replay.stage.as_mut()?;
         let radius = (stage.view[1][0] - stage.view[0][0]).abs() / 330.0;
         points.iter().for_each(|&point| stage.scenery.disc(Role::Shade, point, radius));
         Some(Exhibit {
@@ -42,13 +34,11 @@ pub(crate) fn exhibits(arena: &dyn Arena, outcome: &Outcome, rules: Rules) -> Ve
                 "The end points of all {} evaluations, and the champion's path.",
                 count(outcome.evaluations)
             ),
-            picture: Picture::Drawings(vec![with_trail(stage, &replay)?]),
+            picture: Picture::Drawings(vec![replay.overview()?]),
         })
     };
     let entries = &outcome.findings.archive[..outcome.findings.archive.len().min(GALLERY)];
-    let trails = entries.iter().map(|entry| {
-        replay_of(&entry.network()).and_then(|replay| with_trail(replay.stage.clone()?, &replay))
-    });
+    let trails = entries.iter().map(|entry| replay_of(&entry.network())?.overview());
     let gallery =
         trails.collect::<Option<Vec<_>>>().filter(|trails| !trails.is_empty()).map(|trails| {
             Exhibit {

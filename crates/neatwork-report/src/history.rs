@@ -13,11 +13,15 @@ pub struct History {
     halvings: u32,
     seen: u64,
     nans: u64,
+    stage_starts: Vec<u64>,
 }
 
 impl History {
     /// Adds a generation's record, as from `Evolution::tell`.
     pub fn push(&mut self, record: &Record) {
+        if self.records.last().is_some_and(|last| last.stage < record.stage) {
+            self.stage_starts.push(record.generation);
+        }
         let is_sampled = |index: u64| index.trailing_zeros() >= self.halvings;
         if self.seen > 0 && !is_sampled(self.seen - 1) {
             self.records.pop();
@@ -35,6 +39,11 @@ impl History {
     /// The sample, which has the first record and the latest.
     pub fn records(&self) -> &[Record] {
         &self.records
+    }
+
+    /// The generations in which a curriculum added a stage.
+    pub fn stage_starts(&self) -> &[u64] {
+        &self.stage_starts
     }
 
     /// How many evaluations were NaN, in all the records that it has seen.

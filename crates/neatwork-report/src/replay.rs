@@ -35,7 +35,7 @@ impl Player {
         let steps: Vec<u64> = frames.iter().map(|frame| frame.step).collect();
         let mut data = json!({ "steps": steps });
         let stage = stage.as_ref().map(|stage| {
-            let projection = Projection::new(stage, [WIDTH, 380.0]);
+            let projection = Projection::new(stage, stage.window, [WIDTH, 380.0]);
             let trail: Vec<_> = frames
                 .iter()
                 .filter_map(|frame| frame.position)
@@ -69,6 +69,7 @@ impl Player {
             paths.sort_by_key(|(_, number)| *number);
             data["paths"] = paths.into_iter().map(|(path, _)| json!(path)).collect();
             data["trail"] = json!(trail);
+            data["follows"] = stage.window.is_some().into();
             Figure::new(
                 title,
                 [WIDTH, projection.size[1]],

@@ -98,7 +98,7 @@ impl Report {
     pub fn outcome(mut self, outcome: &Outcome) -> Self {
         self.sentence = format!(
             "{} after {} in {}, from seed {}. The champion has a fitness of {}, with {} and {}.",
-            if outcome.solved { "Solved" } else { "Not solved" },
+            outcome.verdict()[..1].to_uppercase() + &outcome.verdict()[1..],
             counted(outcome.evaluations, "evaluation"),
             counted(outcome.generations, "generation"),
             outcome.seed,

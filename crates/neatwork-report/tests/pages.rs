@@ -173,7 +173,7 @@ impl Task for Orbit {
         *angle += 0.001 * outputs[0];
         Step::Continue(outputs[0].into())
     }
-    fn stage(&self) -> Option<Stage> {
+    fn stage(&self, _: usize) -> Option<Stage> {
         Some(Stage::new([-1.2, -1.2], [1.2, 1.2]))
     }
     fn draw(&self, angle: &f32, frame: &mut Frame) {

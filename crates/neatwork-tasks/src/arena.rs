@@ -9,13 +9,15 @@ use neatwork_net::{Names, Network, Wiring};
 pub struct Rules {
     /// Ends episodes after this many actions, if the task's own limit is not sooner.
     pub max_steps: u64,
+    /// The latest stage to play, from 0, if the arena has stages.
+    pub stage: usize,
     /// The vector instructions to use.
     pub simd: Simd,
 }
 
 impl Default for Rules {
     fn default() -> Self {
-        Self { max_steps: u64::MAX, simd: Simd::Auto }
+        Self { max_steps: u64::MAX, stage: usize::MAX, simd: Simd::Auto }
     }
 }
 
@@ -48,6 +50,11 @@ pub trait Entrants {
 pub trait Arena: Send + Sync {
     /// Its shape.
     fn spec(&self) -> Spec;
+
+    /// How many stages a curriculum can take it in.
+    fn stages(&self) -> usize {
+        1
+    }
 
     /// Scores one controller of any kind.
     fn score(&self, controller: &mut dyn Controller, seed: Seed, rules: Rules) -> Evaluation;

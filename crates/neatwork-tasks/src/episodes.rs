@@ -1,7 +1,8 @@
 //! The arena of an episodic task.
 
 use neatwork_core::{
-    Controller, Evaluation, Exhibit, Picture, Point, Replay, Seed, Spec, Task, path, play, record,
+    Controller, Episode, Evaluation, Exhibit, Picture, Point, Replay, Seed, Spec, Stage, Task,
+    path, play, record,
 };
 use neatwork_math::{Kernel, Lanes, Simd};
 use neatwork_net::{Names, Network, Wiring};
@@ -17,6 +18,7 @@ use crate::{
 pub struct Episodes {
     game: Box<dyn Game>,
     count: usize,
+    variants: usize,
     names: Names,
     bounds: Vec<[f32; 2]>,
 }
@@ -37,7 +39,7 @@ impl Episodes {
     }
 
     fn of(game: Box<dyn Game>) -> Self {
-        Self { game, count: 1, names: Names::default(), bounds: Vec::new() }
+        Self { game, count: 1, variants: 1, names: Names::default(), bounds: Vec::new() }
     }
 
     /// Gives the least and greatest value along each axis of its behaviours, for MAP-Elites.
@@ -50,6 +52,25 @@ impl Episodes {
     #[must_use]
     pub fn count(self, episodes: usize) -> Self {
         Self { count: episodes.max(1), ..self }
+    }
+
+    /// Plays those episodes on each of this many [variants](neatwork_core::Setup) of the task. Each
+    /// is also a stage, so a curriculum adds them one at a time.
+    #[must_use]
+    pub fn variants(self, variants: usize) -> Self {
+        Self { variants: variants.max(1), ..self }
+    }
+
+    fn variants_under(&self, rules: Rules) -> usize {
+        self.variants.min(rules.stage.saturating_add(1))
+    }
+
+    fn episode(&self, index: usize, seed: Seed, rules: Rules) -> Episode {
+        Episode {
+            seed: episode_seed(seed, index),
+            variant: index % self.variants_under(rules),
+            max_steps: rules.max_steps,
+        }
     }
 
     /// Labels the inputs and outputs, for the champion's file and its picture.
@@ -65,8 +86,13 @@ impl Arena for Episodes {
     }
 
     fn score(&self, controller: &mut dyn Controller, seed: Seed, rules: Rules) -> Evaluation {
-        let seeds = (0..self.count).map(|episode| episode_seed(seed, episode));
-        Evaluation::mean(seeds.map(|seed| self.game.play(controller, seed, rules.max_steps)))
+        let episodes = (0..self.count * self.variants_under(rules))
+            .map(|index| self.episode(index, seed, rules));
+        Evaluation::mean(episodes.map(|episode| self.game.play(controller, episode)))
+    }
+
+    fn stages(&self) -> usize {
+        self.variants
     }
 
     fn score_all(&self, entrants: &mut dyn Entrants, rules: Rules) {
@@ -77,11 +103,21 @@ impl Arena for Episodes {
         }
         let alone =
             |wiring: &Wiring, seed| self.score(&mut Network::from(wiring.clone()), seed, rules);
-        self.game.play_all(Schedule::new(entrants, self.count, &alone), spec, rules.simd);
+        self.game.play_all(
+            Schedule::new(
+                entrants,
+                (self.count * self.variants_under(rules), self.variants_under(rules)),
+                &alone,
+            ),
+            spec,
+            rules.simd,
+        );
     }
 
     fn exhibits(&self, network: &Network, seed: Seed, rules: Rules) -> Vec<Exhibit> {
-        let replay = self.game.record(&mut network.clone(), seed, rules.max_steps);
+        let replay_of =
+            |variant| self.game.record(&mut network.clone(), self.episode(variant, seed, rules));
+        let replay = replay_of(0);
         let steps = replay.frames.last().map_or(0, |frame| frame.step);
         let is_cut = replay.stage.as_ref().is_some_and(|stage| steps == stage.steps)
             && steps < self.spec().max_steps;
@@ -90,11 +126,24 @@ impl Arena for Episodes {
         } else {
             format!("An episode of {steps} steps.")
         };
-        vec![Exhibit { title: "Replay".into(), caption, picture: Picture::Replay(replay) }]
+        let is_partial =
+            self.variants > 1 || replay.stage.as_ref().is_some_and(|stage| stage.window.is_some());
+        let overview = is_partial.then(|| {
+            (0..self.variants.min(16))
+                .map(|variant| replay_of(variant).overview())
+                .collect::<Option<Vec<Stage>>>()
+        });
+        let overview = overview.flatten().map(|stages| Exhibit {
+            title: "Every course".into(),
+            caption: "One whole episode on each, in order.".into(),
+            picture: Picture::Drawings(stages),
+        });
+        let replay = Exhibit { title: "Replay".into(), caption, picture: Picture::Replay(replay) };
+        [replay].into_iter().chain(overview).chain(self.game.portray(network.body())).collect()
     }
 
     fn path(&self, controller: &mut dyn Controller, seed: Seed, rules: Rules) -> Vec<Point> {
-        self.game.path(controller, seed, rules.max_steps)
+        self.game.path(controller, self.episode(0, seed, rules))
     }
 
     fn behaviour_bounds(&self) -> Vec<[f32; 2]> {
@@ -109,9 +158,10 @@ impl Arena for Episodes {
 /// A task with its types erased.
 trait Game: Send + Sync {
     fn spec(&self) -> Spec;
-    fn play(&self, controller: &mut dyn Controller, seed: Seed, max_steps: u64) -> Evaluation;
-    fn record(&self, controller: &mut dyn Controller, seed: Seed, max_steps: u64) -> Replay;
-    fn path(&self, controller: &mut dyn Controller, seed: Seed, max_steps: u64) -> Vec<Point>;
+    fn portray(&self, body: &[f32]) -> Vec<Exhibit>;
+    fn play(&self, controller: &mut dyn Controller, episode: Episode) -> Evaluation;
+    fn record(&self, controller: &mut dyn Controller, episode: Episode) -> Replay;
+    fn path(&self, controller: &mut dyn Controller, episode: Episode) -> Vec<Point>;
     fn play_all(&self, schedule: Schedule<'_>, spec: Spec, simd: Simd);
 }
 
@@ -123,16 +173,20 @@ impl<T: Task + Send + Sync> Game for Played<T> {
         self.0.spec()
     }
 
-    fn play(&self, controller: &mut dyn Controller, seed: Seed, max_steps: u64) -> Evaluation {
-        play(&self.0, controller, seed, max_steps)
+    fn portray(&self, body: &[f32]) -> Vec<Exhibit> {
+        self.0.portray(body)
     }
 
-    fn record(&self, controller: &mut dyn Controller, seed: Seed, max_steps: u64) -> Replay {
-        record(&self.0, controller, seed, max_steps)
+    fn play(&self, controller: &mut dyn Controller, episode: Episode) -> Evaluation {
+        play(&self.0, controller, episode)
     }
 
-    fn path(&self, controller: &mut dyn Controller, seed: Seed, max_steps: u64) -> Vec<Point> {
-        path(&self.0, controller, seed, max_steps)
+    fn record(&self, controller: &mut dyn Controller, episode: Episode) -> Replay {
+        record(&self.0, controller, episode)
+    }
+
+    fn path(&self, controller: &mut dyn Controller, episode: Episode) -> Vec<Point> {
+        path(&self.0, controller, episode)
     }
 
     fn play_all(&self, schedule: Schedule<'_>, spec: Spec, simd: Simd) {

@@ -2,7 +2,7 @@
 
 use std::ops::{Index, IndexMut};
 
-use neatwork_core::{Evaluation, Frame, Seed, Spec, Stage, Step, Tally, Task};
+use neatwork_core::{Evaluation, Exhibit, Frame, Seed, Setup, Spec, Stage, Step, Tally, Task};
 use neatwork_math::Lanes;
 
 /// Every lane's reward for an action, and the lanes whose episode has ended.
@@ -19,6 +19,14 @@ pub struct LaneStep<L: Lanes> {
 pub struct LaneState<'a, L> {
     pub(crate) state: &'a mut [L],
     pub(crate) lane: usize,
+}
+
+impl<L: Lanes> LaneState<'_, L> {
+    /// 0 in every lane, for work on one episode that has lanes of its own, such as many walls.
+    #[inline(always)]
+    pub fn zero(&self) -> L {
+        self.state[0].splat(0.0)
+    }
 }
 
 impl<L: Lanes> Index<usize> for LaneState<'_, L> {
@@ -52,13 +60,16 @@ pub trait LaneTask {
     /// Fills in the start of an episode, over zeros. Take any randomness from `seed`.
     fn reset(&self, seed: Seed, state: &mut [f32]) -> Self::Notes;
 
+    /// Fits an episode that was just reset to a variant or a body, if the task has them.
+    fn prepare(&self, _state: &mut [f32], _notes: &mut Self::Notes, _setup: Setup<'_>) {}
+
     /// Fills in every input of the controllers.
     fn observe<L: Lanes>(&self, state: &[L], inputs: &mut [L]);
 
     /// Acts on the controllers' outputs.
     fn step<L: Lanes>(&self, state: &mut [L], outputs: &[L]) -> LaneStep<L>;
 
-    /// Runs for one episode at a time after each action that does not end it, for work that does
+    /// Runs for one episode at a time after each action, for work that does
     /// not fit lanes.
     #[inline(always)]
     fn follow<L: Lanes>(&self, _state: LaneState<'_, L>, _notes: &mut Self::Notes) {}
@@ -69,12 +80,17 @@ pub trait LaneTask {
     }
 
     /// The view and the scenery of a replay, if the task draws itself.
-    fn stage(&self) -> Option<Stage> {
+    fn stage(&self, _variant: usize) -> Option<Stage> {
         None
     }
 
     /// Draws the things that move.
     fn draw(&self, _state: &[f32], _notes: &Self::Notes, _frame: &mut Frame) {}
+
+    /// Further pictures for a report, such as of a controller's body.
+    fn portray(&self, _body: &[f32]) -> Vec<Exhibit> {
+        Vec::new()
+    }
 }
 
 /// A [`LaneTask`] as an ordinary [`Task`].
@@ -95,6 +111,10 @@ impl<T: LaneTask> Task for OneLane<T> {
         (state, notes, 0.0)
     }
 
+    fn prepare(&self, (state, notes, _): &mut Self::State, setup: Setup<'_>) {
+        self.0.prepare(state, notes, setup);
+    }
+
     fn observe(&self, (state, ..): &Self::State, inputs: &mut [f32]) {
         self.0.observe(state, inputs);
     }
@@ -102,19 +122,20 @@ impl<T: LaneTask> Task for OneLane<T> {
     fn step(&self, (state, notes, total): &mut Self::State, outputs: &[f32]) -> Step {
         let LaneStep { reward, done } = self.0.step(state, outputs);
         *total += reward;
-        if done {
-            return Step::Done(reward.into());
-        }
         self.0.follow(LaneState { state, lane: 0 }, notes);
-        Step::Continue(reward.into())
+        if done { Step::Done(reward.into()) } else { Step::Continue(reward.into()) }
     }
 
     fn score(&self, (state, notes, total): &Self::State, tally: Tally) -> Evaluation {
         self.0.score(state, notes, Tally { reward: (*total).into(), ..tally })
     }
 
-    fn stage(&self) -> Option<Stage> {
-        self.0.stage()
+    fn portray(&self, body: &[f32]) -> Vec<Exhibit> {
+        self.0.portray(body)
+    }
+
+    fn stage(&self, variant: usize) -> Option<Stage> {
+        self.0.stage(variant)
     }
 
     fn draw(&self, (state, notes, _): &Self::State, frame: &mut Frame) {

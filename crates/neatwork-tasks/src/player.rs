@@ -2,7 +2,7 @@
 
 use std::collections::VecDeque;
 
-use neatwork_core::{Evaluation, Seed, Spec};
+use neatwork_core::{Evaluation, Seed, Setup, Spec};
 use neatwork_math::{Lanes, MAX_WIDTH};
 use neatwork_net::{Pack, Wiring};
 
@@ -25,6 +25,7 @@ struct Job {
 pub(crate) struct Schedule<'a> {
     entrants: &'a mut dyn Entrants,
     episodes: usize,
+    variants: usize,
     /// Scores a network that cannot be packed.
     alone: &'a dyn Fn(&Wiring, Seed) -> Evaluation,
     /// The entrant whose episodes are being handed out, with the next of them.
@@ -37,12 +38,13 @@ pub(crate) struct Schedule<'a> {
 impl<'a> Schedule<'a> {
     pub fn new(
         entrants: &'a mut dyn Entrants,
-        episodes: usize,
+        (episodes, variants): (usize, usize),
         alone: &'a dyn Fn(&Wiring, Seed) -> Evaluation,
     ) -> Self {
         Self {
             entrants,
             episodes,
+            variants,
             alone,
             current: None,
             wiring: Wiring::default(),
@@ -120,7 +122,11 @@ pub(crate) fn play_all<L: Lanes>(
             } else {
                 pack.load(lane, &schedule.wiring);
             }
-            world.begin(lane, seed);
+            world.begin(
+                lane,
+                seed,
+                Setup::new(job.episode % schedule.variants, schedule.wiring.body()),
+            );
             (jobs[lane], began[lane]) = (job, clock);
             active |= 1 << lane;
         }

@@ -214,7 +214,7 @@ impl LaneTask for Vacuum {
         Evaluation::new(coverage).solved_if(cells >= self.reachable).with_behaviour(behaviour)
     }
 
-    fn stage(&self) -> Option<Stage> {
+    fn stage(&self, _: usize) -> Option<Stage> {
         let mut stage = Stage::new([-4.0; 2], [ROOM + 4.0; 2]);
         for line in (1..self.grid).map(|line| line as f32 * ROOM / self.grid as f32) {
             stage.scenery.line(Role::Faint, [[line, 0.0], [line, ROOM]]);

@@ -1,6 +1,6 @@
 //! One episode in each lane, whether the physics runs in lanes or one episode at a time.
 
-use neatwork_core::{Evaluation, Seed, Tally, Task};
+use neatwork_core::{Evaluation, Seed, Setup, Tally, Task};
 use neatwork_math::{Lanes, Mask};
 
 use neatwork_net::{Memory, Wiring};
@@ -18,7 +18,7 @@ pub(crate) fn lanes_of(mut bits: u32) -> impl Iterator<Item = usize> {
 }
 
 pub(crate) trait World<L> {
-    fn begin(&mut self, lane: usize, seed: Seed);
+    fn begin(&mut self, lane: usize, seed: Seed, setup: Setup<'_>);
     fn observe(&mut self, active: u32, inputs: &mut [L]);
     /// Returns the active lanes whose episode has ended.
     fn step(&mut self, active: u32, outputs: &[L]) -> u32;
@@ -42,8 +42,9 @@ impl<'a, T: Task> ScalarWorld<'a, T> {
 }
 
 impl<T: Task, L: Lanes> World<L> for ScalarWorld<'_, T> {
-    fn begin(&mut self, lane: usize, seed: Seed) {
-        self.episodes[lane] = Some((self.task.reset(seed), Tally::default()));
+    fn begin(&mut self, lane: usize, seed: Seed, setup: Setup<'_>) {
+        let (state, _) = self.episodes[lane].insert((self.task.reset(seed), Tally::default()));
+        self.task.prepare(state, setup);
     }
 
     #[inline(always)]
@@ -111,7 +112,8 @@ impl<'a, T: LaneTask, L: Lanes> LaneWorld<'a, T, L> {
     #[inline(always)]
     pub fn new(task: &'a T, zero: L) -> Self {
         let mut row = vec![0.0; T::VARIABLES];
-        task.reset(Seed(0), &mut row);
+        let mut notes = task.reset(Seed(0), &mut row);
+        task.prepare(&mut row, &mut notes, Setup::new(0, &[]));
         let mut parked = vec![zero; T::VARIABLES];
         parked.iter_mut().zip(&row).for_each(|(all, &own)| all.lanes_mut().fill(own));
         let notes = (0..L::WIDTH).map(|_| None).collect();
@@ -121,9 +123,10 @@ impl<'a, T: LaneTask, L: Lanes> LaneWorld<'a, T, L> {
 
 impl<T: LaneTask, L: Lanes> World<L> for LaneWorld<'_, T, L> {
     #[inline(always)]
-    fn begin(&mut self, lane: usize, seed: Seed) {
+    fn begin(&mut self, lane: usize, seed: Seed, setup: Setup<'_>) {
         self.row.fill(0.0);
-        self.notes[lane] = Some(self.task.reset(seed, &mut self.row));
+        let notes = self.notes[lane].insert(self.task.reset(seed, &mut self.row));
+        self.task.prepare(&mut self.row, notes, setup);
         self.state.iter_mut().zip(&self.row).for_each(|(all, &own)| all.lanes_mut()[lane] = own);
         self.rewards.lanes_mut()[lane] = 0.0;
     }
@@ -141,7 +144,7 @@ impl<T: LaneTask, L: Lanes> World<L> for LaneWorld<'_, T, L> {
         let ended = step.done.bits();
         // A fixed count of lanes lets the loop vanish for a task that follows nothing.
         for (lane, notes) in self.notes[..L::WIDTH].iter_mut().enumerate() {
-            if let Some(notes) = notes.as_mut().filter(|_| (active & !ended) >> lane & 1 == 1) {
+            if let Some(notes) = notes.as_mut().filter(|_| active >> lane & 1 == 1) {
                 self.task.follow(LaneState { state, lane }, notes);
             }
         }
@@ -168,9 +171,7 @@ impl<T: LaneTask, L: Lanes> World<L> for LaneWorld<'_, T, L> {
             self.task.observe(state, &mut inputs);
             let step = self.task.step(state, wiring.activate(&mut memory, &inputs));
             self.rewards.lanes_mut()[lane] += step.reward;
-            if !step.done {
-                self.task.follow(LaneState { state, lane: 0 }, notes);
-            }
+            self.task.follow(LaneState { state, lane: 0 }, notes);
             step.done
         };
         let steps = (1..=most).find(ends).unwrap_or(most);

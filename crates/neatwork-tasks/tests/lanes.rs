@@ -25,6 +25,7 @@ fn random_network(spec: Spec, rng: &mut Rng) -> Network {
             aggregation,
         });
     }
+    builder.body(&[rng.within(1.0), rng.within(1.0)]);
     builder.finish(spec.inputs + nodes - spec.outputs..spec.inputs + nodes);
     wiring.into()
 }
@@ -52,7 +53,10 @@ impl Task for Drift {
 
 #[test]
 fn lanes_give_the_bits_of_scalars() {
-    let arenas: [Box<dyn Arena>; 8] = [
+    let arenas: [Box<dyn Arena>; 9] = [
+        Box::new(
+            Race::new([1, 8].into_iter().filter_map(Track::built_in).collect()).unwrap().arena(),
+        ),
         Box::new(Maze::medium().arena()),
         Box::new(Vacuum::new(8, &[[100.0, 350.0, 500.0, 400.0]]).unwrap().arena()),
         Box::new(Xor),
@@ -74,7 +78,7 @@ fn lanes_give_the_bits_of_scalars() {
             );
         }
         for max_steps in [0, 7, 2000] {
-            let rules = |simd| Rules { max_steps, simd };
+            let rules = |simd| Rules { max_steps, simd, ..Rules::default() };
             let entries = || networks.iter().zip((0..).map(Seed));
             let alone: Vec<Evaluation> = entries()
                 .map(|(net, seed)| arena.score(&mut net.clone(), seed, rules(Simd::Off)))

@@ -48,6 +48,8 @@ pub struct Generation {
     pub networks: Vec<Network>,
     /// A seed for the world that they play in, new each generation.
     pub seed: Seed,
+    /// The latest stage of a curriculum to score them on, from 0.
+    pub stage: usize,
     ticket: Ticket,
 }
 
@@ -56,7 +58,7 @@ impl Evolution {
     pub fn ask(&mut self) -> Generation {
         let batch = self.search.ask();
         let networks = batch.genomes().iter().map(Genome::network).collect();
-        Generation { networks, seed: batch.seed(0), ticket: batch.ticket() }
+        Generation { networks, seed: batch.seed(0), stage: batch.stage(), ticket: batch.ticket() }
     }
 
     /// Takes one fitness for each network, in order. A wrong count, a generation that was told
@@ -128,6 +130,7 @@ impl Evolution {
             ("run.seed", old.run.seed == new.run.seed),
             ("run.preset", old.run.preset == new.run.preset),
             ("run.start_from", old.run.start_from == new.run.start_from),
+            ("run.strategy", old.run.strategy == new.run.strategy),
             ("run.search", old.run.search == new.run.search),
             ("diversity", grid_of(old) == grid_of(new)),
             ("task", old.task == new.task),

@@ -50,8 +50,8 @@ pub use neatwork_tasks as tasks;
 pub use outcome::Outcome;
 pub use scoring::Trial;
 pub use settings::{
-    Ablation, Baseline, Diversity, Preset, Reward, RunSettings, Settings, SettingsFile, TaskName,
-    TaskSettings,
+    Ablation, Baseline, Breeder, Diversity, Preset, Reward, RunSettings, Settings, SettingsFile,
+    TaskName, TaskSettings,
 };
 pub use store::Checkpoint;
 #[cfg(feature = "files")]

@@ -36,8 +36,8 @@ pub struct Neat<'a> {
     base: Option<Settings>,
     preset: Option<Preset>,
     search: Option<Reward>,
-    /// Those of the arena that the run will be in.
-    bounds: Vec<[f32; 2]>,
+    /// What the arena that the run will be in says of itself.
+    traits: Option<ArenaTraits>,
     changes: Vec<Change<'a>>,
     ancestors: Vec<Result<Genome, Error>>,
     names: Option<Names>,
@@ -47,6 +47,35 @@ pub struct Neat<'a> {
 }
 
 type Change<'a> = Box<dyn FnOnce(&mut Settings) + 'a>;
+
+/// The settings that an arena supplies.
+struct ArenaTraits {
+    bounds: Vec<[f32; 2]>,
+    body_genes: usize,
+    stages: usize,
+}
+
+impl ArenaTraits {
+    fn of(arena: &dyn Arena) -> Self {
+        Self {
+            bounds: arena.behaviour_bounds(),
+            body_genes: arena.spec().body,
+            stages: arena.stages(),
+        }
+    }
+
+    fn fill_in(self, settings: &mut Settings) {
+        if settings.diversity.bounds.is_empty() {
+            settings.diversity.bounds = self.bounds;
+        }
+        settings.genome.body_genes = settings.genome.body_genes.max(self.body_genes);
+        settings.goal.stages = self.stages;
+        let goal = &mut settings.goal;
+        if goal.max_evaluations.or(goal.max_generations).is_none() {
+            goal.max_evaluations = settings.task.name.and_then(TaskName::budget);
+        }
+    }
+}
 
 enum Origin {
     Shape {
@@ -98,7 +127,7 @@ impl<'a> Neat<'a> {
             base: None,
             preset: None,
             search: None,
-            bounds: Vec::new(),
+            traits: None,
             changes: Vec::new(),
             ancestors: Vec::new(),
             names: None,
@@ -182,6 +211,14 @@ impl<'a> Neat<'a> {
     /// Stops after this many generations in all.
     pub fn max_generations(self, generations: u64) -> Self {
         self.configure(move |settings| settings.goal.max_generations = Some(generations))
+    }
+
+    /// Learns in `stages`, adding the next whenever a generation's best fitness is this good. The
+    /// fitness function reads [`Trial::stage`]; an arena has its own number of stages.
+    pub fn curriculum(self, stages: usize, fitness: f64) -> Self {
+        self.configure(move |settings| {
+            (settings.goal.stages, settings.goal.next_stage_at) = (stages, Some(fitness))
+        })
     }
 
     /// Spends the whole budget, past a solution.
@@ -272,7 +309,7 @@ impl<'a> Neat<'a> {
     /// Runs in an arena, on all cores and in vector lanes.
     pub fn run_in(mut self, arena: &dyn Arena) -> Result<Outcome, Error> {
         let simd = self.simd;
-        self.bounds = arena.behaviour_bounds();
+        self.traits = Some(ArenaTraits::of(arena));
         let (evolution, attendants) = self.begin()?;
         run_in_arena(evolution, attendants, arena, simd)
     }
@@ -363,8 +400,8 @@ impl<'a> Neat<'a> {
             Origin::Shape { inputs, outputs, .. } => (*inputs, *outputs),
             Origin::Task(_) => {
                 let arena = settings.task.arena()?;
-                self.bounds = arena.behaviour_bounds();
-                if self.bounds.is_empty() && settings.run.search.needs_behaviour() {
+                let traits = self.traits.insert(ArenaTraits::of(&*arena));
+                if traits.bounds.is_empty() && settings.run.search.needs_behaviour() {
                     let (search, allowed) = (
                         serde_json::json!(settings.run.search),
                         "objective or random, since the task has no behaviour",
@@ -375,9 +412,7 @@ impl<'a> Neat<'a> {
             }
             Origin::Continued(evolution) => evolution.shape(),
         };
-        if settings.diversity.bounds.is_empty() {
-            settings.diversity.bounds = std::mem::take(&mut self.bounds);
-        }
+        self.traits.take().into_iter().for_each(|traits| traits.fill_in(&mut settings));
         let pool =
             gene_pool(shape, &settings, self.ancestors.drain(..).collect::<Result<_, _>>()?)?;
         Ok((settings, seed, pool))

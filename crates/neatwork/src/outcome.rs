@@ -37,6 +37,8 @@ pub struct Outcome {
     pub tests: u64,
     /// Evaluations outside the count, spent on detecting noise and confirming champions.
     pub confirmations: u64,
+    /// The generation in which a curriculum added each stage after the first.
+    pub stage_starts: Vec<u64>,
     /// What else it kept, if its evaluations have behaviours.
     pub findings: Findings,
     /// The settings that repeat the run.
@@ -46,6 +48,11 @@ pub struct Outcome {
 }
 
 impl Outcome {
+    /// How it ended, in a word or two. Some tasks have no solution, only better and worse.
+    pub fn verdict(&self) -> &'static str {
+        self.settings.verdict(self.solved)
+    }
+
     pub(crate) fn new(outcome: neatwork_evolve::Outcome<Genome>, evolution: &Evolution) -> Self {
         let pruned = outcome.champion.genome.pruned();
         let mut champion = pruned.network();
@@ -66,6 +73,7 @@ impl Outcome {
             genome: outcome.champion.genome,
             size: pruned.size(),
             found_in: outcome.champion.generation,
+            stage_starts: evolution.search.stage_starts().into(),
             stop: outcome.stop,
             seed: evolution.search.seed(),
             evaluations: outcome.evaluations,

@@ -18,6 +18,8 @@ pub struct Trial {
     /// A seed that the whole generation has. Networks that meet the same luck are ranked more
     /// truly, so prefer this one for starting positions and opponents.
     pub shared_seed: Seed,
+    /// The latest stage of a curriculum to score on, from 0.
+    pub stage: usize,
 }
 
 /// Evaluates every member that `desk` can claim, reusing one network's buffers.
@@ -29,7 +31,11 @@ fn work_through<R: IntoEvaluation>(
 ) {
     while let Some(index) = desk.claim() {
         network.rewire(|wiring| batch.genomes()[index].wire(wiring));
-        let trial = Trial { seed: batch.own_seed(index), shared_seed: batch.seed(index) };
+        let trial = Trial {
+            seed: batch.own_seed(index),
+            shared_seed: batch.seed(index),
+            stage: batch.stage(),
+        };
         desk.finish(index, fitness(network, trial).into_evaluation());
     }
 }
@@ -110,7 +116,10 @@ impl Evaluator<Genome> for InArena<'_> {
         results: &mut Vec<Evaluation>,
     ) -> Result<(), Failure> {
         self.dispatcher.share(batch, &mut self.wirings, results, |wiring, desk| {
-            self.arena.score_all(&mut Queue { desk, batch, wiring }, self.rules);
+            self.arena.score_all(
+                &mut Queue { desk, batch, wiring },
+                Rules { stage: batch.stage(), ..self.rules },
+            );
         })
     }
 

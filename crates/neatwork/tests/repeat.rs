@@ -200,3 +200,75 @@ fn two_runs_in_one_process_do_not_affect_each_other() {
         assert_eq!(mixed.genomes(), alone.genomes());
     }
 }
+
+#[test]
+fn a_curriculum_adds_stages_scores_afresh_and_survives_a_checkpoint() {
+    // Each stage asks for one more case of XOR, and the worst of them counts.
+    let fitness = |net: &mut Network, trial: Trial| {
+        let cases = [([0., 1.], 1.), ([0., 0.], 0.), ([1., 0.], 1.), ([1., 1.], 0.)];
+        cases[..=trial.stage]
+            .iter()
+            .map(|(x, y)| 1.0 - (net.activate(x)[0] - y).abs())
+            .fold(1.0, f32::min)
+    };
+    for preset in PRESETS {
+        let (folder, mut records) = (tempfile::tempdir().unwrap(), Vec::new());
+        let staged = || neat(preset).curriculum(4, 0.8).target(0.7).max_evaluations(200_000);
+        let whole = staged()
+            .observe(|record: &Record| records.push(record.clone()))
+            .run_seeded(fitness)
+            .unwrap();
+        assert!(
+            whole.solved && xor(&mut whole.champion.clone()) > 2.8 && whole.stage_starts.len() == 3
+        );
+        for pair in records.windows(2) {
+            let is_added = whole.stage_starts.contains(&pair[1].generation);
+            assert_eq!(is_added, pair[0].generation_best >= 0.8 && pair[0].stage < 3);
+            assert!(
+                !is_added
+                    || pair[1].stage == pair[0].stage + 1
+                        && pair[1].mean_connections == pair[0].mean_connections
+            );
+        }
+        staged()
+            .max_generations(whole.stage_starts[1] - 1)
+            .save_to(folder.path())
+            .run_seeded(fitness)
+            .unwrap();
+        let resumed = Neat::resume(folder.path())
+            .unwrap()
+            .configure(|settings| settings.goal.max_generations = None);
+        assert_eq!(resumed.run_seeded(fitness).unwrap(), whole);
+    }
+}
+
+#[test]
+fn body_genes_evolve_only_while_they_are_released() {
+    let fitness =
+        |net: &mut Network| 9.0 - (net.body()[0] - 1.0).abs() - (net.body()[1] + 2.0).abs();
+    for preset in PRESETS {
+        let mut evolution =
+            neat(preset).configure(|settings| settings.genome.body_genes = 2).start().unwrap();
+        advance(&mut evolution, 20, fitness);
+        assert!(evolution.genomes().iter().all(|genome| genome.body() == [0.0; 2]));
+        evolution.configure(|settings| settings.genome.evolve_body = true).unwrap();
+        advance(&mut evolution, 150, fitness);
+        let outcome = evolution.outcome().unwrap();
+        assert!(
+            outcome.fitness > 8.8
+                && Network::from_json(&outcome.champion.to_json()).unwrap().body()
+                    == outcome.genome.body()
+        );
+
+        evolution.configure(|settings| settings.genome.evolve_body = false).unwrap();
+        let last: Vec<_> =
+            evolution.genomes().iter().map(|genome| genome.body().to_vec()).collect();
+        advance(&mut evolution, 1, fitness);
+        let bodies: std::collections::BTreeSet<_> =
+            evolution.genomes().iter().map(|genome| genome.body()[0].to_bits()).collect();
+        assert!(
+            bodies.len() <= 2
+                || evolution.genomes().iter().all(|genome| last.contains(&genome.body().to_vec()))
+        );
+    }
+}

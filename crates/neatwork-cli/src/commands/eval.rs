@@ -101,10 +101,6 @@ impl Eval {
         } else {
             String::new()
         };
-        Ok(say(format_args!(
-            "Fitness {}{spread}: {}.",
-            figure(fitness),
-            if solved { "solved" } else { "not solved" }
-        ))?)
+        Ok(say(format_args!("Fitness {}{spread}: {}.", figure(fitness), settings.verdict(solved)))?)
     }
 }

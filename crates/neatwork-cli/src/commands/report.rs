@@ -34,7 +34,9 @@ fn command_for(settings: &Settings) -> Option<String> {
     let task = settings.task.name?;
     let mut preset = Settings::rewarding(settings.run.search, settings.run.preset, Some(task));
     (preset.run.preset, preset.run.search) = Default::default();
-    preset.diversity.bounds = settings.task.arena().ok()?.behaviour_bounds();
+    let arena = settings.task.arena().ok()?;
+    (preset.diversity.bounds, preset.genome.body_genes, preset.goal.stages) =
+        (arena.behaviour_bounds(), arena.spec().body, arena.stages());
     let preset = preset.entries();
     let entries = settings.entries();
     let flag = |(key, value): &(String, String)| match key.as_str() {
@@ -54,6 +56,13 @@ fn command_for(settings: &Settings) -> Option<String> {
             ))
         }
         "goal.max_generations" => Some(format!(" --generations {value}")),
+        "task.tracks" => {
+            Some(format!(" --track {}", shlex::try_quote(&settings.task.tracks.join(",")).ok()?))
+        }
+        "goal.next_stage_at" if settings.goal.next_stage_at == Some(crate::flags::INCREMENT_AT) => {
+            Some(" --incremental".into())
+        }
+        "genome.evolve_body" => Some(" --evolve-body".into()),
         "goal.keep_going" => Some(" --keep-going".into()),
         _ => None,
     };

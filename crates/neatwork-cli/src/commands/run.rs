@@ -176,26 +176,27 @@ impl Session {
 
 fn to_json(outcome: &Outcome, seconds: f64) -> serde_json::Value {
     json!({
-        "task": outcome.settings.task.name,
-        "seed": outcome.seed,
-        "solved": outcome.solved,
-        "evaluations": outcome.evaluations,
-        "generations": outcome.generations,
-        "fitness": outcome.fitness,
-        "hidden_nodes": outcome.size.hidden_nodes,
-        "connections": outcome.size.connections,
-        "mean_connections": outcome.last.mean_connections,
-        "steps": outcome.steps,
-        "tests": outcome.tests,
-        "seconds": seconds,
-    })
+           "task": outcome.settings.task.name,
+           "seed": outcome.seed,
+           "solved": outcome.solved,
+           "evaluations": outcome.evaluations,
+           "generations": outcome.generations,
+           "fitness": outcome.fitness,
+           "hidden_nodes": outcome.size.hidden_nodes,
+           "connections": outcome.size.connections,
+           "mean_connections": outcome.last.mean_connections,
+           "steps": outcome.steps,
+           "tests": outcome.tests,
+    "stage_generations": outcome.stage_starts,
+           "seconds": seconds,
+       })
 }
 
 fn to_sentence(outcome: &Outcome, seconds: f64) -> String {
     format!(
         "Seed {}: {} after {} ({}, {seconds:.2} s). Fitness {}, with {} and {}.",
         outcome.seed,
-        if outcome.solved { "solved" } else { "not solved" },
+        outcome.verdict(),
         counted(outcome.evaluations, "evaluation"),
         counted(outcome.generations, "generation"),
         figure(outcome.fitness),

@@ -28,6 +28,15 @@ enum Shape {
     Diagonal(Vec<f64>),
 }
 
+/// Where a weight of an extended distribution comes from.
+#[derive(Clone, Copy)]
+pub(super) enum Origin {
+    /// It was at this index.
+    Old(usize),
+    /// It is new, with this standard deviation.
+    New(f64),
+}
+
 /// `target += source × factor`
 #[inline]
 fn add_scaled(target: &mut [f64], source: &[f64], factor: f64) {
@@ -43,30 +52,36 @@ impl Gaussian {
     pub fn new(mean: Vec<f64>, step: f64, full_limit: usize) -> Self {
         let empty =
             Self { mean: Vec::new(), step, shape: Shape::Full(Vec::new()), path: Vec::new() };
-        empty.extended(mean, 1.0, |_| step, full_limit)
+        let origins = vec![Origin::New(step); mean.len()];
+        empty.extended(mean, 1.0, &origins, full_limit)
     }
 
-    /// A copy around `mean`, which may have more weights. The old ones keep their shape, widened by
-    /// a factor; each new one gets the deviation that `deviation` gives for its index.
+    /// A copy around `mean`, whose weights have these origins. Old ones keep their shape, widened
+    /// by a factor.
     pub fn extended(
         &self,
         mean: Vec<f64>,
         widen: f64,
-        deviation: impl Fn(usize) -> f64,
+        origins: &[Origin],
         full_limit: usize,
     ) -> Self {
         let (old, new, step) = (self.mean.len(), mean.len(), self.step * widen);
-        let diagonal = |index| if index < old { self.deviation(index) * widen } else { deviation(index) } / step;
         let shape = match &self.shape {
             Shape::Full(columns) if new <= full_limit => {
-                let mut grown = vec![0.0; new * new];
-                for column in 0..old {
-                    grown[column * new..][..old].copy_from_slice(&columns[column * old..][..old]);
-                }
-                (old..new).for_each(|index| grown[index * new + index] = diagonal(index));
-                Shape::Full(grown)
+                let entry = |index: usize| match (origins[index / new], origins[index % new]) {
+                    (Origin::Old(column), Origin::Old(row)) => columns[column * old + row],
+                    (Origin::New(deviation), _) if index / new == index % new => deviation / step,
+                    _ => 0.0,
+                };
+                Shape::Full((0..new * new).map(entry).collect())
             }
-            _ => Shape::Diagonal((0..new).map(diagonal).collect()),
+            _ => {
+                let deviations = origins.iter().map(|&origin| match origin {
+                    Origin::Old(index) => self.deviation(index) * widen,
+                    Origin::New(deviation) => deviation,
+                });
+                Shape::Diagonal(deviations.map(|deviation| deviation / step).collect())
+            }
         };
         Self { path: vec![0.0; new], mean, step, shape }
     }

@@ -52,6 +52,7 @@ pub struct Adaptive<G: Grow> {
     /// How many of the guests are starting genomes.
     arriving: usize,
     best: Option<(G, f64)>,
+    renewing: bool,
     generation: u64,
 }
 
@@ -72,6 +73,7 @@ impl<G: Grow> Adaptive<G> {
             waiting: Vec::new(),
             arriving: 0,
             best: None,
+            renewing: false,
             generation: 0,
         })
     }
@@ -91,6 +93,11 @@ impl<G: Grow> Adaptive<G> {
         (self.population, self.settings) =
             (population.map(check_population).transpose()?, Checked::new(settings)?);
         Ok(())
+    }
+
+    /// Retires every species after this generation, so that a changed context takes effect.
+    pub fn renew(&mut self) {
+        self.renewing = true;
     }
 
     /// What the genomes share.
@@ -225,9 +232,17 @@ impl<G: Grow> Strategy for Adaptive<G> {
             let members = start..start + tuner.members;
             start = members.end;
             !tuner.tell(&self.candidates[members.clone()], &scores[members], &self.settings)
+                || self.renewing
         });
         stalled.for_each(|tuner| self.nursery.retire(tuner));
+        self.renewing = false;
         self.propose(seed, workers);
+    }
+
+    fn forget_scores(&mut self) {
+        self.best = None;
+        self.nursery.forget_scores();
+        self.tuners.iter_mut().for_each(Tuner::forget_scores);
     }
 
     fn species(&self) -> Vec<SpeciesSize> {

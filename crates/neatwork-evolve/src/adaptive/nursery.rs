@@ -2,12 +2,14 @@
 //!
 //! The constants here were chosen on the built-in tasks and the suite in `benches/`, together.
 
+use std::collections::BTreeMap;
+
 use neatwork_core::{Grow, Rng};
 use serde::{Deserialize, Serialize};
 
 use super::{
     Adaptation,
-    gaussian::Gaussian,
+    gaussian::{Gaussian, Origin},
     tuner::{Lineage, Tuner},
 };
 use crate::{SpeciesId, error::COUNTER_LIMIT, strategy::rank_key};
@@ -54,6 +56,12 @@ impl<G: Grow> Nursery<G> {
         }
     }
 
+    /// Ranks the parents below whatever retires next, since their scores mean nothing now.
+    pub fn forget_scores(&mut self) {
+        self.parents.iter_mut().for_each(|parent| parent.score = f64::NEG_INFINITY);
+        self.balance = self.balance.min(0.0);
+    }
+
     fn admit(&mut self, parent: Parent<G>) {
         // The newcomer goes before its equals, so that a plateau is still explored.
         let place =
@@ -96,11 +104,17 @@ impl<G: Grow> Nursery<G> {
         let mut genome = parent.genome.clone();
         (0..=rng.index(3)).for_each(|_| genome.grow(context, rng));
 
-        let mut mean = weights_of(&genome);
-        let old = &mut mean[..parent.gaussian.mean.len()];
-        let size = (old.iter().map(|x| x * x).sum::<f64>() / old.len() as f64).sqrt();
+        let (mut mean, inherited) = (weights_of(&genome), parent.genome.weights());
+        let places: BTreeMap<_, _> =
+            (0..inherited.len()).map(|index| (parent.genome.weight_id(index), index)).collect();
+        let place = |index: usize| places.get(&genome.weight_id(index)).copied();
+        let size = (inherited.iter().map(|&x| f64::from(x * x)).sum::<f64>()
+            / inherited.len() as f64)
+            .sqrt();
         if size > SATURATION && rng.chance(0.5) {
-            old.iter_mut().for_each(|weight| *weight *= SATURATION / size);
+            (0..mean.len())
+                .filter(|&index| place(index).is_some())
+                .for_each(|index| mean[index] *= SATURATION / size);
         }
         // Anything from carrying on as it was to a shake nearly as hard as a restart's.
         let (spread, fresh) = (parent.gaussian.spread().max(1e-12), step_for(mean.len(), settings));
@@ -109,7 +123,10 @@ impl<G: Grow> Nursery<G> {
         let deviation = |index: usize| {
             (spread * widen).max(if genome.weights()[index] == 0.0 { 0.0 } else { fresh / 2.0 })
         };
-        let gaussian = parent.gaussian.extended(mean, widen, deviation, settings.full_covariance);
+        let origins: Vec<_> = (0..mean.len())
+            .map(|index| place(index).map_or(Origin::New(deviation(index)), Origin::Old))
+            .collect();
+        let gaussian = parent.gaussian.extended(mean, widen, &origins, settings.full_covariance);
         (genome, gaussian)
     }
 

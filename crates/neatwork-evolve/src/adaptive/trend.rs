@@ -17,6 +17,10 @@ impl Trend {
         Self { window: window.max(2), origin: None, recent: Vec::new() }
     }
 
+    pub fn clear(&mut self) {
+        *self = Self::new(self.window);
+    }
+
     pub fn note(&mut self, best: f64, median: f64) {
         // Finite stand-ins keep NaN and infinities out of the differences.
         let tame = |score: f64| if score.is_nan() { -1e300 } else { score.clamp(-1e300, 1e300) };

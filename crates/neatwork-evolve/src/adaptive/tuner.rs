@@ -106,6 +106,11 @@ impl<G: Grow> Tuner<G> {
             && !self.trend.has_stalled(settings.stall)
     }
 
+    pub fn forget_scores(&mut self) {
+        (self.score, self.spent) = (None, 0);
+        self.trend.clear();
+    }
+
     fn learn(&mut self) {
         let mut ranking: Vec<(u64, usize)> =
             self.scores.iter().map(|&score| rank_key(score)).zip(0..).collect();

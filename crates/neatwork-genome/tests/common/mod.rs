@@ -33,6 +33,8 @@ pub fn genes(inputs: usize, hidden: &[u64], links: &[(u64, u64, u64, f32)]) -> G
         readout: Readout::Plain,
         nodes,
         links: links.iter().map(link).collect(),
+        body: Vec::new(),
+        body_is_free: false,
     }
 }
 

@@ -1,7 +1,7 @@
 const FRAMES_A_SECOND = 50;
 
 for (const replay of document.querySelectorAll(".replay")) {
-  const { steps, shapes, paths, trail } = JSON.parse(replay.querySelector("script").textContent);
+  const { steps, shapes, paths, trail, follows } = JSON.parse(replay.querySelector("script").textContent);
   const [button, slider, counter, actors] = ["button", "input", "output", ".actors"].map(part => replay.querySelector(part));
   const last = steps.length - 1;
   // A short episode, such as a board game, is played slowly enough to follow.
@@ -15,6 +15,10 @@ for (const replay of document.querySelectorAll(".replay")) {
       cursor.setAttribute("transform", `translate(${cursor.dataset.span * steps[frame] / (steps[last] || 1)})`);
     }
     if (!actors) return;
+    if (follows && trail[frame]) {
+      const view = actors.ownerSVGElement.viewBox.baseVal;
+      [view.x, view.y] = [trail[frame][0] - view.width / 2, trail[frame][1] - view.height / 2];
+    }
     actors.replaceChildren(...shapes[frame].map(number => {
       const [classes, data] = paths[number];
       const path = document.createElementNS(actors.namespaceURI, "path");
@@ -50,5 +54,5 @@ for (const replay of document.querySelectorAll(".replay")) {
     show(slider.valueAsNumber);
   });
   // A trail is best seen whole, until it is played.
-  show(trail?.length ? last : 0);
+  show(trail?.length && !follows ? last : 0);
 }

@@ -11,7 +11,7 @@ use crate::{Figure, chart::WIDTH, figure::px};
 /// are short whole numbers.
 const FINENESS: f64 = 8.0;
 
-/// Fits a stage's view into a box.
+/// Fits a stage's view, or a window of it, into a box.
 pub(crate) struct Projection {
     upper_left: [f64; 2],
     /// Whether x runs to the right, and y down, as 1 or −1.
@@ -21,9 +21,10 @@ pub(crate) struct Projection {
 }
 
 impl Projection {
-    pub fn new(stage: &Stage, room: [f64; 2]) -> Self {
+    pub fn new(stage: &Stage, window: Option<[f32; 2]>, room: [f64; 2]) -> Self {
         let [[left, bottom], [right, top]] = stage.view.map(|corner| corner.map(f64::from));
-        let [width, height] = [right - left, top - bottom]
+        let [width, height] = window
+            .map_or([right - left, top - bottom], |size| size.map(f64::from))
             .map(|side| if side.is_normal() { side.abs() } else { 1.0 });
         let zoom = (room[0] / width).min(room[1] / height);
         Self {
@@ -97,12 +98,12 @@ pub(crate) fn drawings(title: &str, stages: &[Stage]) -> Figure {
     let cell = (WIDTH + GAP) / columns;
     let projections: Vec<_> = stages
         .iter()
-        .map(|stage| Projection::new(stage, [cell - GAP, (cell - GAP).min(340.0)]))
+        .map(|stage| Projection::new(stage, None, [cell - GAP, (cell - GAP).min(340.0)]))
         .collect();
     let row_height =
         projections.iter().map(|projection| projection.size[1]).fold(0.0, f64::max) + GAP;
     let body = html! {
-        g.small[stages.len() > 1] {
+        g.small[stages.iter().any(|stage| stages.len() > 1 || stage.window.is_some())] {
             @for (index, (stage, projection)) in stages.iter().zip(&projections).enumerate() {
                 @let x = (index as f64 % columns) * cell + (cell - GAP - projection.size[0]) / 2.0;
                 (projection.window([x, (index as f64 / columns).floor() * row_height], projection.draw(&stage.scenery)))

@@ -41,6 +41,22 @@ fn lines(
     for (_, class, value) in series.iter().rev() {
         chart.line(class, records.iter().map(|record| (record.evaluations as f64, value(record))));
     }
+    let mut labelled = f64::MIN;
+    for added in
+        records.windows(2).filter(|pair| pair[1].stage > pair[0].stage).map(|pair| &pair[1])
+    {
+        let ([x, _], [_, bottom], [_, top]) = (
+            chart.at(added.evaluations as f64, 0.0),
+            chart.at_shares(0.0, 0.0),
+            chart.at_shares(0.0, 1.0),
+        );
+        let has_room = x - labelled > 9.0;
+        labelled = if has_room { x } else { labelled };
+        chart.add(html! {
+            path.axis.dashed d={ "M" (x) " " (bottom) "V" (top) } {}
+            @if has_room { text.middle.tiny x=(x) y=(top - 2.0) { (added.stage + 1) } }
+        });
+    }
     chart.finish(title)
 }
 
@@ -51,13 +67,17 @@ pub(crate) fn fitness(history: &History) -> Figure {
         ("generation's mean", "c2 thin", |record| record.mean),
     ];
     let figure = lines("Fitness", "fitness", history.records(), &series, Scale::fitting);
-    match history.nans() {
-        0 => figure,
-        nans => figure.captioned(format!(
-            "{} gave NaN, which ranks last and is left out of the mean.",
-            counted(nans, "evaluation")
-        )),
-    }
+    let nans = (history.nans() > 0).then(|| {
+        format!(
+            "{} gave NaN, which ranks last and is left out of the mean. ",
+            counted(history.nans(), "evaluation")
+        )
+    });
+    let starts: Vec<String> = history.stage_starts().iter().take(30).map(u64::to_string).collect();
+    let stages = (!starts.is_empty()).then(|| {
+        format!("Dashed lines mark where a stage was added: in generation {}.", starts.join(", "))
+    });
+    figure.captioned(nans.into_iter().chain(stages).collect::<String>())
 }
 
 pub(crate) fn size(history: &History) -> Figure {

@@ -4,11 +4,13 @@
 //! stop-on-collision flag and a step count first, and a point of interest after the goal.
 
 use super::{Collision, Maze, RADIUS};
-use crate::{Error, Wall};
+use crate::{
+    Error, Wall,
+    text::{lines, number},
+};
 
 const MAX_WALLS: usize = 100_000;
 const MAX_STEPS: usize = 1_000_000;
-const MAX_COORDINATE: f32 = 1e6;
 
 struct Numbers {
     /// Each with its line, and the last first.
@@ -19,21 +21,9 @@ struct Numbers {
 impl Numbers {
     fn read(text: &str) -> Result<Self, Error> {
         let mut rest = Vec::new();
-        for (text, line) in text.trim_start_matches('\u{feff}').lines().zip(1..) {
-            let words = text
-                .split('#')
-                .next()
-                .unwrap_or_default()
-                .split(|c: char| c.is_whitespace() || ",;".contains(c));
-            for word in words.filter(|word| !word.is_empty()) {
-                let number =
-                    word.parse().ok().filter(|number: &f32| number.abs() <= MAX_COORDINATE);
-                let fault = || {
-                    format!(
-                        "{word:?} is not a number within ±{MAX_COORDINATE}; start a comment with #"
-                    )
-                };
-                rest.push((number.ok_or_else(|| Error::Line { line, fault: fault() })?, line));
+        for (line, words) in lines(text) {
+            for word in words {
+                rest.push((number(word, line)?, line));
             }
         }
         rest.reverse();

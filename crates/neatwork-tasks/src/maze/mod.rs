@@ -5,7 +5,11 @@ mod file;
 use neatwork_core::{Evaluation, Frame, Point, Role, Seed, Spec, Stage, Tally};
 use neatwork_math::{Lanes, Mask};
 
-use crate::{Episodes, LaneStep, LaneTask, Wall, geometry::bounding_box, robot};
+use crate::{
+    Episodes, LaneStep, LaneTask, Wall,
+    geometry::{bounding_box, crossing},
+    robot,
+};
 
 const RADIUS: f32 = 8.0;
 const SENSOR_RANGE: f32 = 100.0;
@@ -115,14 +119,6 @@ impl Maze {
     }
 }
 
-/// The nearness at which a line through the robot meets a wall whose ends lie `a` and `b` to its
-/// side: negative if that is behind, and 0 if it misses. So one division serves every ray.
-#[inline(always)]
-fn crossing<L: Lanes>(a: L, b: L, per_area: L) -> L {
-    let zero = a.splat(0.0);
-    zero.below(a * b).select(zero, (b - a) * per_area)
-}
-
 impl LaneTask for Maze {
     /// x, y, heading, speed, turn rate, and the heading's cosine and sine.
     const VARIABLES: usize = 7;
@@ -190,7 +186,7 @@ impl LaneTask for Maze {
             .with_behaviour(&state[..2])
     }
 
-    fn stage(&self) -> Option<Stage> {
+    fn stage(&self, _: usize) -> Option<Stage> {
         // Maze files count y downwards.
         let [[left, top], [right, bottom]] = self.bounds();
         let mut stage = Stage::new([left - 3.0, bottom + 3.0], [right + 3.0, top - 3.0]);

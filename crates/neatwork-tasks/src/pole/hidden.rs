@@ -12,6 +12,8 @@ use crate::{
 pub(super) const EPISODE: u64 = 1000;
 /// The last actions, over which wobbling is punished.
 const WINDOW: usize = 100;
+/// Room for them, and for the action that failed.
+const RING: usize = 128;
 const STARTS: u64 = 625;
 pub(super) const STARTS_TO_PASS: usize = 200;
 
@@ -72,9 +74,8 @@ impl Arena for HiddenPole {
     }
 
     fn passes_test(&self, network: &Network, simd: Simd) -> bool {
-        let endures = || {
-            play(&OneLane(Blind::Endurance), &mut network.clone(), Seed(0), ENDURANCE).is_solved()
-        };
+        let endures =
+            || play(&OneLane(Blind::Endurance), &mut network.clone(), Seed(0)).is_solved();
         self.generalization(network, simd) >= STARTS_TO_PASS && endures()
     }
 
@@ -127,10 +128,10 @@ impl LaneTask for Blind {
 
 struct Damping;
 
-/// |x| + |ẋ| + |θ₁| + |θ̇₁| after each of the latest actions survived.
+/// |x| + |ẋ| + |θ₁| + |θ̇₁| after each of the latest actions.
 struct Wobble {
-    ring: [f32; WINDOW],
-    next: usize,
+    ring: [f32; RING],
+    actions: usize,
 }
 
 impl LaneTask for Damping {
@@ -143,7 +144,7 @@ impl LaneTask for Damping {
 
     fn reset(&self, _: Seed, state: &mut [f32]) -> Wobble {
         state.copy_from_slice(&START);
-        Wobble { ring: [0.0; WINDOW], next: 0 }
+        Wobble { ring: [0.0; RING], actions: 0 }
     }
 
     #[inline(always)]
@@ -160,9 +161,9 @@ impl LaneTask for Damping {
 
     #[inline(always)]
     fn follow<L: Lanes>(&self, state: LaneState<'_, L>, wobble: &mut Wobble) {
-        wobble.ring[wobble.next] =
+        wobble.ring[wobble.actions % RING] =
             state[0].abs() + state[1].abs() + state[2].abs() + state[3].abs();
-        wobble.next = if wobble.next + 1 < WINDOW { wobble.next + 1 } else { 0 };
+        wobble.actions += 1;
     }
 
     fn score(
@@ -172,14 +173,18 @@ impl LaneTask for Damping {
         Tally { reward: survived, .. }: Tally,
     ) -> Evaluation {
         // A pole at perfect rest would make the fitness infinite.
-        let wobble =
-            || wobble.ring.iter().map(|&x| f64::from(x)).sum::<f64>().max(f32::MIN_POSITIVE.into());
+        let wobble = || {
+            (survived as usize - WINDOW..survived as usize)
+                .map(|action| f64::from(wobble.ring[action % RING]))
+                .sum::<f64>()
+                .max(f32::MIN_POSITIVE.into())
+        };
         let calm = if survived < WINDOW as f64 { 0.0 } else { 0.75 / wobble() };
         Evaluation::new(0.1 * survived / EPISODE as f64 + 0.9 * calm)
             .promising_if(survived >= EPISODE as f64)
     }
 
-    fn stage(&self) -> Option<Stage> {
+    fn stage(&self, _: usize) -> Option<Stage> {
         Some(picture::stage())
     }
 

@@ -75,7 +75,7 @@ impl<const N: usize> LaneTask for Poles<N> {
         Evaluation::new(tally.reward).solved_if(tally.reward >= ENDURANCE as f64)
     }
 
-    fn stage(&self) -> Option<Stage> {
+    fn stage(&self, _: usize) -> Option<Stage> {
         Some(picture::stage())
     }
 

@@ -1,16 +1,17 @@
 //! The strategies that breed NEAT genomes, and the pool that they breed from.
 
-use neatwork_evolve::{Adaptive, Generational, Strategy};
+use neatwork_evolve::{Adaptive, Generational, MuPlusLambda, Strategy};
 use neatwork_genome::{GenePool, Genome};
 use serde::{Deserialize, Serialize};
 
 use super::illumination::Illumination;
-use crate::{Error, MAX_GENES, Preset, Reward, Settings};
+use crate::{Breeder, Error, MAX_GENES, Preset, Reward, Settings};
 
 #[derive(Debug, Serialize, Deserialize)]
-pub(super) enum Breeder {
+pub(super) enum Method {
     Adaptive(Adaptive<Genome>),
     Generational(Generational<Genome>),
+    Plus(MuPlusLambda<Genome>),
     Illumination(Illumination),
 }
 
@@ -18,9 +19,10 @@ pub(super) enum Breeder {
 macro_rules! whichever {
     ($breeder:expr, $strategy:ident => $body:expr) => {
         match $breeder {
-            Breeder::Adaptive($strategy) => $body,
-            Breeder::Generational($strategy) => $body,
-            Breeder::Illumination($strategy) => $body,
+            Method::Adaptive($strategy) => $body,
+            Method::Generational($strategy) => $body,
+            Method::Plus($strategy) => $body,
+            Method::Illumination($strategy) => $body,
         }
     };
 }
@@ -59,6 +61,10 @@ pub(crate) fn population(settings: &Settings) -> usize {
     settings.run.population.unwrap_or(Preset::CLASSIC_POPULATION)
 }
 
+fn halves(settings: &Settings) -> (usize, usize) {
+    (population(settings) / 2, population(settings).div_ceil(2))
+}
+
 pub(super) fn check_room(pool: &GenePool, settings: &Settings) -> Result<(), Error> {
     let links = pool.starting_links().max(1);
     if population(settings) <= MAX_GENES / links {
@@ -69,13 +75,17 @@ pub(super) fn check_room(pool: &GenePool, settings: &Settings) -> Result<(), Err
     Err(Error::setting("run.population", population(settings), allowed))
 }
 
-impl Breeder {
+impl Method {
     pub fn new(pool: GenePool, settings: &Settings) -> Result<Self, Error> {
-        Ok(match (settings.run.preset, settings.run.search) {
-            (_, Reward::Elites) => {
+        Ok(match (settings.run.preset, settings.run.search, settings.run.strategy) {
+            (_, Reward::Elites, _) => {
                 Self::Illumination(Illumination::new(pool, population(settings)))
             }
-            (Preset::Default, Reward::Objective) => {
+            (.., Breeder::Plus) => {
+                let (mu, lambda) = halves(settings);
+                Self::Plus(MuPlusLambda::new(pool, mu, lambda)?.rescoring())
+            }
+            (Preset::Default, Reward::Objective, Breeder::Auto) => {
                 let ancestors = pool.ancestors().to_vec();
                 let strategy =
                     Adaptive::new(pool, settings.run.population, settings.adaptation.clone())?;
@@ -94,6 +104,7 @@ impl Breeder {
         match self {
             Self::Adaptive(strategy) => strategy.context(),
             Self::Generational(strategy) => strategy.context(),
+            Self::Plus(strategy) => strategy.context(),
             Self::Illumination(strategy) => &strategy.pool,
         }
     }
@@ -102,10 +113,18 @@ impl Breeder {
         match self {
             Self::Adaptive(strategy) => {
                 strategy.configure(settings.run.population, settings.adaptation.clone())?;
+                if strategy.context().settings().evolve_body != pool.settings().evolve_body {
+                    strategy.renew();
+                }
                 *strategy.context_mut() = pool;
             }
             Self::Generational(strategy) => {
                 strategy.configure(population(settings), settings.breeding.clone())?;
+                *strategy.context_mut() = pool;
+            }
+            Self::Plus(strategy) => {
+                let (mu, lambda) = halves(settings);
+                strategy.configure(mu, lambda)?;
                 *strategy.context_mut() = pool;
             }
             Self::Illumination(strategy) => {

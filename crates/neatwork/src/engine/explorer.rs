@@ -151,6 +151,14 @@ impl Explorer {
         Some(rewards)
     }
 
+    /// Elites of an easier stage would hold their cells for ever.
+    pub fn forget_scores(&mut self) {
+        self.behaviours.clear();
+        if let Store::Elites(map) = &mut self.store {
+            *map = Elites::new(map.grid().clone());
+        }
+    }
+
     /// An elite to breed from, if there are any.
     pub fn parent(&mut self, rng: &mut Rng) -> Option<Genome> {
         let Store::Elites(map) = &mut self.store else { return None };

@@ -4,7 +4,7 @@ mod breeder;
 mod explorer;
 mod illumination;
 
-use breeder::Breeder;
+use breeder::Method;
 pub(crate) use breeder::{gene_pool, population};
 use explorer::Explorer;
 use neatwork_core::{Evaluation, Genome as _, Seed};
@@ -16,13 +16,13 @@ use crate::{Error, Findings, Settings};
 
 #[derive(Debug, Serialize, Deserialize)]
 pub(crate) struct Engine {
-    breeder: Breeder,
+    breeder: Method,
     explorer: Explorer,
 }
 
 impl Engine {
     pub fn new(pool: GenePool, settings: &Settings) -> Result<Self, Error> {
-        Ok(Self { explorer: Explorer::new(settings)?, breeder: Breeder::new(pool, settings)? })
+        Ok(Self { explorer: Explorer::new(settings)?, breeder: Method::new(pool, settings)? })
     }
 
     pub fn pool(&self) -> &GenePool {
@@ -77,11 +77,16 @@ impl Strategy for Engine {
 
     fn advance(&mut self, scores: &[f64], seed: Seed, workers: &Workers) {
         let mut rng = seed.derive(u64::MAX - 1).rng();
-        if let Breeder::Illumination(illumination) = &mut self.breeder {
+        if let Method::Illumination(illumination) = &mut self.breeder {
             return illumination.breed(|rng| self.explorer.parent(rng), seed);
         }
         let rewards = self.explorer.rewards(self.breeder.candidates(), scores, &mut rng);
         self.breeder.strategy_mut().advance(rewards.as_deref().unwrap_or(scores), seed, workers);
+    }
+
+    fn forget_scores(&mut self) {
+        self.explorer.forget_scores();
+        self.breeder.strategy_mut().forget_scores();
     }
 
     fn species(&self) -> Vec<SpeciesSize> {

@@ -15,11 +15,13 @@ pub enum Baseline {
     Idle,
     /// See [`regulator`](neatwork_tasks::regulator). For the poles with velocities.
     Lqr,
+    /// See [`waypoint_driver`](neatwork_tasks::waypoint_driver). For the race.
+    Waypoint,
 }
 
 impl Baseline {
     /// Every baseline.
-    pub const ALL: &[Self] = &[Self::Idle, Self::Lqr];
+    pub const ALL: &[Self] = &[Self::Idle, Self::Lqr, Self::Waypoint];
 
     /// The controller for a task, if it can play that one.
     pub fn controller(self, task: &TaskSettings) -> Result<Box<dyn Controller>, Error> {
@@ -30,8 +32,15 @@ impl Baseline {
             (Self::Lqr, Some(TaskName::SinglePole | TaskName::DoublePole)) => {
                 Ok(Box::new(neatwork_tasks::regulator()))
             }
-            (Self::Lqr, _) => {
-                Err(Error::setting("baseline", "lqr", "used on single-pole or double-pole"))
+            (Self::Waypoint, Some(TaskName::Race)) => {
+                Ok(Box::new(neatwork_tasks::waypoint_driver()))
+            }
+            _ => {
+                let tasks = match self {
+                    Self::Idle | Self::Lqr => "single-pole or double-pole",
+                    Self::Waypoint => "race",
+                };
+                Err(Error::setting("baseline", serde_json::json!(self), format!("used on {tasks}")))
             }
         }
     }

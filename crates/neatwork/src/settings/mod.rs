@@ -13,7 +13,7 @@ use neatwork_core::{Key, Section, Seed, settings};
 use neatwork_evolve::{Adaptation, Breeding, Goal, MAX_POPULATION};
 use neatwork_genome::{Compatibility, GenomeSettings};
 use neatwork_novelty::NoveltySettings;
-pub use preset::{Ablation, Preset};
+pub use preset::{Ablation, Breeder, Preset};
 pub use read::SettingsFile;
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
@@ -35,6 +35,9 @@ settings! {
         seed: Option<Seed> = None;
         /// The networks in each generation. If it is not set, the search chooses.
         population: Option<usize> = None, from 2, to MAX_POPULATION;
+        /// What breeds. "auto" is the preset's own; "species" is NEAT's reproduction; "plus" keeps
+        /// the better half, scores it again, and replaces the rest with its mutants.
+        strategy: Breeder = Breeder::Auto;
         /// Network or genome files to start from.
         start_from: Vec<String> = Vec::new();
     }
@@ -95,6 +98,15 @@ sections! {
 neatwork_core::serde_checked!(Settings);
 
 impl Settings {
+    /// A word or two for how a run or a trial under these settings ended.
+    pub fn verdict(&self, solved: bool) -> &'static str {
+        match (solved, self.goal.target, self.task.name.is_none_or(TaskName::is_open_ended)) {
+            (true, ..) => "solved",
+            (false, None, true) => "finished",
+            (false, ..) => "not solved",
+        }
+    }
+
     /// The seed. If there is none, one that is short enough to type is drawn and kept.
     pub fn pin_seed(&mut self) -> Result<Seed, Error> {
         #[cfg(feature = "entropy")]

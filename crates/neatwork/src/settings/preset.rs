@@ -1,6 +1,6 @@
 //! The starting points for settings.
 
-use neatwork_genome::{Activation, Normaliser, Readout, Start};
+use neatwork_genome::{Activation, Normaliser, Nudge, Readout, Start};
 use serde::{Deserialize, Serialize};
 
 use neatwork_novelty::{Admission, Among, Metric};
@@ -21,6 +21,18 @@ pub enum Preset {
 impl Preset {
     /// The population of the paper's experiments.
     pub(crate) const CLASSIC_POPULATION: usize = 150;
+}
+
+/// What turns one generation into the next.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Breeder {
+    /// Whatever suits the preset and the reward.
+    Auto,
+    /// NEAT's speciated reproduction.
+    Species,
+    /// A (μ + λ) evolution strategy, with half of the population each.
+    Plus,
 }
 
 /// One of the NEAT paper's ablations: the part of the classic search that is removed.
@@ -127,12 +139,24 @@ impl Settings {
             self.genome.toggle_link = 0.1;
             self.genome.enable_link = 0.05;
         }
-        if task == Some(TaskName::Maze) {
-            self.use_maze_paper();
+        match task {
+            Some(TaskName::Maze) => self.use_maze_paper(),
+            Some(TaskName::Vacuum) => self.use_vacuum_lab(),
+            Some(TaskName::Race) => self.use_racing_paper(),
+            _ => {}
         }
-        if task == Some(TaskName::Vacuum) {
-            self.use_vacuum_lab();
-        }
+    }
+
+    /// Togelius and Lucas's (2006): a (50 + 50) strategy on a tanh network with one hidden layer.
+    fn use_racing_paper(&mut self) {
+        (self.run.strategy, self.run.population) = (Breeder::Plus, Some(100));
+        let genome = &mut self.genome;
+        (genome.start, genome.start_hidden, genome.add_link, genome.add_node) =
+            (Start::Layered, 5, 0.0, 0.0);
+        (genome.hidden_activations, genome.output_activation) =
+            (vec![Activation::Tanh], Activation::Tanh);
+        (genome.readout, genome.nudge) = (Readout::Unit, Nudge::Gaussian);
+        (genome.mutate_weights, genome.weight_step, genome.redraw_weight) = (1.0, 0.3, 0.0);
     }
 
     /// Lehman and Stanley's (2011), but a generation at a time.

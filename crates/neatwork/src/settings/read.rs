@@ -112,8 +112,9 @@ impl SettingsFile {
             Settings::deserialize(serde_json::json!({ section: { key.name: value } }))
         };
         let respelt = respell(&value);
-        // One name may stand for a list of one.
-        let spellings = [value.clone(), respelt.clone(), Value::Array(vec![value.clone()])];
+        // One name may stand for a list of one, and a number for its name.
+        let spellings =
+            [value.clone(), respelt.clone(), Value::Array(vec![value.clone()]), quoted(&value)];
         match spellings.into_iter().find_map(|spelling| Some((read(&spelling).ok()?, spelling))) {
             Some((settings, value)) => {
                 settings.check().map(|()| self.entries.push((section, key.name, value)))
@@ -180,4 +181,13 @@ fn expectation(key: &Key, complaint: &str) -> String {
         other => other,
     };
     key.allowed().map_or(kind.into(), |range| format!("{kind}, {range}"))
+}
+
+/// A list in which numbers are put in quotes.
+fn quoted(value: &Value) -> Value {
+    let items = value.as_array().map_or(std::slice::from_ref(value), Vec::as_slice);
+    items
+        .iter()
+        .map(|item| if item.is_u64() { item.to_string().into() } else { item.clone() })
+        .collect()
 }

@@ -4,7 +4,9 @@ use std::fmt;
 
 use neatwork_core::settings;
 use neatwork_math::Simd;
-use neatwork_tasks::{Arena, HiddenPole, Maze, Rules, Vacuum, Xor, double_pole, single_pole};
+use neatwork_tasks::{
+    Arena, HiddenPole, Maze, Race, Rules, Track, Vacuum, Xor, double_pole, single_pole,
+};
 use serde::{Deserialize, Serialize};
 
 use crate::Error;
@@ -26,6 +28,8 @@ pub enum TaskName {
     Maze,
     /// See [`Vacuum`].
     Vacuum,
+    /// See [`Race`].
+    Race,
 }
 
 impl TaskName {
@@ -37,7 +41,21 @@ impl TaskName {
         Self::DoublePoleHidden,
         Self::Maze,
         Self::Vacuum,
+        Self::Race,
     ];
+
+    pub(super) fn is_open_ended(self) -> bool {
+        matches!(self, Self::Race)
+    }
+
+    /// The evaluations of a run that is given no budget, where the usual million would take long.
+    pub(crate) fn budget(self) -> Option<u64> {
+        match self {
+            Self::Vacuum => Some(200_000),
+            Self::Race => Some(50_000),
+            _ => None,
+        }
+    }
 
     pub(super) fn needs_memory(self) -> bool {
         self == Self::DoublePoleHidden
@@ -53,7 +71,8 @@ impl fmt::Display for TaskName {
 settings! {
     /// The built-in task of a run, and the rules of any arena.
     pub struct TaskSettings in "task" {
-        /// "xor", "single-pole", "double-pole", "double-pole-hidden", "maze" or "vacuum".
+        /// "xor", "single-pole", "double-pole", "double-pole-hidden", "maze", "vacuum"
+        /// or "race".
         name: Option<TaskName> = None;
         /// Ends an episode after this many actions, if the task does not end it sooner.
         max_steps: Option<u64> = None, from 1, to 1e18;
@@ -63,6 +82,8 @@ settings! {
         grid: usize = 15, from 1, to 100;
         /// For the vacuum: rectangles in the 600 by 600 room, each as [x1, y1, x2, y2].
         furniture: Vec<[f32; 4]> = Vec::new();
+        /// For the race: numbers from 1 to 8, or the paths of track or circuit files, each in quotes.
+        tracks: Vec<String> = vec!["1".into()];
     }
 }
 
@@ -76,11 +97,21 @@ impl TaskSettings {
             Some(TaskName::DoublePoleHidden) => Box::new(HiddenPole::new()),
             Some(TaskName::Maze) => Box::new(self.load_maze()?.arena()),
             Some(TaskName::Vacuum) => Box::new(Vacuum::new(self.grid, &self.furniture)?.arena()),
+            Some(TaskName::Race) => Box::new(Race::new(self.load_tracks()?)?.arena()),
             None => {
                 let allowed = "a built-in task; a run on a program's own task needs that program";
                 return Err(Error::setting("task.name", "(not set)", allowed));
             }
         })
+    }
+
+    fn load_tracks(&self) -> Result<Vec<Track>, Error> {
+        let load = |name: &String| match name.parse() {
+            Ok(number) => Track::built_in(number)
+                .ok_or_else(|| Error::setting("task.tracks", name, "from 1 to 8, or a file")),
+            Err(_) => read_file(name, Track::MAX_FILE_BYTES, Track::parse),
+        };
+        self.tracks.iter().map(load).collect()
     }
 
     fn load_maze(&self) -> Result<Maze, Error> {
@@ -95,6 +126,7 @@ impl TaskSettings {
     pub(crate) fn checksum(&self) -> Result<u32, Error> {
         let numbers = match self.name {
             Some(TaskName::Maze) => self.load_maze()?.numbers(),
+            Some(TaskName::Race) => self.load_tracks()?.iter().flat_map(Track::numbers).collect(),
             _ => Vec::new(),
         };
         Ok(crc32fast::hash(&numbers.into_iter().flat_map(f32::to_le_bytes).collect::<Vec<_>>()))
@@ -102,7 +134,7 @@ impl TaskSettings {
 
     /// The rules to play by.
     pub fn rules(&self, simd: Simd) -> Rules {
-        Rules { max_steps: self.max_steps.unwrap_or(u64::MAX), simd }
+        Rules { max_steps: self.max_steps.unwrap_or(u64::MAX), simd, ..Rules::default() }
     }
 }
 

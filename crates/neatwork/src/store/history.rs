@@ -13,7 +13,7 @@ use serde::Deserialize;
 use crate::Error;
 
 const HEADER: &str = "generation,evaluations,best,generation_best,mean,nans,champion_hidden_nodes,\
-                      champion_connections,mean_hidden_nodes,mean_connections,species,species_sizes\n";
+                      champion_connections,mean_hidden_nodes,mean_connections,species,stage,species_sizes\n";
 /// Far longer than a row of the most species.
 const MAX_ROW_BYTES: u64 = 1 << 20;
 
@@ -70,10 +70,11 @@ impl History {
         )?;
         write!(
             self.0,
-            "{:.3},{:.3},{},",
+            "{:.3},{:.3},{},{},",
             record.mean_hidden_nodes,
             record.mean_connections,
-            species.len()
+            species.len(),
+            record.stage
         )?;
         // Written so that no spreadsheet takes the field for a time or a formula.
         species
@@ -100,6 +101,7 @@ struct Row {
     champion_connections: usize,
     mean_hidden_nodes: f64,
     mean_connections: f64,
+    stage: usize,
     species_sizes: String,
 }
 
@@ -111,6 +113,7 @@ impl Row {
         });
         Some(Record {
             generation: self.generation,
+            stage: self.stage,
             evaluations: self.evaluations,
             best: self.best,
             mean: self.mean,

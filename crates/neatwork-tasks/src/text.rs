@@ -1,0 +1,30 @@
+//! What the tasks' text files have in common.
+
+use crate::Error;
+
+const MAX_NUMBER: f32 = 1e6;
+
+/// The number and the words of each line that has any before a `#`.
+pub(crate) fn lines(text: &str) -> impl Iterator<Item = (usize, Vec<&str>)> {
+    let is_gap = |c: char| c.is_whitespace() || ",;".contains(c);
+    let lines = (1..).zip(text.trim_start_matches('\u{feff}').lines()).map(move |(line, text)| {
+        (
+            line,
+            text.split('#')
+                .next()
+                .unwrap_or_default()
+                .split(is_gap)
+                .filter(|word| !word.is_empty())
+                .collect::<Vec<_>>(),
+        )
+    });
+    lines.filter(|(_, words)| !words.is_empty())
+}
+
+pub(crate) fn number(word: &str, line: usize) -> Result<f32, Error> {
+    let fault = || format!("{word:?} is not a number within ±{MAX_NUMBER}; start a comment with #");
+    word.parse()
+        .ok()
+        .filter(|number: &f32| number.abs() <= MAX_NUMBER)
+        .ok_or_else(|| Error::Line { line, fault: fault() })
+}
