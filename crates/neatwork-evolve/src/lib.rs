@@ -33,6 +33,7 @@
 mod adaptive;
 mod batch;
 mod breeding;
+mod coevolution;
 mod dispatch;
 mod error;
 mod evaluator;
@@ -53,6 +54,7 @@ mod workers;
 pub use adaptive::{Adaptation, Adaptive};
 pub use batch::{Batch, Ticket};
 pub use breeding::Breeding;
+pub use coevolution::HallOfFame;
 pub use dispatch::{Desk, Dispatcher};
 pub use error::{Error, Failure};
 pub use evaluator::{Evaluator, Fitness, IntoEvaluation};

@@ -70,8 +70,12 @@ impl Report {
         let task = &outcome.settings.task;
         let report =
             Self::new(task.name.map_or("A run".into(), |name| name.to_string())).outcome(outcome);
-        Ok(if task.name.is_some() { report.played_in(&*task.arena()?, outcome) } else { report }
-            .history(history))
+        let mut report =
+            if task.name.is_some() { report.played_in(&*task.arena()?, outcome) } else { report };
+        if task.name == Some(neatwork::TaskName::Maze) {
+            report = report.exhibits(&neatwork::deception(&task.maze()?), &Names::default());
+        }
+        Ok(report.history(history))
     }
 
     /// Puts a sentence under the title.

@@ -8,9 +8,10 @@ use neatwork_math::{Kernel, Lanes, Simd};
 use neatwork_net::{Names, Network, Wiring};
 
 use crate::{
-    Arena, Entrants, LaneTask, OneLane, Rules,
+    Arena, Entrant, Entrants, LaneTask, OneLane, Rules,
     arena::one_by_one,
     player::{Schedule, episode_seed, play_all},
+    rows::{EachRow, RowsInLanes},
     world::{LaneWorld, ScalarWorld},
 };
 
@@ -19,6 +20,7 @@ pub struct Episodes {
     game: Box<dyn Game>,
     count: usize,
     variants: usize,
+    rows: usize,
     names: Names,
     bounds: Vec<[f32; 2]>,
 }
@@ -39,7 +41,7 @@ impl Episodes {
     }
 
     fn of(game: Box<dyn Game>) -> Self {
-        Self { game, count: 1, variants: 1, names: Names::default(), bounds: Vec::new() }
+        Self { game, count: 1, variants: 1, rows: 1, names: Names::default(), bounds: Vec::new() }
     }
 
     /// Gives the least and greatest value along each axis of its behaviours, for MAP-Elites.
@@ -59,6 +61,33 @@ impl Episodes {
     #[must_use]
     pub fn variants(self, variants: usize) -> Self {
         Self { variants: variants.max(1), ..self }
+    }
+
+    /// Cuts the task's inputs and outputs into this many equal rows, and asks the controller about
+    /// each from a cleared memory. Rows can be agents that share a network, or moves to be scored.
+    #[must_use]
+    pub fn rows(self, rows: usize) -> Self {
+        Self { rows: rows.clamp(1, self.game.spec().inputs.max(1)), ..self }
+    }
+
+    fn each_row<'a>(&self, controller: &'a mut dyn Controller) -> EachRow<'a> {
+        EachRow { controller, rows: self.rows, outputs: Vec::new() }
+    }
+
+    /// Scores a controller that answers all the rows at once.
+    fn play(&self, controller: &mut dyn Controller, seed: Seed, rules: Rules) -> Evaluation {
+        let episodes = (0..self.count * self.variants_under(rules))
+            .map(|index| self.episode(index, seed, rules));
+        Evaluation::mean(episodes.map(|episode| self.game.play(controller, episode)))
+    }
+
+    fn replay(&self, network: &Network, episode: Episode) -> Replay {
+        let mut replay = self.game.record(&mut self.each_row(&mut network.clone()), episode);
+        for frame in &mut replay.frames {
+            frame.inputs.truncate(network.inputs());
+            frame.outputs.truncate(network.outputs());
+        }
+        replay
     }
 
     fn variants_under(&self, rules: Rules) -> usize {
@@ -82,13 +111,13 @@ impl Episodes {
 
 impl Arena for Episodes {
     fn spec(&self) -> Spec {
-        self.game.spec()
+        let mut spec = self.game.spec();
+        (spec.inputs, spec.outputs) = (spec.inputs / self.rows, spec.outputs / self.rows);
+        spec
     }
 
     fn score(&self, controller: &mut dyn Controller, seed: Seed, rules: Rules) -> Evaluation {
-        let episodes = (0..self.count * self.variants_under(rules))
-            .map(|index| self.episode(index, seed, rules));
-        Evaluation::mean(episodes.map(|episode| self.game.play(controller, episode)))
+        self.play(&mut self.each_row(controller), seed, rules)
     }
 
     fn stages(&self) -> usize {
@@ -100,6 +129,17 @@ impl Arena for Episodes {
         spec.max_steps = spec.max_steps.min(rules.max_steps);
         if rules.simd == Simd::Off || spec.max_steps == 0 {
             return one_by_one(self, entrants, rules);
+        }
+        if self.rows > 1 {
+            while let Some(Entrant { index, wiring, seed }) = entrants.next() {
+                let evaluation = self.play(
+                    &mut RowsInLanes { wiring, simd: rules.simd, outputs: Vec::new() },
+                    seed,
+                    rules,
+                );
+                entrants.finish(index, evaluation);
+            }
+            return;
         }
         let alone =
             |wiring: &Wiring, seed| self.score(&mut Network::from(wiring.clone()), seed, rules);
@@ -115,8 +155,7 @@ impl Arena for Episodes {
     }
 
     fn exhibits(&self, network: &Network, seed: Seed, rules: Rules) -> Vec<Exhibit> {
-        let replay_of =
-            |variant| self.game.record(&mut network.clone(), self.episode(variant, seed, rules));
+        let replay_of = |variant| self.replay(network, self.episode(variant, seed, rules));
         let replay = replay_of(0);
         let steps = replay.frames.last().map_or(0, |frame| frame.step);
         let is_cut = replay.stage.as_ref().is_some_and(|stage| steps == stage.steps)
@@ -125,6 +164,11 @@ impl Arena for Episodes {
             format!("The first {steps} steps of an episode.")
         } else {
             format!("An episode of {steps} steps.")
+        };
+        let caption = if self.rows > 1 {
+            format!("{caption} The plots follow the first of {} rows.", self.rows)
+        } else {
+            caption
         };
         let is_partial =
             self.variants > 1 || replay.stage.as_ref().is_some_and(|stage| stage.window.is_some());
@@ -143,7 +187,7 @@ impl Arena for Episodes {
     }
 
     fn path(&self, controller: &mut dyn Controller, seed: Seed, rules: Rules) -> Vec<Point> {
-        self.game.path(controller, self.episode(0, seed, rules))
+        self.game.path(&mut self.each_row(controller), self.episode(0, seed, rules))
     }
 
     fn behaviour_bounds(&self) -> Vec<[f32; 2]> {

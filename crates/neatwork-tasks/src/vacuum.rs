@@ -133,7 +133,7 @@ impl Vacuum {
 
     /// The distance from a point to the first wall or furniture along a unit vector.
     #[inline(always)]
-    pub(crate) fn range<L: Lanes>(&self, point: [L; 2], direction: [L; 2]) -> L {
+    fn range<L: Lanes>(&self, point: [L; 2], direction: [L; 2]) -> L {
         let (_, mut range) = pass_through([[0.0; 2], [ROOM; 2]], point, direction);
         for &piece in &self.furniture {
             let (enter, leave) = pass_through(piece, point, direction);
@@ -247,5 +247,11 @@ impl LaneTask for Vacuum {
             }
         }
         robot::draw([state[0], state[1]], [state[5], state[6]], RADIUS, frame);
+    }
+}
+
+impl crate::Ranging for Vacuum {
+    fn clearance(&self, point: Point, direction: Point) -> f32 {
+        self.range(point, direction) / RADIUS
     }
 }

@@ -53,7 +53,10 @@ impl Task for Drift {
 
 #[test]
 fn lanes_give_the_bits_of_scalars() {
-    let arenas: [Box<dyn Arena>; 9] = [
+    let arenas: [Box<dyn Arena>; 12] = [
+        Box::new(Flock::default().arena().count(1)),
+        Box::new(Soccer::default().arena().count(1)),
+        Box::new(TicTacToe::default().arena()),
         Box::new(
             Race::new([1, 8].into_iter().filter_map(Track::built_in).collect()).unwrap().arena(),
         ),

@@ -22,6 +22,8 @@
 //! The default features are `threads`, `clock`, `entropy`, `files` and `experiments`. Without them the crate asks
 //! nothing of the operating system, as in a browser.
 
+#[cfg(feature = "maze")]
+mod deception;
 mod engine;
 mod error;
 mod evolution;
@@ -36,6 +38,8 @@ mod scoring;
 mod settings;
 mod store;
 
+#[cfg(feature = "maze")]
+pub use deception::deception;
 pub use error::Error;
 pub use evolution::{Evolution, Generation};
 pub use findings::{EliteMap, Findings, Found};
@@ -50,8 +54,8 @@ pub use neatwork_tasks as tasks;
 pub use outcome::Outcome;
 pub use scoring::Trial;
 pub use settings::{
-    Ablation, Baseline, Breeder, Diversity, Preset, Reward, RunSettings, Settings, SettingsFile,
-    TaskName, TaskSettings,
+    Ablation, Baseline, Breeder, Contestant, Diversity, Preset, Reward, RunSettings, Settings,
+    SettingsFile, TaskName, TaskSettings,
 };
 pub use store::Checkpoint;
 #[cfg(feature = "files")]

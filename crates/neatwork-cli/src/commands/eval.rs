@@ -4,8 +4,8 @@ use std::path::PathBuf;
 
 use clap::Args;
 use neatwork::{
-    Baseline, Error, SettingsFile, TaskName,
-    core::{Controller, Seed},
+    Baseline, Contestant, Error, SettingsFile, TaskName,
+    core::Seed,
     net::Network,
     tasks::{Trials, trials},
 };
@@ -59,7 +59,7 @@ impl Eval {
         settings.check()?;
         let (arena, rules) = (settings.task.arena()?, settings.task.rules(self.machine.simd()));
         let seed = Seed(self.seed);
-        let (result, mut controller): (_, Box<dyn Controller>) =
+        let (result, (mut controller, arena)): (_, Contestant) =
             match (&self.network, self.baseline) {
                 (Some(path), _) => {
                     let network = Network::load(path)?;
@@ -77,19 +77,26 @@ impl Eval {
                     }
                     (
                         trials(&*arena, &network, self.trials as usize, seed, rules),
-                        Box::new(network),
+                        (Box::new(network), arena),
                     )
                 }
                 (None, baseline) => {
-                    let mut controller =
-                        baseline.unwrap_or(Baseline::Idle).controller(&settings.task)?;
+                    let (mut controller, arena) =
+                        baseline.unwrap_or(Baseline::Idle).on(&settings.task, seed)?;
                     let score = |trial| arena.score(&mut *controller, seed.derive(trial), rules);
-                    (Trials::of((0..self.trials.into()).map(score).collect(), || false), controller)
+                    (
+                        Trials::of((0..self.trials.into()).map(score).collect(), || false),
+                        (controller, arena),
+                    )
                 }
             };
         let Trials { fitness, sd, solved, .. } = result;
         if self.json {
             let mut object = json!({ "fitness": fitness, "sd": sd, "solved": solved });
+            // A baseline with randomness of its own starts afresh, to repeat its first trial.
+            if let Some(baseline) = self.baseline {
+                controller = baseline.on(&settings.task, seed)?.0;
+            }
             let path = arena.path(&mut *controller, seed.derive(0), rules);
             if !path.is_empty() {
                 object["path"] = json!(path);

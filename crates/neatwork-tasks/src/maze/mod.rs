@@ -88,7 +88,18 @@ impl Maze {
             .behaving_within(vec![[left, right], [top, bottom]])
     }
 
-    fn bounds(&self) -> [Point; 2] {
+    /// Its start and its goal.
+    pub fn ends(&self) -> [Point; 2] {
+        [self.start, self.goal]
+    }
+
+    /// Whether the robot fits at a point.
+    pub fn has_room(&self, [x, y]: Point) -> bool {
+        self.walls.iter().all(|wall| wall.squared_distance(x, y) >= RADIUS * RADIUS)
+    }
+
+    /// The lower and upper corner of the box around it.
+    pub fn bounds(&self) -> [Point; 2] {
         let around = |[x, y]: Point| [[x - RADIUS, y - RADIUS], [x + RADIUS, y + RADIUS]];
         let ends = self.walls.iter().map(|wall| [wall.0, wall.1]);
         bounding_box(ends.chain([self.start, self.goal].map(around)).flatten())
@@ -205,5 +216,12 @@ impl LaneTask for Maze {
             frame.canvas.line(Role::Faint, [[x, y], [x + cos / nearness, y + sin / nearness]]);
         }
         robot::draw([x, y], [cos, sin], RADIUS, frame);
+    }
+}
+
+impl crate::Ranging for Maze {
+    fn clearance(&self, [x, y]: Point, [cos, sin]: Point) -> f32 {
+        let [_, _, ahead, ..] = self.nearness(x, y, cos, sin);
+        1.0 / (ahead * RADIUS)
     }
 }

@@ -7,7 +7,7 @@ mod read;
 mod task;
 mod write;
 
-pub use baseline::Baseline;
+pub use baseline::{Baseline, Contestant};
 pub use diversity::{Diversity, Reward};
 use neatwork_core::{Key, Section, Seed, settings};
 use neatwork_evolve::{Adaptation, Breeding, Goal, MAX_POPULATION};

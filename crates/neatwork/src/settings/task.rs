@@ -1,12 +1,11 @@
-//! The built-in tasks, by name.
+//! The built-in tasks, by name. Each is compiled only with its Cargo feature.
+#![cfg_attr(not(feature = "all-tasks"), allow(unused_imports, clippy::match_single_binding))]
 
 use std::fmt;
 
 use neatwork_core::settings;
 use neatwork_math::Simd;
-use neatwork_tasks::{
-    Arena, HiddenPole, Maze, Race, Rules, Track, Vacuum, Xor, double_pole, single_pole,
-};
+use neatwork_tasks::{self as tasks, Arena, Rules};
 use serde::{Deserialize, Serialize};
 
 use crate::Error;
@@ -16,20 +15,26 @@ use crate::Error;
 #[serde(rename_all = "kebab-case")]
 #[non_exhaustive]
 pub enum TaskName {
-    /// See [`Xor`].
+    /// Exclusive or.
     Xor,
-    /// See [`single_pole`].
+    /// One pole on a cart.
     SinglePole,
-    /// See [`double_pole`].
+    /// Two poles on a cart.
     DoublePole,
-    /// See [`HiddenPole`].
+    /// Two poles, without velocities.
     DoublePoleHidden,
-    /// See [`Maze`].
+    /// A robot in a deceptive maze.
     Maze,
-    /// See [`Vacuum`].
+    /// A robot that must cover a room.
     Vacuum,
-    /// See [`Race`].
+    /// Car racing.
     Race,
+    /// Birds that share one network.
+    Flock,
+    /// Three-a-side soccer.
+    Soccer,
+    /// Tic-tac-toe against perfect play.
+    TicTacToe,
 }
 
 impl TaskName {
@@ -42,17 +47,21 @@ impl TaskName {
         Self::Maze,
         Self::Vacuum,
         Self::Race,
+        Self::Flock,
+        Self::Soccer,
+        Self::TicTacToe,
     ];
 
+    /// Whether it has no solution, only better and worse.
     pub(super) fn is_open_ended(self) -> bool {
-        matches!(self, Self::Race)
+        matches!(self, Self::Race | Self::Flock | Self::Soccer)
     }
 
     /// The evaluations of a run that is given no budget, where the usual million would take long.
     pub(crate) fn budget(self) -> Option<u64> {
         match self {
-            Self::Vacuum => Some(200_000),
-            Self::Race => Some(50_000),
+            Self::Vacuum | Self::TicTacToe => Some(200_000),
+            Self::Race | Self::Flock | Self::Soccer => Some(50_000),
             _ => None,
         }
     }
@@ -71,8 +80,8 @@ impl fmt::Display for TaskName {
 settings! {
     /// The built-in task of a run, and the rules of any arena.
     pub struct TaskSettings in "task" {
-        /// "xor", "single-pole", "double-pole", "double-pole-hidden", "maze", "vacuum"
-        /// or "race".
+        /// "xor", "single-pole", "double-pole", "double-pole-hidden", "maze", "vacuum", "race",
+        /// "flock", "soccer" or "tic-tac-toe".
         name: Option<TaskName> = None;
         /// Ends an episode after this many actions, if the task does not end it sooner.
         max_steps: Option<u64> = None, from 1, to 1e18;
@@ -82,7 +91,7 @@ settings! {
         grid: usize = 15, from 1, to 100;
         /// For the vacuum: rectangles in the 600 by 600 room, each as [x1, y1, x2, y2].
         furniture: Vec<[f32; 4]> = Vec::new();
-        /// For the race: numbers from 1 to 8, or the paths of track or circuit files, each in quotes.
+        /// For the race: numbers from 1 to 8, or the paths of track or circuit files.
         tracks: Vec<String> = vec!["1".into()];
     }
 }
@@ -90,43 +99,70 @@ settings! {
 impl TaskSettings {
     /// The task that these settings describe.
     pub fn arena(&self) -> Result<Box<dyn Arena>, Error> {
-        Ok(match self.name {
-            Some(TaskName::Xor) => Box::new(Xor),
-            Some(TaskName::SinglePole) => Box::new(single_pole()),
-            Some(TaskName::DoublePole) => Box::new(double_pole()),
-            Some(TaskName::DoublePoleHidden) => Box::new(HiddenPole::new()),
-            Some(TaskName::Maze) => Box::new(self.load_maze()?.arena()),
-            Some(TaskName::Vacuum) => Box::new(Vacuum::new(self.grid, &self.furniture)?.arena()),
-            Some(TaskName::Race) => Box::new(Race::new(self.load_tracks()?)?.arena()),
-            None => {
-                let allowed = "a built-in task; a run on a program's own task needs that program";
-                return Err(Error::setting("task.name", "(not set)", allowed));
+        match self.name {
+            #[cfg(feature = "xor")]
+            Some(TaskName::Xor) => Ok(Box::new(tasks::Xor)),
+            #[cfg(feature = "poles")]
+            Some(TaskName::SinglePole) => Ok(Box::new(tasks::single_pole())),
+            #[cfg(feature = "poles")]
+            Some(TaskName::DoublePole) => Ok(Box::new(tasks::double_pole())),
+            #[cfg(feature = "poles")]
+            Some(TaskName::DoublePoleHidden) => Ok(Box::new(tasks::HiddenPole::new())),
+            #[cfg(feature = "maze")]
+            Some(TaskName::Maze) => Ok(Box::new(self.maze()?.arena())),
+            #[cfg(feature = "vacuum")]
+            Some(TaskName::Vacuum) => Ok(Box::new(self.vacuum()?.arena())),
+            #[cfg(feature = "race")]
+            Some(TaskName::Race) => Ok(Box::new(tasks::Race::new(self.tracks()?)?.arena())),
+            #[cfg(feature = "flock")]
+            Some(TaskName::Flock) => Ok(Box::new(tasks::Flock::default().arena())),
+            #[cfg(feature = "soccer")]
+            Some(TaskName::Soccer) => Ok(Box::new(tasks::Soccer::default().arena())),
+            #[cfg(feature = "tic-tac-toe")]
+            Some(TaskName::TicTacToe) => Ok(Box::new(tasks::TicTacToe::default().arena())),
+            other => {
+                let allowed = "a built-in task whose Cargo feature is on; a run on a program's own task needs that program";
+                Err(Error::setting(
+                    "task.name",
+                    other.map_or("(not set)".into(), |name| name.to_string()),
+                    allowed,
+                ))
             }
-        })
+        }
     }
 
-    fn load_tracks(&self) -> Result<Vec<Track>, Error> {
+    /// The maze that these settings name.
+    #[cfg(feature = "maze")]
+    pub fn maze(&self) -> Result<tasks::Maze, Error> {
+        match self.maze.to_lowercase().as_str() {
+            "medium" => Ok(tasks::Maze::medium()),
+            "hard" => Ok(tasks::Maze::hard()),
+            _ => read_file(&self.maze, tasks::Maze::MAX_FILE_BYTES, tasks::Maze::parse),
+        }
+    }
+
+    #[cfg(feature = "vacuum")]
+    pub(super) fn vacuum(&self) -> Result<tasks::Vacuum, Error> {
+        Ok(tasks::Vacuum::new(self.grid, &self.furniture)?)
+    }
+
+    #[cfg(feature = "race")]
+    fn tracks(&self) -> Result<Vec<tasks::Track>, Error> {
         let load = |name: &String| match name.parse() {
-            Ok(number) => Track::built_in(number)
+            Ok(number) => tasks::Track::built_in(number)
                 .ok_or_else(|| Error::setting("task.tracks", name, "from 1 to 8, or a file")),
-            Err(_) => read_file(name, Track::MAX_FILE_BYTES, Track::parse),
+            Err(_) => read_file(name, tasks::Track::MAX_FILE_BYTES, tasks::Track::parse),
         };
         self.tracks.iter().map(load).collect()
     }
 
-    fn load_maze(&self) -> Result<Maze, Error> {
-        match self.maze.to_lowercase().as_str() {
-            "medium" => Ok(Maze::medium()),
-            "hard" => Ok(Maze::hard()),
-            _ => read_file(&self.maze, Maze::MAX_FILE_BYTES, Maze::parse),
-        }
-    }
-
-    /// A checksum of the numbers in the task's file, by which a resumed run knows it for the same.
+    /// A checksum of the numbers in the task's files, by which a resumed run knows it for the same.
     pub(crate) fn checksum(&self) -> Result<u32, Error> {
-        let numbers = match self.name {
-            Some(TaskName::Maze) => self.load_maze()?.numbers(),
-            Some(TaskName::Race) => self.load_tracks()?.iter().flat_map(Track::numbers).collect(),
+        let numbers: Vec<f32> = match self.name {
+            #[cfg(feature = "maze")]
+            Some(TaskName::Maze) => self.maze()?.numbers(),
+            #[cfg(feature = "race")]
+            Some(TaskName::Race) => self.tracks()?.iter().flat_map(tasks::Track::numbers).collect(),
             _ => Vec::new(),
         };
         Ok(crc32fast::hash(&numbers.into_iter().flat_map(f32::to_le_bytes).collect::<Vec<_>>()))
@@ -138,21 +174,12 @@ impl TaskSettings {
     }
 }
 
-#[cfg(feature = "files")]
+#[cfg(any(feature = "maze", feature = "race"))]
 fn read_file<T>(
     path: &str,
     limit: u64,
-    parse: impl FnOnce(&str) -> Result<T, neatwork_tasks::Error>,
+    parse: impl FnOnce(&str) -> Result<T, tasks::Error>,
 ) -> Result<T, Error> {
     let text = neatwork_core::files::read_text(path.as_ref(), limit)?;
     parse(&text).map_err(|error| Error::from(error).in_file(path.as_ref()))
-}
-
-#[cfg(not(feature = "files"))]
-fn read_file<T>(
-    path: &str,
-    _: u64,
-    _: impl FnOnce(&str) -> Result<T, neatwork_tasks::Error>,
-) -> Result<T, Error> {
-    Err(Error::setting("task", path, "built in, without the `files` feature"))
 }

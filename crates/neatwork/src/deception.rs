@@ -1,0 +1,69 @@
+//! Where a maze deceives: the true way to its goal against the straight line that fitness measures.
+
+use neatwork_baselines::{Cell, Steps, Terrain};
+use neatwork_core::{Axis, Curves, Exhibit, HeatMap, Picture, Point};
+use neatwork_tasks::Maze;
+
+/// The cells along the maze's longer side.
+const CELLS: f32 = 100.0;
+
+/// A map of the detour from each place, and the two distances along the shortest route. There are
+/// none if no route is found.
+pub fn deception(maze: &Maze) -> Vec<Exhibit> {
+    let ([low, high], [start, goal]) = (maze.bounds(), maze.ends());
+    let size = (high[0] - low[0]).max(high[1] - low[1]) / CELLS;
+    let cell_of = |[x, y]: Point| (((x - low[0]) / size) as i32, ((y - low[1]) / size) as i32);
+    let middle =
+        |(x, y): Cell| [low[0] + size * (x as f32 + 0.5), low[1] + size * (y as f32 + 0.5)];
+    let straight = |cell| {
+        (0..2)
+            .map(|axis| f64::from(middle(cell)[axis] - goal[axis]))
+            .map(|gap| gap * gap)
+            .sum::<f64>()
+            .sqrt()
+    };
+
+    let (columns, rows) = cell_of(high);
+    let cells = (0..=columns).flat_map(|x| (0..=rows).map(move |y| (x, y)));
+    let is_free =
+        |&cell: &Cell| maze.has_room(middle(cell)) || [start, goal].map(cell_of).contains(&cell);
+    let terrain = Terrain::new(cells.filter(is_free).map(|cell| (cell, size.into())), Steps::Eight);
+    let Some(route) = terrain.cheapest(cell_of(start), cell_of(goal)) else { return Vec::new() };
+    let true_distance = terrain.costs_from(cell_of(goal));
+
+    let detour = |cell| {
+        true_distance.get(&cell).map_or(f32::NAN, |distance| (distance - straight(cell)) as f32)
+    };
+    let rows: Vec<Vec<f32>> =
+        (0..=rows).rev().map(|y| (0..=columns).map(|x| detour((x, y))).collect()).collect();
+    let range = [0.0, rows.iter().flatten().copied().fold(1.0, f32::max).round()];
+    let axis = |label: &str, ends: [f32; 2]| Axis {
+        label: label.into(),
+        ticks: vec![(0.0, format!("{:.0}", ends[0])), (1.0, format!("{:.0}", ends[1]))],
+    };
+    let axes = [axis("x", [low[0], high[0]]), axis("y", [high[1], low[1]])];
+
+    let along = |distance: &dyn Fn(Cell) -> f64| {
+        route
+            .cells
+            .iter()
+            .map(|&cell| [(route.cost - true_distance[&cell]).max(0.0), distance(cell)])
+            .collect()
+    };
+    let series = vec![
+        ("true".into(), along(&|cell| true_distance[&cell])),
+        ("straight line".into(), along(&straight)),
+    ];
+    vec![
+        Exhibit {
+            title: "Where the maze deceives".into(),
+            caption: "How much further the goal really is than it looks. Where the colour is strong, fitness flatters.".into(),
+            picture: Picture::HeatMap(HeatMap { rows, axes, measure: "true less straight distance".into(), range }),
+        },
+        Exhibit {
+            title: "Along the shortest route".into(),
+            caption: "Wherever the straight line rises, a robot must lose fitness to make progress.".into(),
+            picture: Picture::Curves(Curves { axes: ["distance travelled".into(), "distance to the goal".into()], series }),
+        },
+    ]
+}
