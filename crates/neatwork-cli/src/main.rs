@@ -9,7 +9,7 @@ mod rows;
 use std::process::ExitCode;
 
 use clap::{Parser, Subcommand};
-use commands::{activate, compare, config, eval, report, run, steer};
+use commands::{activate, compare, config, convert, eval, report, run, steer};
 
 /// Evolves neural networks.
 #[derive(Parser)]
@@ -35,6 +35,10 @@ enum Command {
     Activate(activate::Activate),
     /// Print the settings in force as commented TOML
     Config(config::Config),
+    /// Convert neat-python's settings or network
+    Import(convert::Import),
+    /// Convert a network to ONNX, Rust, C, DOT or SVG
+    Export(convert::Export),
     /// Teach a network to steer from camera frames
     #[command(subcommand)]
     Steer(steer::Steer),
@@ -50,6 +54,8 @@ fn main() -> ExitCode {
         Command::Eval(command) => command.execute(),
         Command::Activate(command) => command.execute(),
         Command::Config(command) => command.execute(),
+        Command::Import(command) => command.execute(),
+        Command::Export(command) => command.execute(),
     };
     result.map_or_else(failure::Failure::report, |()| ExitCode::SUCCESS)
 }

@@ -202,11 +202,11 @@ fn the_report_can_be_written_again_and_its_command_repeats_the_run() {
 #[test]
 fn the_steering_stages_chain_and_overwrite_nothing_foreign() {
     let sandbox = Sandbox::new();
-    sandbox.ok("steer capture --out cases --frames 600");
-    assert_eq!(sandbox.json("steer capture --out cases --frames 600")[0]["cases"], 1200);
-    sandbox.ok("steer init --out blank.json --hidden 8");
+    sandbox.ok("steer capture --out cases --frames 1200");
+    assert_eq!(sandbox.json("steer capture --out cases --frames 1200")[0]["cases"], 2400);
+    sandbox.ok("steer init --out blank.json --hidden 16");
     let trained =
-        sandbox.json("steer train cases --from blank.json --out pilot.json --epochs 15").remove(0);
+        sandbox.json("steer train cases --from blank.json --out pilot.json --epochs 30").remove(0);
     assert!(
         trained["accuracy"].as_f64() > trained["straight_accuracy"].as_f64()
             && sandbox.path("pilot.json.html").exists()
@@ -256,8 +256,9 @@ fn every_search_runs_under_both_presets_and_what_it_keeps_can_be_replayed() {
                     && eval("records/001")["fitness"].as_f64() < run["fitness"].as_f64()
             );
             assert_eq!(
-                sandbox.path(&format!("{folder}/archive/010.json")).exists(),
-                !["objective", "random"].contains(search)
+                sandbox.path(&format!("{folder}/archive/003.json")).exists(),
+                !["objective", "random"].contains(search),
+                "{flags}"
             );
         }
     }

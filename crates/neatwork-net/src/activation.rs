@@ -8,7 +8,6 @@ use serde::{Deserialize, Serialize};
 /// Evolution uses the first seven unless told otherwise. The rest are neat-python's.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
-#[non_exhaustive]
 pub enum Activation {
     /// z
     Identity,

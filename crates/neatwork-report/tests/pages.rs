@@ -48,7 +48,11 @@ fn page_of(
 fn every_task_has_its_pictures() {
     for &task in TaskName::ALL {
         let page = page_of(&task.to_string(), |history| {
-            Neat::task(task).seed(1).max_evaluations(5000).observe(history).solve()
+            Neat::task(task)
+                .seed(1)
+                .max_evaluations(if TaskName::ALL[..5].contains(&task) { 5000 } else { 400 })
+                .observe(history)
+                .solve()
         });
         assert!(page.contains(if task == TaskName::Xor {
             "Decision surface"

@@ -5,10 +5,10 @@
 //! use neatwork_steer::*;
 //!
 //! let mut cases = Vec::new();
-//! capture(&mut Simulator::for_capture(Seed(1)), &mut Polly, 1500, |case| Ok(cases.push(case)))?;
+//! capture(&mut Simulator::for_capture(Seed(1)), &mut Polly, 2400, |case| Ok(cases.push(case)))?;
 //!
-//! let mut pilot = Pilot::new(Architecture::Hidden(8), Contrast::Normalised, Seed(1))?;
-//! pilot.train(&cases, &[], 10, |_| {})?;
+//! let mut pilot = Pilot::new(Architecture::Hidden(16), Contrast::Normalised, Seed(1))?;
+//! pilot.train(&cases, &[], 30, |_| {})?;
 //!
 //! assert!(Simulator::for_trial(Seed(2)).lap(&mut pilot)?.completed);
 //! # Ok::<(), Error>(())

@@ -62,17 +62,13 @@ impl Layer for Wander {
     }
 }
 
-/// Is drawn to the most open direction ahead, the more so the less room there is straight on.
+/// Presses on to distant places, for as long as the way ahead is open.
 #[derive(Clone, Copy, Debug)]
 pub struct Explore;
 
 impl Layer for Explore {
     fn force(&mut self, ring: &Ring) -> Point {
-        let open = [9, 10, 11, 0, 1, 2, 3]
-            .into_iter()
-            .max_by(|&a, &b| ring[a].total_cmp(&ring[b]))
-            .unwrap_or(0);
-        bearing(open).map(|value| value * 6.0 / (ring[0] * ring[0]))
+        [if ring[0] > 4.0 { 4.0 } else { 0.0 }, 0.0]
     }
 }
 

@@ -92,7 +92,7 @@ impl Game for Board {
     }
 
     fn result(&self) -> Option<i32> {
-        let is_lost = LINES.iter().any(|&line| self.other & line == line);
+        let is_lost = LINES.iter().any(|&line| line & !self.other == 0);
         if is_lost { Some(-1) } else { (self.mover | self.other == 0o777).then_some(0) }
     }
 }

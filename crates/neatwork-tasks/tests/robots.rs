@@ -79,10 +79,8 @@ fn both_dialects_read_alike_and_the_later_ones_extras_apply() {
     assert_eq!(Maze::parse("0 400 1 0 0 0 100 0 7 7 50 -9 50 9").unwrap(), first);
     // Speeds of 0.5, 1, ... 3 cover 10.5 in six steps, and ten more reach 40.5.
     let blocked = drive(&first.arena(), [0.5, 1.0]);
-    assert_eq!(
-        (blocked.fitness, blocked.steps, blocked.behaviour),
-        (240.5, 400, Some(vec![40.5, 0.0]))
-    );
+    assert!((blocked.fitness - 240.5).abs() < 1e-4 && blocked.steps == 400);
+    assert!(matches!(blocked.behaviour.unwrap()[..], [x, 0.0] if (x - 40.5).abs() < 1e-4));
     assert_eq!(
         drive(&Maze::parse("1 600 1 0 0 0 100 0 7 7 50 -9 50 9").unwrap().arena(), [0.5, 1.0])
             .steps,

@@ -3,6 +3,7 @@
 /// A fitness with the digits that a person wants.
 pub fn fitness(value: f64) -> String {
     let decimals = match value.abs() {
+        1e-4..1e-2 => 6,
         0.0 | 1e-2..10.0 => 4,
         10.0..1e3 => 2,
         1e3..1e9 => 1,

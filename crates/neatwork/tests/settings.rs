@@ -96,7 +96,7 @@ fn every_documented_value_runs() {
         } else {
             let key = unset.or(line.split(' ').next()).unwrap();
             // The largest population and starting network are too slow here.
-            values.truncate(if ["population", "start_hidden"].contains(&key) {
+            values.truncate(if ["population", "start_hidden", "body_genes"].contains(&key) {
                 1
             } else {
                 usize::MAX
@@ -110,7 +110,9 @@ fn every_documented_value_runs() {
                 match Neat::new(2, 1).settings(settings).seed(1).max_evaluations(1500).run(xor) {
                     Ok(outcome) => assert!(outcome.fitness.is_finite()),
                     Err(error) => {
-                        assert!(key == "max_links" && value == "0", "{key} = {value}: {error}")
+                        let is_refused = key == "max_links" && value == "0"
+                            || key == "search" && error.to_string().contains("behaviour");
+                        assert!(is_refused, "{key} = {value}: {error}")
                     }
                 }
                 tried += 1;

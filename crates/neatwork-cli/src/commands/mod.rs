@@ -3,6 +3,7 @@
 pub mod activate;
 pub mod compare;
 pub mod config;
+pub mod convert;
 pub mod eval;
 pub mod report;
 pub mod run;

@@ -109,7 +109,7 @@ pub fn network_figure(network: &Network) -> Result<Figure, Error> {
     };
     let caption = match total {
         0 => "It has no links.".into(),
-        ..=MOST_LINKS => format!(
+        1..=MOST_LINKS => format!(
             "Width shows a link's strength, up to {}. Delayed links carry the last step's value.",
             fitness(strongest.into())
         ),

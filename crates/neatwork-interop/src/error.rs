@@ -1,0 +1,36 @@
+//! What can go wrong in a conversion.
+
+use std::path::PathBuf;
+
+/// Why something could not be converted.
+#[derive(Debug, thiserror::Error)]
+#[non_exhaustive]
+pub enum Error {
+    /// A file could not be read, or a value is not allowed.
+    #[error(transparent)]
+    Core(#[from] neatwork::core::Error),
+    /// A line of a settings file is at fault.
+    #[error("line {line}: {problem}")]
+    Line {
+        /// Counted from 1.
+        line: usize,
+        /// What is wrong, and the cure.
+        problem: String,
+    },
+    /// A settings file says nothing about genomes.
+    #[error(
+        "it has no genome settings; add the [DefaultGenome] section, with keys such as conn_add_prob"
+    )]
+    NoGenome,
+    /// A network file is broken, or holds what cannot be run.
+    #[error("{0}")]
+    Network(String),
+    /// Any of the others, in a file.
+    #[error("{}: {cause}", path.display())]
+    InFile {
+        /// The file.
+        path: PathBuf,
+        /// What is wrong with it.
+        cause: Box<Error>,
+    },
+}

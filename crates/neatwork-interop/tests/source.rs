@@ -1,0 +1,114 @@
+//! Exported Rust and C are compiled and run beside the network.
+
+use std::{fs, path::Path, process::Command};
+
+use neatwork::{net::*, prelude::*};
+use neatwork_interop::{Identifier, to_c, to_rust};
+
+const ROWS: usize = 40;
+
+/// A tanh and seven nodes of one activation, which take the aggregations in turn. Odd seeds are recurrent.
+fn generated(activation: Activation, seed: usize) -> Network {
+    let (mut rng, mut wiring) = (Seed(seed as u64).rng(), Wiring::default());
+    let mut builder = wiring.rebuild(3, 8);
+    for node in 0..8 {
+        // The rare activations are unbounded, so only the first node, a tanh, is read again.
+        for from in (0..3 + node.min(1)).filter(|_| node != 7) {
+            builder.link(Source { timing: Timing::Direct, from }, rng.within(2.0));
+        }
+        for from in (2..4).filter(|_| seed % 2 == 1 && node != 7) {
+            builder.link(Source { timing: Timing::Delayed, from }, rng.within(1.0));
+        }
+        let (activation, aggregation) = (
+            if node == 0 { Activation::Tanh } else { activation },
+            Aggregation::ALL[(node + seed) % 7],
+        );
+        builder.node(Node {
+            activation,
+            aggregation,
+            gain: rng.within(3.0),
+            bias: rng.within(1.0),
+        });
+    }
+    builder.body(&[0.25; 2][..seed % 3]);
+    builder.finish(3..11);
+    let mut network = Network::from(wiring);
+    network.names = Names::new(&["*/ oops /*", "line\nbreak\\", "??/"], &[]);
+    network
+}
+
+fn run(folder: &Path, command: &str) -> String {
+    let output = Command::new("sh").args(["-c", command]).current_dir(folder).output().unwrap();
+    assert!(output.status.success(), "{command}: {}", String::from_utf8_lossy(&output.stderr));
+    String::from_utf8(output.stdout).unwrap()
+}
+
+#[test]
+#[cfg(unix)]
+fn both_languages_compile_cleanly_and_agree_with_the_network() {
+    let (folder, mut rng) = (tempfile::tempdir().unwrap(), Seed(1).rng());
+    let write = |name: &str, text: &str| fs::write(folder.path().join(name), text).unwrap();
+    let rows: [[f32; 3]; ROWS] =
+        std::array::from_fn(|row| [0; 3].map(|_| rng.within(row as f32 / 8.0)));
+    let (mut library, mut rust, mut includes, mut c) =
+        ("#![no_std]\n".to_owned(), String::new(), String::new(), String::new());
+    let mut expected = Vec::new();
+    for (seed, activation) in
+        Activation::ALL.iter().flat_map(|&activation| [activation; 2]).enumerate()
+    {
+        let mut network = generated(activation, seed);
+        write(&format!("n{seed}.rs"), &to_rust(&network, &Identifier::default()));
+        write(
+            &format!("n{seed}.c"),
+            &to_c(&network, &Identifier::new(&format!("n{seed}")).unwrap()),
+        );
+        library += &format!("pub mod n{seed};\n");
+        rust += &format!(
+            "let mut net = nets::n{seed}::Net::default(); for row in &rows {{ for y in net.step(row) {{ println!(\"{{}}\", y); }} }}\n"
+        );
+        includes += &format!("#include \"n{seed}.c\"\n");
+        c += &format!(
+            "{{ n{seed}_state s = {{{{0}}}}; for (int r = 0; r < {ROWS}; r++) {{ n{seed}_step(&s, rows[r], y); for (int i = 0; i < 8; i++) printf(\"%.9g\\n\", y[i]); }} }}\n"
+        );
+        rows.iter().for_each(|row| {
+            expected.extend(network.activate(row).iter().map(|&y| (activation, y)))
+        });
+    }
+    write("nets.rs", &library);
+    write("main.rs", &format!("fn main() {{ let rows = {rows:?}; {rust} }}"));
+    let table = format!("{rows:?}").replace('[', "{").replace(']', "}");
+    write(
+        "main.c",
+        &format!(
+            "#include <stdio.h>\n{includes}int main(void) {{ float y[8], rows[][3] = {table};\n{c} }}\n"
+        ),
+    );
+    for command in [
+        "rustc --edition 2021 -D warnings --crate-type lib nets.rs && rustc --edition 2021 --extern nets=libnets.rlib main.rs && ./main",
+        "cc -std=c99 -pedantic -Wall -Wextra -Werror -ffp-contract=off main.c -o c && ./c",
+    ] {
+        let printed = run(folder.path(), command);
+        assert_eq!(printed.lines().count(), expected.len());
+        for (line, &(activation, wanted)) in printed.lines().zip(&expected) {
+            let tolerance = if Activation::ALL[..7].contains(&activation) {
+                0.0
+            } else {
+                1e-6 * wanted.abs().max(1.0)
+            };
+            let found: f32 = line.parse().unwrap();
+            assert!(
+                found == wanted || (found - wanted).abs() <= tolerance,
+                "{command}: {activation:?} gave {found}, not {wanted}"
+            );
+        }
+    }
+}
+
+#[test]
+fn a_name_is_a_plain_identifier() {
+    for name in ["", "2fast", "a b", "x;}", "é", "self", "Self_", &"n".repeat(41)] {
+        assert!(Identifier::new(name).is_err(), "{name}");
+    }
+    let source = to_rust(&generated(Activation::Relu, 0), &Identifier::new("pole_pilot").unwrap());
+    assert!(source.contains("pub struct PolePilot") && !source.contains("fn sigmoid"));
+}
