@@ -34,6 +34,7 @@ mod metric;
 mod mix;
 mod neighbours;
 mod settings;
+mod tree;
 
 pub use archive::{Archive, Entry, Neighbour, Neighbourhood};
 pub use elites::{Elite, Elites, Grid};

@@ -3,12 +3,12 @@
 use std::collections::VecDeque;
 
 use neatwork_math::{Kernel, Lanes, MAX_WIDTH, Mask, Simd};
-use rstar::{RTree, primitives::GeomWithData};
 
-use crate::{Measure, Metric};
+use crate::{
+    Measure, Metric,
+    tree::{self, Point, Tree},
+};
 
-/// The longest behaviour that goes in a tree.
-const TREE_LENGTH: usize = 3;
 /// A tree is built, or built again, once this many behaviours are outside it.
 const TREE_BATCH: u64 = 2048;
 
@@ -20,22 +20,29 @@ pub(crate) struct Nearest {
 
 impl Nearest {
     pub fn new(wanted: usize) -> Self {
-        Self { wanted, found: Vec::new() }
+        Self { wanted, found: Vec::with_capacity(wanted.min(64)) }
     }
 
     /// Nothing further than this can get in.
     #[inline]
-    fn reach(&self) -> f32 {
+    pub fn reach(&self) -> f32 {
         self.found.get(self.wanted - 1).map_or(f32::INFINITY, |farthest| farthest.0)
     }
 
     #[inline]
-    fn offer(&mut self, distance: f32, serial: u64) {
-        let place = self.found.partition_point(|&held| held < (distance, serial));
-        if place < self.wanted {
-            self.found.truncate(self.wanted - 1);
-            self.found.insert(place, (distance, serial));
+    pub fn offer(&mut self, distance: f32, serial: u64) {
+        let offered = (distance, serial);
+        if self.found.len() < self.wanted {
+            self.found.push(offered);
+        } else if offered >= self.found[self.wanted - 1] {
+            return;
         }
+        let mut place = self.found.len() - 1;
+        while place > 0 && offered < self.found[place - 1] {
+            self.found[place] = self.found[place - 1];
+            place -= 1;
+        }
+        self.found[place] = offered;
     }
 }
 
@@ -47,18 +54,8 @@ pub(crate) struct Index {
     /// The serial number of the first block's first lane, which may have been dropped.
     base: u64,
     serials: std::ops::Range<u64>,
-    tree: Option<Tree>,
-}
-
-#[derive(Clone, Debug)]
-struct Tree {
-    points: RTree<GeomWithData<[f32; TREE_LENGTH], u64>>,
-    /// It holds the serial numbers below this.
-    end: u64,
-}
-
-fn padded(behaviour: &[f32]) -> [f32; TREE_LENGTH] {
-    std::array::from_fn(|index| behaviour.get(index).copied().unwrap_or(0.0))
+    /// With the serial number below which it holds them all.
+    tree: Option<(Tree, u64)>,
 }
 
 impl Index {
@@ -106,17 +103,18 @@ impl Index {
     /// Puts everything in a tree, if that would pay. It changes speed only.
     pub fn plant(&mut self, measure: &impl Measure) {
         let outside = self.serials.end
-            - self.tree.as_ref().map_or(0, |tree| tree.end).max(self.serials.start);
-        let is_short = self.blocks.front().is_some_and(|block| block.len() <= TREE_LENGTH);
+            - self.tree.as_ref().map_or(0, |(_, end)| *end).max(self.serials.start);
+        let length = self.blocks.front().map_or(0, Vec::len);
+        let is_short = (1..=tree::LENGTH).contains(&length);
         let enough = TREE_BATCH.max((self.serials.end - self.serials.start) / 64);
         if is_short && measure.as_metric() == Some(Metric::Euclidean) && outside >= enough {
             let point = |serial| {
-                let mut point = [0.0; TREE_LENGTH];
-                self.read(serial, &mut point);
-                GeomWithData::new(point, serial)
+                let mut place = [0.0; tree::LENGTH];
+                self.read(serial, &mut place);
+                Point { place, serial }
             };
-            let points = RTree::bulk_load(self.serials().map(point).collect());
-            self.tree = Some(Tree { points, end: self.serials.end });
+            self.tree =
+                Some((Tree::new(self.serials().map(point).collect(), length), self.serials.end));
         }
     }
 
@@ -137,17 +135,13 @@ impl Index {
             return;
         };
         let mut serials = self.serials();
-        if let Some(tree) = &self.tree {
-            for (point, squared) in tree.points.nearest_neighbor_iter_with_distance_2(padded(query))
-            {
-                if squared.sqrt() > nearest.reach() {
-                    break;
-                }
-                if point.data >= serials.start && Some(point.data) != skipped {
-                    nearest.offer(squared.sqrt(), point.data);
-                }
-            }
-            serials.start = serials.start.max(tree.end);
+        if let Some((tree, end)) = &self.tree {
+            tree.search(
+                query,
+                |serial| serial >= serials.start && Some(serial) != skipped,
+                nearest,
+            );
+            serials.start = serials.start.max(*end);
         }
         Simd::Auto.run(Scan { index: self, serials, skipped, query, metric, nearest });
     }
@@ -168,8 +162,9 @@ impl Kernel for Scan<'_> {
     #[inline(always)]
     fn run<L: Lanes>(self, zero: L) {
         let Self { index, serials, skipped, query, metric, nearest } = self;
-        let firsts = (index.base..).step_by(MAX_WIDTH);
-        for (block, first) in index.blocks.iter().zip(firsts).skip(index.place(serials.start).0) {
+        let (start, _) = index.place(serials.start);
+        let firsts = (index.base + (start * MAX_WIDTH) as u64..).step_by(MAX_WIDTH);
+        for (block, first) in index.blocks.range(start..).zip(firsts) {
             for offset in (0..MAX_WIDTH).step_by(L::WIDTH) {
                 let distances = metric.in_lanes(
                     zero,

@@ -7,8 +7,8 @@ use neatwork_core::{
 use crate::{Episodes, Error, geometry::distance, robot};
 
 const STEPS: u64 = 200;
-/// The steps that are left unscored, while the flock forms.
-const GRACE: u64 = 40;
+/// The steps that are left unscored, since birds may start on top of each other.
+const GRACE: u64 = 10;
 /// How far a bird sees, and the side of the sky that each bird adds.
 const SIGHT: f32 = 15.0;
 const ROOM_EACH: f32 = 12.5;
@@ -30,7 +30,7 @@ const INPUTS: [&str; 8] = [
 
 /// Birds in a square sky whose edges wrap round.
 ///
-/// Fitness is alignment + cohesion − 10 × collisions, each a mean from 0 to 1 over the last four fifths
+/// Fitness is alignment + cohesion − 10 × collisions, each a mean from 0 to 1 over all but the start
 /// of an episode; those three are also the behaviour.
 #[derive(Clone, Copy, Debug)]
 pub struct Flock {
@@ -154,7 +154,7 @@ impl Bird {
 /// Reynolds's three rules: match velocity, stay close, and avoid crowding. Their weights were tuned
 /// on this task's own fitness; `cargo run -r -p neatwork-benches --bin reynolds` finds them again.
 pub fn reynolds() -> impl Controller {
-    reynolds_with([1.65, 2.51, 2.91])
+    reynolds_with([4.96, 3.81, 3.30])
 }
 
 /// [`reynolds`] with other weights.
