@@ -13,23 +13,35 @@ use crate::{Work, plain_pole};
 const SOLVED: f64 = 100_000.0;
 
 /// Returns the outcome's evaluations, whether it reached a target, and its last mean size.
-fn run(inputs: usize, population: usize, seed: u64, stop: Stop, fitness: impl Fn(&Network) -> f64 + Sync) -> (Work, bool) {
-    let neat = Neat::builder(inputs, 1).population_size(population).sharing(Sharing::Raw).seed(seed);
-    let mut engine = Engine::new(neat.build().expect("the settings are valid"), fitness).stop_when(stop);
+fn run(
+    inputs: usize,
+    population: usize,
+    seed: u64,
+    stop: Stop,
+    fitness: impl Fn(&Network) -> f64 + Sync,
+) -> (Work, bool) {
+    let neat =
+        Neat::builder(inputs, 1).population_size(population).sharing(Sharing::Raw).seed(seed);
+    let mut engine =
+        Engine::new(neat.build().expect("the settings are valid"), fitness).stop_when(stop);
     let outcome = engine.run().expect("the fitness is valid");
-    let links: usize = engine.algorithm().population().iter().map(|member| member.genome().enabled()).sum();
-    let work = Work { units: outcome.evaluations(), mean_connections: links as f64 / population as f64 };
+    let links: usize =
+        engine.algorithm().population().iter().map(|member| member.genome().enabled()).sum();
+    let work =
+        Work { units: outcome.evaluations(), mean_connections: links as f64 / population as f64 };
     (work, outcome.stop_reason() == StopReason::Target)
 }
 
 /// The fitness, and whether every case is right.
 fn xor_fitness(network: &Network) -> (f64, bool) {
     let mut network = network.feed_forward().expect("the run is feed-forward");
-    let errors = [([0.0, 0.0], 0.0), ([0.0, 1.0], 1.0), ([1.0, 0.0], 1.0), ([1.0, 1.0], 0.0)].map(|(inputs, wanted)| {
-        let mut output = [0.0];
-        network.activate(&inputs, &mut output);
-        f64::abs(output[0] - wanted)
-    });
+    let errors = [([0.0, 0.0], 0.0), ([0.0, 1.0], 1.0), ([1.0, 0.0], 1.0), ([1.0, 1.0], 0.0)].map(
+        |(inputs, wanted)| {
+            let mut output = [0.0];
+            network.activate(&inputs, &mut output);
+            f64::abs(output[0] - wanted)
+        },
+    );
     let closeness = 4.0 - errors.iter().sum::<f64>();
     (closeness * closeness, errors.iter().all(|&error| error < 0.5))
 }
@@ -58,7 +70,8 @@ pub fn double_pole(population: usize, generations: u64, seed: u64) -> Work {
 }
 
 fn solve(inputs: usize, seed: u64, fitness: impl Fn(&Network) -> f64 + Sync) -> Work {
-    let (work, solved) = run(inputs, 150, seed, Stop::target(SOLVED).or(Stop::evaluations(100_000)), fitness);
+    let (work, solved) =
+        run(inputs, 150, seed, Stop::target(SOLVED).or(Stop::evaluations(100_000)), fitness);
     Work { units: solved.into(), ..work }
 }
 

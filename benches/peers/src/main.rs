@@ -20,7 +20,9 @@ struct Work {
 fn compare(workload: &str, seeds: u64, ours: impl Fn(u64) -> Work, theirs: impl Fn(u64) -> Work) {
     let mut totals = [(0.0, 0, 0.0); 2];
     for seed in 1..=seeds {
-        for (run, (seconds, units, links)) in [&ours as &dyn Fn(u64) -> Work, &theirs].iter().zip(&mut totals) {
+        for (run, (seconds, units, links)) in
+            [&ours as &dyn Fn(u64) -> Work, &theirs].iter().zip(&mut totals)
+        {
             let started = ProcessTime::now();
             let work = run(seed);
             *seconds += started.elapsed().as_secs_f64();
@@ -28,13 +30,26 @@ fn compare(workload: &str, seeds: u64, ours: impl Fn(u64) -> Work, theirs: impl 
             *links += work.mean_connections / seeds as f64;
         }
     }
-    let [ours, theirs] = totals.map(|(seconds, units, links)| (std::time::Duration::from_secs_f64(seconds / units as f64), seconds / units as f64, links));
-    println!("| {workload} | {:.3?} ({:.0} links) | {:.3?} ({:.0} links) | {:.1} |", ours.0, ours.2, theirs.0, theirs.2, theirs.1 / ours.1);
+    let [ours, theirs] = totals.map(|(seconds, units, links)| {
+        (std::time::Duration::from_secs_f64(seconds / units as f64), seconds / units as f64, links)
+    });
+    println!(
+        "| {workload} | {:.3?} ({:.0} links) | {:.3?} ({:.0} links) | {:.1} |",
+        ours.0,
+        ours.2,
+        theirs.0,
+        theirs.2,
+        theirs.1 / ours.1
+    );
 }
 
 fn classic(task: TaskName, population: usize, generations: u64, seed: u64) -> Outcome {
-    let neat = Neat::task(task).preset(Preset::Classic).seed(seed).threads(1).population(population);
-    let neat = neat.max_generations(generations).keep_going().configure(|settings| settings.task.max_steps = Some(1000));
+    let neat =
+        Neat::task(task).preset(Preset::Classic).seed(seed).threads(1).population(population);
+    let neat = neat
+        .max_generations(generations)
+        .keep_going()
+        .configure(|settings| settings.task.max_steps = Some(1000));
     neat.solve().expect("the settings are valid")
 }
 
@@ -61,10 +76,16 @@ fn main() {
     }
     if wants("solve") {
         let ours = |task, seed| {
-            let outcome = Neat::task(task).seed(seed).threads(1).solve().expect("the settings are valid");
+            let outcome =
+                Neat::task(task).seed(seed).threads(1).solve().expect("the settings are valid");
             Work { units: outcome.solved.into(), mean_connections: outcome.last.mean_connections }
         };
         compare("XOR solution", 100, |seed| ours(TaskName::Xor, seed), genoxide_runs::solve_xor);
-        compare("double-pole solution", 100, |seed| ours(TaskName::DoublePole, seed), genoxide_runs::solve_double_pole);
+        compare(
+            "double-pole solution",
+            100,
+            |seed| ours(TaskName::DoublePole, seed),
+            genoxide_runs::solve_double_pole,
+        );
     }
 }

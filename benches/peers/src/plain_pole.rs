@@ -5,13 +5,15 @@ type State = [f64; 6];
 
 fn rates(force: f64, state: State) -> State {
     let (mut push, mut mass) = (force, 1.0);
-    let poles = [(0.1, 0.5, state[2], state[3]), (0.01, 0.05, state[4], state[5])].map(|(m, l, angle, spin)| {
-        let (sin, cos) = f64::sin_cos(angle);
-        let pull = 0.000_002 * spin / (m * l) - 9.8 * sin;
-        push += m * l * spin * spin * sin + 0.75 * m * cos * pull;
-        mass += m * (1.0 - 0.75 * cos * cos);
-        (l, cos, pull)
-    });
+    let poles = [(0.1, 0.5, state[2], state[3]), (0.01, 0.05, state[4], state[5])].map(
+        |(m, l, angle, spin)| {
+            let (sin, cos) = f64::sin_cos(angle);
+            let pull = 0.000_002 * spin / (m * l) - 9.8 * sin;
+            push += m * l * spin * spin * sin + 0.75 * m * cos * pull;
+            mass += m * (1.0 - 0.75 * cos * cos);
+            (l, cos, pull)
+        },
+    );
     let cart = push / mass;
     let [long, short] = poles.map(|(l, cos, pull)| -0.75 * (cart * cos + pull) / l);
     [state[1], cart, state[3], long, state[5], short]

@@ -133,3 +133,31 @@ fn public_settings_convert_and_run() {
         );
     }
 }
+
+#[test]
+#[ignore = "needs NEATWORK_TEST_DATA"]
+fn public_networks_give_neat_pythons_outputs() {
+    let folder =
+        PathBuf::from(std::env::var("NEATWORK_TEST_DATA").unwrap()).join("neat-python/networks");
+    // The recurrent one is chaotic: later on, even neat-python drifts by 0.2 if its weights are
+    // rounded to single precision.
+    for (name, rows) in
+        [("xor", usize::MAX), ("feedforward-mixed", usize::MAX), ("recurrent-mixed", 20)]
+    {
+        let read = |ending| fs::read_to_string(folder.join(format!("{name}.{ending}"))).unwrap();
+        let mut network = neat_python::network(&read("json")).unwrap();
+        let vectors: Value = serde_json::from_str(&read("vectors.json")).unwrap();
+        let [inputs, outputs] = ["inputs", "outputs"]
+            .map(|key| serde_json::from_value::<Vec<Vec<f32>>>(vectors[key].clone()).unwrap());
+        for (row, wanted) in inputs.iter().zip(outputs).take(rows) {
+            assert!(
+                network
+                    .activate(row)
+                    .iter()
+                    .zip(wanted)
+                    .all(|(found, wanted)| (found - wanted).abs() < 1e-4),
+                "{name}"
+            );
+        }
+    }
+}
