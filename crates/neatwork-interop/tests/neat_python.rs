@@ -115,10 +115,8 @@ fn public_settings_convert_and_run() {
             .unwrap()
             .map(|file| neat_python::settings(&fs::read_to_string(file.unwrap().path()).unwrap())),
     );
-    assert_eq!(results.iter().filter(|result| matches!(result, Err(Error::NoGenome))).count(), 1);
-    let converted = Vec::from_iter(results.into_iter().flatten());
-    assert_eq!(converted.len(), 5);
-    for file in converted {
+    assert_eq!(results.len(), 6);
+    for file in results.into_iter().map(Result::unwrap) {
         let settings =
             neatwork::SettingsFile::parse(&file.toml).unwrap().settings(None, Some(TaskName::Xor));
         assert!(

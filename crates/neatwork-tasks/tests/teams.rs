@@ -28,7 +28,7 @@ fn each_of_allens_layers_adds_something() {
     ];
     let coverage = coverage.map(|mut allen| mean(&room, &mut allen, 100));
     assert!(
-        coverage[0] == 1.0 / 225.0 && coverage.is_sorted_by(|a, b| a + 0.005 < *b),
+        (coverage[0] * 225.0 - 1.0).abs() < 1e-9 && coverage.is_sorted_by(|a, b| a + 0.005 < *b),
         "{coverage:?}"
     );
     assert!(coverage[3] > 2.0 * mean(&Vacuum::default().arena(), &mut random(2), 20));
