@@ -133,6 +133,10 @@ fn a_circuit_is_scaled_and_read_as_spreadsheets_save_it() {
         ),
         numbers(&text)
     );
+    assert_eq!(
+        numbers(&text.replace("w_tr_right", "note,w_tr_right").replace(",4.0,", ",dry,4.0,")),
+        numbers(&text)
+    );
 }
 
 #[test]

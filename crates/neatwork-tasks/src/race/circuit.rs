@@ -42,27 +42,30 @@ pub(super) fn parse(text: &str) -> Result<Track, Error> {
 
 /// The rows, scaled, with the first at the origin.
 fn read(text: &str) -> Result<Vec<Station>, Error> {
-    let (mut rows, mut order) = (Vec::new(), [0, 1, 2, 3]);
+    let (mut rows, mut header) = (Vec::new(), None::<([usize; 4], usize)>);
     for (text, line) in text.trim_start_matches('\u{feff}').lines().zip(1..) {
         // Where commas do not separate fields, they mark decimals.
         let text =
             if text.contains([';', '\t', '|']) { text.replace(',', ".") } else { text.into() }
                 .to_lowercase();
-        let fields: Vec<_> =
+        let mut fields: Vec<_> =
             text.split([',', ';', '\t', '|', ' ', '"']).filter(|field| !field.is_empty()).collect();
+        if let Some((order, _)) = header
+            .filter(|&(_, count)| count == fields.len() && !text.trim_start().starts_with('#'))
+        {
+            fields = order.map(|column| fields[column]).into();
+        }
         let numbers: Option<Vec<f64>> =
             fields.iter().map(|field| field.parse().ok().filter(|x: &f64| x.abs() < 1e9)).collect();
         match numbers.as_deref() {
             Some([]) => {}
-            Some(numbers @ [_, _, _, _])
-                if numbers[order[2]] >= 0.0 && numbers[order[3]] >= 0.0 =>
-            {
-                rows.push((order.map(|column| numbers[column]), line))
+            Some(&[x, y, right, left]) if right >= 0.0 && left >= 0.0 => {
+                rows.push(([x, y, right, left], line))
             }
             None if rows.is_empty()
                 && fields.iter().filter(|field| field.parse::<f64>().is_ok()).count() < 3 =>
             {
-                order = columns(&fields).unwrap_or(order)
+                header = columns(&fields).or(header)
             }
             None if text.trim_start().starts_with('#') => {}
             _ => {
@@ -90,22 +93,21 @@ fn read(text: &str) -> Result<Vec<Station>, Error> {
         .collect())
 }
 
-/// Where a header puts x, y, right and left, if it names them all.
-fn columns(fields: &[&str]) -> Option<[usize; 4]> {
+/// Where a header puts x, y, right and left, if it names them all, and how many columns it has.
+fn columns(fields: &[&str]) -> Option<([usize; 4], usize)> {
     let names: Vec<_> = fields
         .iter()
         .map(|name| name.trim_start_matches('#'))
         .filter(|name| !name.is_empty())
         .collect();
-    let find = |matches: fn(&str) -> bool| {
-        names.iter().position(|name| matches(name)).filter(|_| names.len() == 4)
-    };
-    Some([
+    let find = |matches: fn(&str) -> bool| names.iter().position(|name| matches(name));
+    let order = [
         find(|name| name.starts_with('x'))?,
         find(|name| name.starts_with('y'))?,
         find(|name| name.contains("right"))?,
         find(|name| name.contains("left"))?,
-    ])
+    ];
+    Some((order, names.len()))
 }
 
 /// Stations at even steps round the ring, each in the middle of the road.
