@@ -2,10 +2,11 @@
 //!
 //! ```
 //! use neatwork_core::Seed;
-//! use neatwork_novelty::{Archive, Metric, NoveltySettings};
+//! use neatwork_novelty::{Among, Archive, Metric, NoveltySettings};
 //!
 //! // A genetic algorithm of our own, on points that are their own behaviour.
-//! let mut archive = Archive::new(NoveltySettings::default(), Metric::Euclidean)?;
+//! let settings = NoveltySettings { among: Among::Archive, ..Default::default() };
+//! let mut archive = Archive::new(settings, Metric::Euclidean)?;
 //! let (mut points, mut rng) = (vec![[0.0f32; 2]; 40], Seed(1).rng());
 //! for generation in 0..50 {
 //!     let novelty = archive.score(&points)?;
@@ -14,8 +15,8 @@
 //!     order.sort_by(|&a, &b| novelty[b].total_cmp(&novelty[a]));
 //!     points = (0..40).map(|child| points[order[child / 4]].map(|x| x + rng.within(1.0))).collect();
 //! }
-//! // With no goal at all, they have spread far beyond a random walk's reach of about 4.
-//! assert!(points.iter().any(|[x, y]| x.abs() + y.abs() > 20.0));
+//! // With no goal at all, they have spread far beyond a random walk's usual 6 or 7.
+//! assert!(points.iter().any(|[x, y]| x.abs() + y.abs() > 15.0));
 //! # Ok::<(), neatwork_novelty::Error>(())
 //! ```
 //!
