@@ -57,12 +57,11 @@ impl Eval {
         let mut settings = file.settings(None, Some(self.task));
         self.options.apply(&mut settings)?;
         settings.check()?;
-        let (arena, rules) = (settings.task.arena()?, settings.task.rules(self.machine.simd()));
-        let seed = Seed(self.seed);
+        let (rules, seed) = (settings.task.rules(self.machine.simd()), Seed(self.seed));
         let (result, (mut controller, arena)): (_, Contestant) =
             match (&self.network, self.baseline) {
                 (Some(path), _) => {
-                    let network = Network::load(path)?;
+                    let (arena, network) = (settings.task.arena()?, Network::load(path)?);
                     Error::unless_fitting(&*arena, (network.inputs(), network.outputs()))
                         .map_err(|error| error.in_file(path))?;
                     if let Some(page) = &self.report {
