@@ -1,91 +1,84 @@
-//! Times neatwork against other NEAT libraries, on one thread, in CPU time, in one process.
+//! Times neatwork against other NEAT libraries, on one thread, in CPU time, in one run.
 //!
-//!     cargo run --release --manifest-path benches/peers/Cargo.toml [engine] [episodes] [solve]
+//!     cargo run --release --manifest-path benches/peers/Cargo.toml [WORKLOAD...] [PEER...]
+//!
+//! The workloads are `engine`, `episodes`, `activation` and `solve`. The peers are `genoxide`,
+//! `radiate` and `neat-python`, which `python3` must be able to import. Naming none means all.
+#![allow(clippy::disallowed_methods, reason = "a peer uses the platform's own functions")]
 
 mod genoxide_runs;
+mod neatwork_runs;
 mod plain_pole;
+mod python_runs;
+mod radiate_runs;
+mod workload;
 
-use cpu_time::ProcessTime;
-use neatwork::{TaskName, prelude::*};
+use workload::{Work, Workload};
 
-/// What a run did.
-#[derive(Clone, Copy, Default)]
-struct Work {
-    /// Evaluations, actions or solutions.
-    units: u64,
-    mean_connections: f64,
+type Library = (&'static str, fn(Workload, u64) -> Option<Work>);
+
+const PEERS: [Library; 3] = [
+    ("genoxide", genoxide_runs::measure),
+    ("radiate", radiate_runs::measure),
+    ("neat-python", python_runs::measure),
+];
+
+/// Each with its group, its title and its number of seeds.
+const ROWS: [(&str, &str, Workload, u64); 9] = [
+    ("engine", "XOR genome, population 150", Workload::Engine(150), 60),
+    ("engine", "XOR genome, population 1,000", Workload::Engine(1000), 10),
+    ("engine", "XOR genome, population 10,000", Workload::Engine(10_000), 3),
+    ("episodes", "Double-pole action", Workload::Episodes, 3),
+    ("activation", "Activation, 20 links", Workload::Activation(20), 10),
+    ("activation", "Activation, 100 links", Workload::Activation(100), 10),
+    ("activation", "Activation, 1,000 links", Workload::Activation(1000), 10),
+    ("solve", "XOR solution", Workload::SolveXor, 100),
+    ("solve", "Double-pole solution", Workload::SolvePole, 100),
+];
+
+/// The items that the command line names, or all if it names none of them.
+fn chosen<T: Copy>(items: &[T], name: fn(&T) -> &str) -> Vec<T> {
+    let named = items.iter().copied().filter(|item| std::env::args().any(|word| word == name(item)));
+    Some(Vec::from_iter(named)).filter(|named| !named.is_empty()).unwrap_or_else(|| items.into())
 }
 
-/// Runs both sides on each seed in turn, and prints their time per unit.
-fn compare(workload: &str, seeds: u64, ours: impl Fn(u64) -> Work, theirs: impl Fn(u64) -> Work) {
-    let mut totals = [(0.0, 0, 0.0); 2];
+/// Runs the libraries in turn on each seed, and gives each one's seconds a unit and mean links.
+fn race(libraries: &[Library], workload: Workload, seeds: u64) -> Vec<Option<(f64, f64)>> {
+    let mut runs = vec![Vec::new(); libraries.len()];
     for seed in 1..=seeds {
-        for (run, (seconds, units, links)) in
-            [&ours as &dyn Fn(u64) -> Work, &theirs].iter().zip(&mut totals)
-        {
-            let started = ProcessTime::now();
-            let work = run(seed);
-            *seconds += started.elapsed().as_secs_f64();
-            *units += work.units;
-            *links += work.mean_connections / seeds as f64;
+        for ((_, measure), runs) in libraries.iter().zip(&mut runs) {
+            runs.extend(measure(workload, seed));
         }
     }
-    let [ours, theirs] = totals.map(|(seconds, units, links)| {
-        (std::time::Duration::from_secs_f64(seconds / units as f64), seconds / units as f64, links)
-    });
-    println!(
-        "| {workload} | {:.3?} ({:.0} links) | {:.3?} ({:.0} links) | {:.1} |",
-        ours.0,
-        ours.2,
-        theirs.0,
-        theirs.2,
-        theirs.1 / ours.1
-    );
+    let summary = |runs: &Vec<Work>| {
+        let sum = |value: fn(&Work) -> f64| runs.iter().map(value).sum::<f64>();
+        let each = sum(|work| work.seconds) / sum(|work| work.units as f64);
+        (!runs.is_empty()).then(|| (each, sum(|work| work.links) / runs.len() as f64))
+    };
+    runs.iter().map(summary).collect()
 }
 
-fn classic(task: TaskName, population: usize, generations: u64, seed: u64) -> Outcome {
-    let neat =
-        Neat::task(task).preset(Preset::Classic).seed(seed).threads(1).population(population);
-    let neat = neat
-        .max_generations(generations)
-        .keep_going()
-        .configure(|settings| settings.task.max_steps = Some(1000));
-    neat.solve().expect("the settings are valid")
+fn time(seconds: f64) -> String {
+    match seconds {
+        ..1e-6 => format!("{:.1} ns", seconds * 1e9),
+        ..1e-3 => format!("{:.2} µs", seconds * 1e6),
+        _ => format!("{:.2} ms", seconds * 1e3),
+    }
 }
 
 fn main() {
-    let wanted: Vec<String> = std::env::args().skip(1).collect();
-    let wants = |name: &str| wanted.is_empty() || wanted.iter().any(|word| word == name);
-    println!("| Time for one | neatwork | genoxide | Ratio |\n|---|---|---|---|");
-    if wants("engine") {
-        for (population, seeds) in [(150, 60), (1000, 10), (10_000, 3)] {
-            let ours = |seed| {
-                let outcome = classic(TaskName::Xor, population, 100, seed);
-                Work { units: outcome.evaluations, mean_connections: outcome.last.mean_connections }
-            };
-            let theirs = |seed| genoxide_runs::xor(population, 100, seed);
-            compare(&format!("XOR genome, population {population}"), seeds, ours, theirs);
-        }
-    }
-    if wants("episodes") {
-        let ours = |seed| {
-            let outcome = classic(TaskName::DoublePole, 1000, 60, seed);
-            Work { units: outcome.steps, mean_connections: outcome.last.mean_connections }
-        };
-        compare("double-pole action", 3, ours, |seed| genoxide_runs::double_pole(1000, 60, seed));
-    }
-    if wants("solve") {
-        let ours = |task, seed| {
-            let outcome =
-                Neat::task(task).seed(seed).threads(1).solve().expect("the settings are valid");
-            Work { units: outcome.solved.into(), mean_connections: outcome.last.mean_connections }
-        };
-        compare("XOR solution", 100, |seed| ours(TaskName::Xor, seed), genoxide_runs::solve_xor);
-        compare(
-            "double-pole solution",
-            100,
-            |seed| ours(TaskName::DoublePole, seed),
-            genoxide_runs::solve_double_pole,
-        );
+    let mut libraries: Vec<Library> = vec![("neatwork", neatwork_runs::measure)];
+    libraries.extend(chosen(&PEERS, |peer| peer.0));
+    let names = Vec::from_iter(libraries.iter().map(|(name, _)| *name)).join(" | ");
+    println!("| CPU time for one | {names} |\n|---|{}", "---|".repeat(libraries.len()));
+    for (_, title, workload, seeds) in chosen(&ROWS, |row| row.0) {
+        let results = race(&libraries, workload, seeds);
+        let cells = results.iter().map(|result| match result.zip(results[0]) {
+            Some(((each, links), (ours, _))) => {
+                format!("{} ({:.1}×, {links:.0} links)", time(each), each / ours)
+            }
+            None => "-".into(),
+        });
+        println!("| {title} | {} |", Vec::from_iter(cells).join(" | "));
     }
 }

@@ -1,5 +1,4 @@
 //! The double pole as a textbook writes it: one episode at a time, in double precision.
-#![allow(clippy::disallowed_methods, reason = "a peer uses the platform's own sine")]
 
 type State = [f64; 6];
 

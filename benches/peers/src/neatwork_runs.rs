@@ -1,0 +1,51 @@
+//! The workloads in neatwork: classic NEAT, but for the solutions, which are the default search's.
+
+use neatwork::{
+    TaskName,
+    net::{Activation, Node, Source, Timing, Wiring},
+    prelude::*,
+};
+
+use crate::workload::*;
+
+pub fn measure(workload: Workload, seed: u64) -> Option<Work> {
+    let run = |neat: Neat, units: fn(&Outcome) -> u64| {
+        timed(|| {
+            let outcome = neat.seed(seed).threads(1).solve().expect("the settings are valid");
+            (units(&outcome), outcome.last.mean_connections)
+        })
+    };
+    Some(match workload {
+        Workload::Engine(population) => {
+            run(classic(TaskName::Xor, population, XOR_GENERATIONS), |outcome| outcome.evaluations)
+        }
+        Workload::Episodes => {
+            run(classic(TaskName::DoublePole, POLE_POPULATION, POLE_GENERATIONS), |outcome| outcome.steps)
+        }
+        Workload::Activation(links) => {
+            let blueprint = Blueprint::new(links, seed);
+            let mut network = build(&blueprint);
+            blueprint.time(|row| network.activate(row)[0])
+        }
+        Workload::SolveXor => run(Neat::task(TaskName::Xor), |outcome| outcome.solved.into()),
+        Workload::SolvePole => run(Neat::task(TaskName::DoublePole), |outcome| outcome.solved.into()),
+    })
+}
+
+fn classic(task: TaskName, population: usize, generations: u64) -> Neat<'static> {
+    let neat = Neat::task(task).preset(Preset::Classic).population(population).keep_going();
+    neat.max_generations(generations).configure(|settings| settings.task.max_steps = Some(POLE_ACTIONS))
+}
+
+fn build(blueprint: &Blueprint) -> Network {
+    let mut wiring = Wiring::default();
+    let mut builder = wiring.rebuild(Blueprint::INPUTS, blueprint.nodes);
+    for links in blueprint.links.chunk_by(|a, b| a.0 == b.0) {
+        for &(_, from, weight) in links {
+            builder.link(Source { timing: Timing::Direct, from }, weight);
+        }
+        builder.node(Node::new(Activation::Sigmoid, 1.0, 0.0));
+    }
+    builder.finish([Blueprint::INPUTS + blueprint.nodes - 1]);
+    wiring.into()
+}
