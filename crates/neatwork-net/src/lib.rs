@@ -35,18 +35,22 @@ extern crate std;
 
 mod activation;
 mod aggregation;
+mod builder;
 mod error;
 mod file;
+mod memory;
 mod network;
 mod pack;
 mod wiring;
 
 pub use activation::Activation;
 pub use aggregation::Aggregation;
+pub use builder::Builder;
 pub use error::Error;
+pub use memory::Memory;
 pub use network::{Names, Network};
 pub use pack::Pack;
-pub use wiring::{Builder, Link, Memory, Node, Source, Timing, Wiring};
+pub use wiring::{Link, Node, Source, Timing, Wiring};
 
 /// The most inputs, and the most outputs, that a network may have.
 pub const MAX_INPUTS: usize = 1_000_000;

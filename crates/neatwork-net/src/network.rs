@@ -40,6 +40,7 @@ impl Network {
     ///
     /// # Panics
     /// If `inputs` has the wrong length; [`Network::try_activate`] returns that as an error.
+    #[inline]
     #[track_caller]
     pub fn activate(&mut self, inputs: &[f32]) -> &[f32] {
         self.wiring.activate(&mut self.memory, inputs)

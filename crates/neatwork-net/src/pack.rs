@@ -8,11 +8,7 @@ use alloc::{vec, vec::Vec};
 
 use neatwork_math::{Lanes, Mask};
 
-use crate::{Activation, Memory, Node, Source, Timing, Wiring, wiring::remembered};
-
-/// The weight of a link that a lane lacks. It masks the product: a weight of 0 would turn an
-/// infinite value into NaN.
-const ABSENT: f32 = f32::NAN;
+use crate::{Activation, Memory, Node, Source, Timing, Wiring, memory::remembered};
 
 /// Networks of any shapes, one in each lane, with the same numbers of inputs and outputs.
 #[derive(Debug)]
@@ -65,7 +61,7 @@ impl<L: Lanes> Union<L> {
         let mut unused = false;
         for (entry, weights) in self.entries.iter_mut().zip(&mut self.weights) {
             entry.lanes &= !(1 << lane);
-            weights.lanes_mut()[lane] = ABSENT;
+            weights.lanes_mut()[lane] = 0.0;
         }
         let mut at = 0;
         for (new, weight) in links {
@@ -74,7 +70,7 @@ impl<L: Lanes> Union<L> {
             }
             if self.entries.get(at).is_none_or(|entry| entry.order != new.order) {
                 self.entries.insert(at, new);
-                self.weights.insert(at, zero.splat(ABSENT));
+                self.weights.insert(at, zero);
             }
             self.entries[at].lanes |= 1 << lane;
             self.weights[at].lanes_mut()[lane] = weight;
@@ -249,8 +245,17 @@ impl<L: Lanes> Pack<L> {
         for (depth, slot) in self.slots.iter().enumerate().rev() {
             let mut sum = slot.bias;
             for (entry, &weight) in slot.links.entries.iter().zip(&slot.links.weights) {
-                sum =
-                    sum + weight.equals(weight).select(values[entry.index as usize] * weight, zero);
+                sum = sum + values[entry.index as usize] * weight;
+            }
+            // A lane that lacks a link has a weight of 0, which turns an infinite value into NaN.
+            if (!sum.equals(sum)).bits() != 0 {
+                sum = slot.bias;
+                for (entry, &weight) in slot.links.entries.iter().zip(&slot.links.weights) {
+                    sum = sum
+                        + zero
+                            .mask(entry.lanes)
+                            .select(values[entry.index as usize] * weight, zero);
+                }
             }
             let z = sum * slot.gain;
             let mut value = zero;
@@ -263,7 +268,7 @@ impl<L: Lanes> Pack<L> {
         for (output, tap) in self.outputs.iter_mut().zip(&self.taps) {
             let mut value = zero;
             for (entry, &weight) in tap.entries.iter().zip(&tap.weights) {
-                value = weight.equals(weight).select(values[entry.index as usize], value);
+                value = zero.below(weight).select(values[entry.index as usize], value);
             }
             *output = value;
         }

@@ -2,7 +2,6 @@
 
 use alloc::{collections::BTreeSet, vec::Vec};
 
-use neatwork_math::{Lanes, Mask};
 use serde::{Deserialize, Serialize};
 
 use crate::{Activation, Aggregation};
@@ -65,26 +64,62 @@ impl Node {
     }
 }
 
+/// A node as it is run.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) struct Step {
+    pub node: Node,
+    /// The length of its run in [`Wiring::links`].
+    pub links: u32,
+    /// The weight of its last link, if that reads the node just before it. It is kept apart,
+    /// because that node's value is still in a register.
+    pub relay: Option<f32>,
+}
+
+/// Which loop runs a network. Each is slower than the one before, and runs more kinds of node.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
+pub(crate) enum Kind {
+    /// Sigmoids with a gain of 1, as in a trained network.
+    #[default]
+    Logistic,
+    /// Sigmoids, as in classic NEAT.
+    Sigmoid,
+    /// Any that sum.
+    Mixed,
+    Aggregating,
+}
+
+impl Kind {
+    #[inline]
+    pub fn of(node: Node) -> Self {
+        match node.activation {
+            _ if !node.sums() => Self::Aggregating,
+            Activation::Sigmoid if node.gain == 1.0 => Self::Logistic,
+            Activation::Sigmoid => Self::Sigmoid,
+            _ => Self::Mixed,
+        }
+    }
+}
+
 /// The part of a network that does not change as it runs.
 #[derive(Debug, Default, PartialEq)]
 pub struct Wiring {
-    inputs: usize,
-    outputs: Vec<usize>,
-    /// Each node, with the end of its run in `links`.
-    nodes: Vec<(Node, usize)>,
-    /// An index into [`Memory::values`], and a weight.
-    links: Vec<(u32, f32)>,
-    body: Vec<f32>,
-    recurrent: bool,
-    /// The most links into a node that does not sum, if there is one.
-    widest_rare: Option<usize>,
+    pub(crate) inputs: usize,
+    pub(crate) outputs: Vec<usize>,
+    pub(crate) steps: Vec<Step>,
+    /// An index into a memory's values, and a weight.
+    pub(crate) links: Vec<(u32, f32)>,
+    pub(crate) body: Vec<f32>,
+    pub(crate) recurrent: bool,
+    /// Whether the outputs are its last nodes, in order, and so need no copying.
+    pub(crate) ends_in_outputs: bool,
+    pub(crate) kind: Kind,
 }
 
 impl Clone for Wiring {
     fn clone(&self) -> Self {
         Self {
             outputs: self.outputs.clone(),
-            nodes: self.nodes.clone(),
+            steps: self.steps.clone(),
             links: self.links.clone(),
             body: self.body.clone(),
             ..*self
@@ -93,82 +128,15 @@ impl Clone for Wiring {
 
     fn clone_from(&mut self, source: &Self) {
         self.outputs.clone_from(&source.outputs);
-        self.nodes.clone_from(&source.nodes);
+        self.steps.clone_from(&source.steps);
         self.links.clone_from(&source.links);
         self.body.clone_from(&source.body);
-        (self.inputs, self.recurrent, self.widest_rare) =
-            (source.inputs, source.recurrent, source.widest_rare);
+        (self.inputs, self.recurrent) = (source.inputs, source.recurrent);
+        (self.ends_in_outputs, self.kind) = (source.ends_in_outputs, source.kind);
     }
-}
-
-/// The part of a network that changes as it runs, for one agent or one in each lane.
-#[derive(Clone, Debug, Default)]
-pub struct Memory<L = f32> {
-    /// This call's values by position, then the previous call's.
-    pub(crate) values: Vec<L>,
-    outputs: Vec<L>,
-    /// Room for the terms of a node that does not sum.
-    terms: Vec<f32>,
-}
-
-impl<L: Lanes> Memory<L> {
-    /// Forgets all earlier calls.
-    #[inline(always)]
-    pub fn reset(&mut self) {
-        for value in &mut self.values {
-            *value = value.splat(0.0);
-        }
-    }
-
-    /// Resets it and sizes it for another wiring, keeping its buffers. `zero` is 0 in every lane.
-    #[inline(always)]
-    pub fn refit(&mut self, wiring: &Wiring, zero: L) {
-        self.values.clear();
-        self.values.resize(wiring.positions() * if wiring.recurrent { 2 } else { 1 }, zero);
-        self.outputs.resize(wiring.outputs.len(), zero);
-        self.terms.resize(wiring.widest_rare.unwrap_or(0), 0.0);
-    }
-}
-
-/// A value as a delayed link reads it. A decaying loop is cut to 0 before it reaches subnormal
-/// numbers, which are slow on many CPUs.
-#[inline(always)]
-pub(crate) fn remembered<L: Lanes>(value: L) -> L {
-    value.within(1e-18).select(value.splat(0.0), value)
-}
-
-/// `bias` plus a node's terms combined, a lane at a time.
-#[cold]
-fn aggregate<L: Lanes>(
-    node: Node,
-    links: &[(u32, f32)],
-    values: &[L],
-    terms: &mut [f32],
-    mut bias: L,
-) -> L {
-    let terms = &mut terms[..links.len()];
-    for (lane, total) in bias.lanes_mut().iter_mut().enumerate() {
-        terms.iter_mut().zip(links).for_each(|(term, &(index, weight))| {
-            *term = values[index as usize].lanes()[lane] * weight
-        });
-        *total += node.aggregation.apply(terms);
-    }
-    bias
 }
 
 impl Wiring {
-    /// Empties it and starts a network of `inputs` inputs and `nodes` nodes, keeping its buffers.
-    #[inline]
-    pub fn rebuild(&mut self, inputs: usize, nodes: usize) -> Builder<'_> {
-        self.inputs = inputs;
-        self.outputs.clear();
-        self.nodes.clear();
-        self.links.clear();
-        self.body.clear();
-        (self.recurrent, self.widest_rare) = (false, None);
-        Builder { wiring: self, positions: inputs + nodes, least_index: 0 }
-    }
-
     /// The number of inputs.
     #[inline]
     pub fn inputs(&self) -> usize {
@@ -189,7 +157,7 @@ impl Wiring {
 
     /// The number of links, biases aside.
     pub fn link_count(&self) -> usize {
-        self.links.len()
+        self.links.len() + self.steps.iter().filter(|step| step.relay.is_some()).count()
     }
 
     /// Whether any link is delayed.
@@ -201,19 +169,19 @@ impl Wiring {
     /// Whether every node sums its links, as those in a [`Pack`](crate::Pack) must.
     #[inline]
     pub fn only_sums(&self) -> bool {
-        self.widest_rare.is_none()
+        self.kind != Kind::Aggregating
     }
 
     /// If each output is one of its last nodes, and is only the [`Node::UNIT_MAP`] of a tanh node of
     /// its own, the positions of those tanh nodes.
     pub fn unit_maps(&self) -> Option<Vec<usize>> {
-        let kept = self.nodes.len().checked_sub(self.outputs.len())?;
+        let kept = self.steps.len().checked_sub(self.outputs.len())?;
         let first_map = self.inputs + kept;
         let source = |(node, links): (Node, _)| match Vec::from_iter(links)[..] {
             [Link { source: Source { timing: Timing::Direct, from }, weight }]
                 if (node, weight) == Node::UNIT_MAP =>
             {
-                (self.nodes[..kept].get(from.checked_sub(self.inputs)?)?.0.activation
+                (self.steps[..kept].get(from.checked_sub(self.inputs)?)?.node.activation
                     == Activation::Tanh)
                     .then_some(from)
             }
@@ -223,136 +191,34 @@ impl Wiring {
         let are_unread =
             self.nodes().flat_map(|(_, links)| links).all(|link| link.source.from < first_map);
         let are_distinct = BTreeSet::from_iter(&sources).len() == sources.len();
-        (are_unread && are_distinct && self.outputs.iter().copied().eq(first_map..self.positions()))
-            .then_some(sources)
+        (are_unread && are_distinct && self.ends_in_outputs).then_some(sources)
     }
 
     /// The nodes in evaluation order, each with its links in the order that it sums them.
     #[inline]
     pub fn nodes(&self) -> impl ExactSizeIterator<Item = (Node, impl Iterator<Item = Link>)> {
         let positions = self.positions();
-        let mut start = 0;
-        self.nodes.iter().map(move |&(node, end)| {
-            let links = self.links[core::mem::replace(&mut start, end)..end].iter();
-            let links = links.map(move |&(index, weight)| {
+        let mut rest = &self.links[..];
+        self.steps.iter().enumerate().map(move |(index, &Step { node, links, relay })| {
+            let own;
+            (own, rest) = rest.split_at(links as usize);
+            let links = own.iter().map(move |&(index, weight)| {
                 let source = match (index as usize).checked_sub(positions) {
                     Some(from) => Source { timing: Timing::Delayed, from },
                     None => Source { timing: Timing::Direct, from: index as usize },
                 };
                 Link { source, weight }
             });
-            (node, links)
+            let relay = relay.map(|weight| Link {
+                source: Source { timing: Timing::Direct, from: self.inputs + index - 1 },
+                weight,
+            });
+            (node, links.chain(relay))
         })
     }
 
-    /// A fresh memory. Pass `0.0` for one agent, or a kernel's `zero` for one in each lane.
-    #[inline(always)]
-    pub fn memory<L: Lanes>(&self, zero: L) -> Memory<L> {
-        let mut memory = Memory { values: Vec::new(), outputs: Vec::new(), terms: Vec::new() };
-        memory.refit(self, zero);
-        memory
-    }
-
-    /// The outputs for one row of inputs, or for one row in each lane.
-    ///
-    /// # Panics
-    /// If `inputs` has the wrong length, or `memory` was made for a network of another size.
-    #[inline(always)]
-    #[track_caller]
-    pub fn activate<'m, L: Lanes>(&self, memory: &'m mut Memory<L>, inputs: &[L]) -> &'m [L] {
-        if inputs.len() != self.inputs {
-            panic!("{}", crate::Error::InputLength { expected: self.inputs, actual: inputs.len() });
-        }
-        let values = &mut memory.values[..];
-        if self.recurrent {
-            let (now, before) = values.split_at_mut(self.positions());
-            for (before, now) in before.iter_mut().zip(now) {
-                *before = remembered(*now);
-            }
-        }
-        values[..inputs.len()].copy_from_slice(inputs);
-        let mut start = 0;
-        for (position, &(node, end)) in (self.inputs..).zip(&self.nodes) {
-            let mut sum = values[position].splat(node.bias);
-            if node.sums() {
-                for &(index, weight) in &self.links[start..end] {
-                    sum = sum + values[index as usize] * weight;
-                }
-            } else {
-                sum = aggregate(node, &self.links[start..end], values, &mut memory.terms, sum);
-            }
-            values[position] = node.activation.apply(sum * node.gain);
-            start = end;
-        }
-        for (output, &position) in memory.outputs.iter_mut().zip(&self.outputs) {
-            *output = values[position];
-        }
-        &memory.outputs
-    }
-
     #[inline]
-    fn positions(&self) -> usize {
-        self.inputs + self.nodes.len()
-    }
-}
-
-/// Fills a [`Wiring`] a node at a time, in evaluation order: first its links, then the node.
-///
-/// This is the fast way in, for compilers of genomes, and it panics when misused. Files go through
-/// [`Network::from_json`](crate::Network::from_json), which returns errors.
-#[derive(Debug)]
-pub struct Builder<'a> {
-    wiring: &'a mut Wiring,
-    positions: usize,
-    least_index: usize,
-}
-
-impl Builder<'_> {
-    /// Adds a link into the next node.
-    ///
-    /// # Panics
-    /// Unless the weight is finite, a node's sources rise strictly, and a direct one comes before
-    /// the node.
-    #[inline]
-    pub fn link(&mut self, Source { timing, from }: Source, weight: f32) {
-        let (index, end) = match timing {
-            Timing::Direct => (from, self.wiring.positions()),
-            Timing::Delayed => (self.positions + from, self.positions),
-        };
-        assert!(from < end && index >= self.least_index, "a link's source is out of order");
-        assert!(weight.is_finite(), "a link's weight is not finite");
-        self.least_index = index + 1;
-        self.wiring.recurrent |= timing == Timing::Delayed;
-        self.wiring.links.push((index as u32, weight));
-    }
-
-    /// Adds a node, which takes the links added since the last one.
-    #[inline]
-    pub fn node(&mut self, node: Node) {
-        self.least_index = 0;
-        if !node.sums() {
-            let links =
-                self.wiring.links.len() - self.wiring.nodes.last().map_or(0, |(_, end)| *end);
-            self.wiring.widest_rare = self.wiring.widest_rare.max(Some(links));
-        }
-        // Adding 0 turns −0 into 0. Then no sum is ever −0, and a pack may add zeros to it freely.
-        self.wiring.nodes.push((Node { bias: node.bias + 0.0, ..node }, self.wiring.links.len()));
-    }
-
-    /// Adds to its [body](Wiring::body).
-    #[inline]
-    pub fn body(&mut self, numbers: &[f32]) {
-        self.wiring.body.extend(numbers);
-    }
-
-    /// Names the outputs by position.
-    ///
-    /// # Panics
-    /// If an output does not exist, or the nodes are not as many as announced.
-    #[inline]
-    pub fn finish(self, outputs: impl IntoIterator<Item = usize>) {
-        self.wiring.outputs.extend(outputs);
-        assert_eq!(self.wiring.positions(), self.positions, "the node count is not as announced");
-        assert!(self.wiring.outputs.iter().all(|&at| at < self.positions), "an output is missing");
+    pub(crate) fn positions(&self) -> usize {
+        self.inputs + self.steps.len()
     }
 }

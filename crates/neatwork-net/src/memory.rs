@@ -1,0 +1,147 @@
+//! Running a wiring on a memory.
+
+use alloc::vec::Vec;
+
+use neatwork_math::{Lanes, Mask, sigmoid};
+
+use crate::{
+    Error, Link, Node, Source, Timing, Wiring,
+    wiring::{Kind, Step},
+};
+
+/// The part of a network that changes as it runs, for one agent or one in each lane.
+#[derive(Clone, Debug, Default)]
+pub struct Memory<L = f32> {
+    /// This call's values by position, then the previous call's.
+    pub(crate) values: Vec<L>,
+    outputs: Vec<L>,
+    /// Room for one node's terms, if any node does not sum.
+    terms: Vec<f32>,
+}
+
+impl<L: Lanes> Memory<L> {
+    /// Forgets all earlier calls.
+    #[inline(always)]
+    pub fn reset(&mut self) {
+        for value in &mut self.values {
+            *value = value.splat(0.0);
+        }
+    }
+
+    /// Resets it and sizes it for another wiring, keeping its buffers. `zero` is 0 in every lane.
+    #[inline(always)]
+    pub fn refit(&mut self, wiring: &Wiring, zero: L) {
+        self.values.clear();
+        self.values.resize(wiring.positions() * if wiring.recurrent { 2 } else { 1 }, zero);
+        self.outputs.resize(wiring.outputs.len(), zero);
+        if wiring.kind == Kind::Aggregating {
+            self.terms.resize(2 * wiring.positions(), 0.0);
+        }
+    }
+}
+
+/// A value as a delayed link reads it. A decaying loop is cut to 0 before it reaches subnormal
+/// numbers, which are slow on many CPUs.
+#[inline(always)]
+pub(crate) fn remembered<L: Lanes>(value: L) -> L {
+    value.within(1e-18).select(value.splat(0.0), value)
+}
+
+impl Wiring {
+    /// A fresh memory. Pass `0.0` for one agent, or a kernel's `zero` for one in each lane.
+    #[inline(always)]
+    pub fn memory<L: Lanes>(&self, zero: L) -> Memory<L> {
+        let mut memory = Memory { values: Vec::new(), outputs: Vec::new(), terms: Vec::new() };
+        memory.refit(self, zero);
+        memory
+    }
+
+    /// The outputs for one row of inputs, or for one row in each lane.
+    ///
+    /// # Panics
+    /// If `inputs` has the wrong length, or `memory` was made for a network of another size.
+    #[inline(always)]
+    #[track_caller]
+    pub fn activate<'m, L: Lanes>(&self, memory: &'m mut Memory<L>, inputs: &[L]) -> &'m [L] {
+        if inputs.len() != self.inputs {
+            wrong_length(self.inputs, inputs.len());
+        }
+        let Memory { values, outputs, terms } = memory;
+        if self.recurrent {
+            let (now, before) = values.split_at_mut(self.positions());
+            for (before, now) in before.iter_mut().zip(now) {
+                *before = remembered(*now);
+            }
+        }
+        values[..inputs.len()].copy_from_slice(inputs);
+        match self.kind {
+            Kind::Logistic if L::WIDTH == 1 => self.sum_nodes(values, |_, sum| sigmoid(sum)),
+            Kind::Logistic | Kind::Sigmoid => self.sum_nodes(
+                values,
+                #[inline(always)]
+                |node, sum| sigmoid(sum * node.gain),
+            ),
+            Kind::Mixed => self.sum_nodes(
+                values,
+                #[inline(always)]
+                |node, sum| node.activation.apply(sum * node.gain),
+            ),
+            Kind::Aggregating => self.aggregate_nodes(values, terms),
+        }
+        if self.ends_in_outputs {
+            return &values[self.positions() - self.outputs.len()..self.positions()];
+        }
+        for (output, &position) in outputs.iter_mut().zip(&self.outputs) {
+            *output = values[position];
+        }
+        outputs
+    }
+
+    /// A small network is one chain of dependent operations, so every instruction in this loop counts.
+    #[inline(always)]
+    fn sum_nodes<L: Lanes>(&self, values: &mut [L], activate: impl Fn(Node, L) -> L) {
+        let (mut rest, Some(&(mut latest))) = (&self.links[..], values.first()) else { return };
+        for (position, &Step { node, links, relay }) in (self.inputs..).zip(&self.steps) {
+            let own;
+            (own, rest) = rest.split_at(links as usize);
+            let mut sum = latest.splat(node.bias);
+            for &(index, weight) in own {
+                sum = sum + values[index as usize] * weight;
+            }
+            if let Some(weight) = relay {
+                sum = sum + latest * weight;
+            }
+            latest = activate(node, sum);
+            values[position] = latest;
+        }
+    }
+
+    /// Runs a network in which some node does not sum, a lane at a time.
+    #[cold]
+    fn aggregate_nodes<L: Lanes>(&self, values: &mut [L], terms: &mut [f32]) {
+        for lane in 0..L::WIDTH {
+            for (position, (node, links)) in (self.inputs..).zip(self.nodes()) {
+                let read = |Source { timing, from }| {
+                    values[if timing == Timing::Delayed { self.positions() + from } else { from }]
+                        .lanes()[lane]
+                };
+                let products = links.map(|Link { source, weight }| read(source) * weight);
+                let count =
+                    terms.iter_mut().zip(products).map(|(term, product)| *term = product).count();
+                let terms = &mut terms[..count];
+                let total = if node.sums() {
+                    terms.iter().fold(node.bias, |sum, term| sum + term)
+                } else {
+                    node.bias + node.aggregation.apply(terms)
+                };
+                values[position].lanes_mut()[lane] = node.activation.apply(total * node.gain);
+            }
+        }
+    }
+}
+
+#[cold]
+#[track_caller]
+fn wrong_length(expected: usize, actual: usize) -> ! {
+    panic!("{}", Error::InputLength { expected, actual })
+}
