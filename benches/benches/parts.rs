@@ -65,7 +65,7 @@ fn genomes(criterion: &mut Criterion) {
             for parent in genomes {
                 child.clone_from(parent);
                 child.mutate(&pool, &mut rng);
-                child.innovate(&mut pool, &mut rng);
+                child.innovate_now(&mut pool, &mut rng);
             }
             Genome::end_generation(&mut pool);
         });

@@ -7,7 +7,9 @@ use neatwork::Error;
 use crate::commands::remark;
 
 pub enum Failure {
-    /// Bad usage or input: status 2.
+    /// What clap has to say: a mistake in the arguments, or the help.
+    Usage(clap::Error),
+    /// Bad input: status 2.
     Input(String),
     /// Anything else: status 1.
     Other(String),
@@ -18,6 +20,10 @@ pub enum Failure {
 impl Failure {
     pub fn report(self) -> ExitCode {
         let (status, message) = match self {
+            Self::Usage(error) => {
+                let _ = error.print();
+                return ExitCode::from(error.exit_code() as u8);
+            }
             Self::Input(message) => (2, message),
             Self::Other(message) => (1, message),
             Self::ClosedPipe => return ExitCode::SUCCESS,

@@ -7,7 +7,7 @@ use clap::{
     builder::{PossibleValuesParser, TypedValueParser},
 };
 use neatwork::{
-    Ablation, Error, Neat, Preset, Reward, Settings, SettingsFile, TaskName, core::Seed, math::Simd,
+    Ablation, Error, Preset, Reward, Settings, SettingsFile, TaskName, core::Seed, math::Simd,
 };
 use serde::Serialize;
 
@@ -199,13 +199,14 @@ fn built_in_or_absolute(given: &str, built_in: &[&str]) -> String {
     name.map_or_else(|| absolute(given.as_ref()), |&name| name.into())
 }
 
-#[derive(Clone, Copy, ValueEnum)]
+#[derive(Clone, Copy, Default, ValueEnum)]
 enum Vectors {
+    #[default]
     Auto,
     Off,
 }
 
-#[derive(Args, Clone, Copy)]
+#[derive(Args, Clone, Copy, Default)]
 #[command(next_help_heading = "Speed (never changes a result)")]
 pub struct Machine {
     /// Threads to use [default: one for each core]
@@ -222,9 +223,5 @@ impl Machine {
             Vectors::Auto => Simd::Auto,
             Vectors::Off => Simd::Off,
         }
-    }
-
-    pub fn equip(self, neat: Neat<'_>) -> Neat<'_> {
-        self.threads.into_iter().fold(neat.simd(self.simd()), Neat::threads)
     }
 }

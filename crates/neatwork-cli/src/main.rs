@@ -5,11 +5,14 @@ mod failure;
 mod flags;
 mod progress;
 mod rows;
+mod runner;
 
 use std::process::ExitCode;
 
 use clap::{Parser, Subcommand};
 use commands::{activate, compare, config, convert, eval, report, run, steer};
+use failure::Failure;
+use runner::{Runner, catch_interrupts};
 
 /// Evolves neural networks.
 #[derive(Parser)]
@@ -44,18 +47,33 @@ enum Command {
     Steer(steer::Steer),
 }
 
+impl Command {
+    fn execute(self, runner: &mut Runner) -> Result<(), Failure> {
+        match self {
+            Self::Run(command) => command.execute(runner),
+            Self::Resume(command) => command.execute(runner),
+            Self::Compare(command) => command.execute(),
+            Self::Report(command) => command.execute(),
+            Self::Steer(command) => command.execute(),
+            Self::Eval(command) => command.execute(),
+            Self::Activate(command) => command.execute(),
+            Self::Config(command) => command.execute(),
+            Self::Import(command) => command.execute(),
+            Self::Export(command) => command.execute(),
+        }
+    }
+}
+
 fn main() -> ExitCode {
-    let result = match Program::parse().command {
-        Command::Run(command) => command.execute(),
-        Command::Resume(command) => command.execute(),
-        Command::Compare(command) => command.execute(),
-        Command::Report(command) => command.execute(),
-        Command::Steer(command) => command.execute(),
-        Command::Eval(command) => command.execute(),
-        Command::Activate(command) => command.execute(),
-        Command::Config(command) => command.execute(),
-        Command::Import(command) => command.execute(),
-        Command::Export(command) => command.execute(),
+    let command = Program::try_parse().map(|program| program.command);
+    let (machine, interrupt) = match &command {
+        Ok(
+            Command::Run(run::Run { session, .. }) | Command::Resume(run::Resume { session, .. }),
+        ) => (session.machine, catch_interrupts()),
+        _ => Default::default(),
     };
-    result.map_or_else(failure::Failure::report, |()| ExitCode::SUCCESS)
+    // Under MPI only rank 0 gets past this, so nothing is printed before it.
+    let result = Runner::new(machine, interrupt)
+        .and_then(|mut runner| command.map_err(Failure::Usage)?.execute(&mut runner));
+    result.map_or_else(Failure::report, |()| ExitCode::SUCCESS)
 }

@@ -1,5 +1,7 @@
 //! What a search needs from the things that it evolves.
 
+use alloc::boxed::Box;
+
 use serde::{Deserialize, Serialize};
 
 use crate::Rng;
@@ -20,8 +22,22 @@ pub trait Genome: Clone + PartialEq + Send + Sync {
     /// Turns `self`, a copy of the fitter parent, into its child with `other`.
     fn cross(&mut self, other: &Self, context: &Self::Context, rng: &mut Rng);
 
-    /// The mutations that change the context. Children come here one at a time, in order.
-    fn innovate(&mut self, _context: &mut Self::Context, _rng: &mut Rng) {}
+    /// The mutations that change the context. Children come here one at a time, in order, so
+    /// costly work that needs no context is best returned. It is done before the genome is used.
+    fn innovate(
+        &mut self,
+        _context: &mut Self::Context,
+        _rng: &mut Rng,
+    ) -> Option<Remainder<Self>> {
+        None
+    }
+
+    /// [`Genome::innovate`], with its remainder done at once.
+    fn innovate_now(&mut self, context: &mut Self::Context, rng: &mut Rng) {
+        if let Some(remainder) = self.innovate(context, rng) {
+            remainder.apply(self);
+        }
+    }
 
     /// Tells the context that a generation's innovations are complete.
     fn end_generation(_context: &mut Self::Context) {}
@@ -34,6 +50,21 @@ pub trait Genome: Clone + PartialEq + Send + Sync {
     /// Its size, for records.
     fn size(&self) -> Size {
         Size::default()
+    }
+}
+
+/// What is left of a mutation, which any thread may do.
+pub struct Remainder<G>(Box<dyn FnOnce(&mut G) + Send>);
+
+impl<G> Remainder<G> {
+    /// Work to be done on a genome.
+    pub fn new(work: impl FnOnce(&mut G) + Send + 'static) -> Self {
+        Self(Box::new(work))
+    }
+
+    /// Does it.
+    pub fn apply(self, genome: &mut G) {
+        self.0(genome);
     }
 }
 

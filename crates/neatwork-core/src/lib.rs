@@ -56,7 +56,7 @@ mod task;
 pub use controller::{Controller, scripted};
 pub use error::Error;
 pub use evaluation::{Evaluation, Verdict};
-pub use genome::{Distance, Genome, Grow, Size, WeightId, Weights};
+pub use genome::{Distance, Genome, Grow, Remainder, Size, WeightId, Weights};
 pub use neatwork_math::{Rng, Seed};
 pub use picture::{
     Axis, Canvas, Curves, Exhibit, Frame, HeatMap, Image, Picture, Point, Replay, Role, Shape,

@@ -47,6 +47,16 @@ impl<'a, G> Batch<'a, G> {
         self.stage
     }
 
+    /// Whether no member after one with this result is wanted.
+    pub fn ends_at(&self, evaluation: &Evaluation) -> bool {
+        self.purpose.ends_at(evaluation)
+    }
+
+    /// Whether its results count as evaluations, as those that only confirm a champion do not.
+    pub fn is_counted(&self) -> bool {
+        !matches!(self.purpose, Purpose::Confirmation)
+    }
+
     /// A seed for evaluating the member at `index`. A whole generation shares one, so that its
     /// members are compared on the same luck; the next generation gets another.
     #[inline]

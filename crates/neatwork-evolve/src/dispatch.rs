@@ -2,21 +2,18 @@
 
 use std::{
     ops::Range,
-    sync::{
-        Arc,
-        atomic::{AtomicBool, AtomicUsize, Ordering::Relaxed},
-    },
-    time::{Duration, Instant},
+    sync::atomic::{AtomicUsize, Ordering::Relaxed},
+    time::Duration,
 };
 
 use neatwork_core::Evaluation;
 
-use crate::{Batch, Failure, Workers, batch::Purpose};
+use crate::{Batch, Failure, Pause, Workers, batch::Purpose, pause::now};
 
 /// Less work than this is done sooner than a helper can be woken.
-const WORTH_SHARING: Duration = Duration::from_micros(300);
+const WORTH_SHARING: Duration = Duration::from_micros(400);
 /// Workers claim about this much work at a time.
-const CLAIM: Duration = Duration::from_micros(20);
+const CLAIM: Duration = Duration::from_micros(100);
 
 /// Hands out the members of batches, and learns what they cost.
 #[derive(Clone, Debug)]
@@ -24,24 +21,31 @@ pub struct Dispatcher {
     workers: Workers,
     /// The time that a member took in the last batch.
     cost: Option<Duration>,
-    pause_after: Option<Duration>,
-    interrupt: Option<Arc<AtomicBool>>,
+    pause: Pause,
+    /// Each worker's results, kept for their buffers.
+    trays: Vec<Vec<(usize, Evaluation)>>,
 }
+
+/// A value in cache lines of its own, so that writing it slows no other thread.
+#[derive(Debug, Default)]
+#[repr(align(128))]
+pub struct Apart<S>(S);
 
 struct Queue<'a> {
     purpose: Purpose<'a>,
-    next: AtomicUsize,
+    next: Apart<AtomicUsize>,
     /// Members from here on are not wanted. Only ever lowered.
     end: AtomicUsize,
     claim: usize,
     /// The most that one worker may hold, so that its lanes do not starve the others.
     fair_share: usize,
-    deadline: Option<Instant>,
-    interrupt: Option<&'a AtomicBool>,
+    should_pause: &'a (dyn Fn() -> bool + Sync),
 }
 
 /// One worker's view of a batch. It must finish every member that it claims and that is still
 /// wanted.
+// Apart from the other workers' desks, in the caches.
+#[repr(align(128))]
 pub struct Desk<'a> {
     queue: &'a Queue<'a>,
     claimed: Range<usize>,
@@ -53,18 +57,8 @@ pub struct Desk<'a> {
 
 impl Dispatcher {
     /// A dispatcher for these workers.
-    pub fn new(workers: Workers) -> Self {
-        Self { workers, cost: None, pause_after: None, interrupt: None }
-    }
-
-    /// Returns part of a batch once it has taken this long, so that the caller can save.
-    pub fn pause_after(&mut self, time: Duration) {
-        self.pause_after = Some(time);
-    }
-
-    /// Returns part of a batch once `flag` is set.
-    pub fn interrupt_on(&mut self, flag: Arc<AtomicBool>) {
-        self.interrupt = Some(flag);
+    pub fn new(workers: Workers, pause: Pause) -> Self {
+        Self { workers, cost: None, pause, trays: Vec::new() }
     }
 
     /// Runs `work` on as many threads as pay. Each has one of `states` to itself; missing ones
@@ -72,17 +66,23 @@ impl Dispatcher {
     pub fn share<G, S: Default + Send>(
         &mut self,
         batch: &Batch<'_, G>,
-        states: &mut Vec<S>,
+        states: &mut Vec<Apart<S>>,
         results: &mut Vec<Evaluation>,
         work: impl Fn(&mut S, &mut Desk<'_>) + Sync,
     ) -> Result<(), Failure> {
         let size = batch.genomes.len();
-        let is_cheap =
-            self.cost.is_some_and(|cost| cost.saturating_mul(size as u32) < WORTH_SHARING);
-        let threads = if is_cheap { 1 } else { self.workers.count().min(size) };
-        states.resize_with(states.len().max(threads), S::default);
-        self.serve(batch, threads, results, |workers, desks| {
-            workers.for_each(states.iter_mut().zip(desks), |(state, desk)| {
+        let is_costly =
+            self.cost.is_some_and(|cost| cost.saturating_mul(size as u32) >= WORTH_SHARING);
+        let threads = if is_costly { self.workers.count().min(size) } else { 1 };
+        // A batch that was taken for cheap is cut short if it is not, so that its rest is shared.
+        let is_trial = !is_costly && self.workers.count() > 1;
+        let (pause, trial) = (
+            self.pause.start(),
+            Pause { after: is_trial.then_some(2 * WORTH_SHARING), interrupt: None }.start(),
+        );
+        states.resize_with(states.len().max(threads), Apart::default);
+        self.serve(batch, threads, &|| pause() || trial(), results, |workers, desks| {
+            workers.for_each(states.iter_mut().zip(desks), |(Apart(state), desk)| {
                 desk.attend(|desk| work(state, desk))
             });
         })
@@ -95,13 +95,14 @@ impl Dispatcher {
         results: &mut Vec<Evaluation>,
         work: impl FnOnce(&mut Desk<'_>),
     ) -> Result<(), Failure> {
-        self.serve(batch, 1, results, |_, desks| desks[0].attend(work))
+        self.serve(batch, 1, &self.pause.start(), results, |_, desks| desks[0].attend(work))
     }
 
     fn serve<G>(
         &mut self,
         batch: &Batch<'_, G>,
         threads: usize,
+        should_pause: &(dyn Fn() -> bool + Sync),
         results: &mut Vec<Evaluation>,
         staff: impl FnOnce(&Workers, &mut [Desk<'_>]),
     ) -> Result<(), Failure> {
@@ -111,25 +112,27 @@ impl Dispatcher {
             self.cost.map_or(1, |cost| (CLAIM.as_nanos() / cost.as_nanos().max(1)) as usize);
         let queue = Queue {
             purpose: batch.purpose,
-            next: AtomicUsize::new(0),
+            next: Apart::default(),
             end: AtomicUsize::new(size),
-            claim: claim.clamp(1, fair_share),
+            // Small claims let the workers end together.
+            claim: claim.min(if threads > 1 { fair_share / 16 } else { size }).max(1),
             fair_share,
-            deadline: self.pause_after.and_then(|time| now()?.checked_add(time)),
-            interrupt: self.interrupt.as_deref(),
+            should_pause,
         };
-        let mut desks: Vec<_> = (0..threads).map(|_| Desk::new(&queue)).collect();
+        let mut desks: Vec<_> =
+            (0..threads).map(|_| Desk::new(&queue, self.trays.pop().unwrap_or_default())).collect();
         staff(&self.workers, &mut desks);
 
-        let end = queue.end.load(Relaxed).min(queue.next.load(Relaxed));
+        let end = queue.end.load(Relaxed).min(queue.next.0.load(Relaxed));
         let busy: Duration = desks.iter().map(|desk| desk.busy).sum();
         self.cost = busy.checked_div(end as u32).filter(|cost| !cost.is_zero());
         results.resize_with(end, || Evaluation::new(f64::NAN));
         let mut failure = None;
-        for desk in desks {
-            for (index, evaluation) in desk.finished.into_iter().filter(|(index, _)| *index < end) {
+        for mut desk in desks {
+            for (index, evaluation) in desk.finished.drain(..).filter(|(index, _)| *index < end) {
                 results[index] = evaluation;
             }
+            self.trays.push(desk.finished);
             // A failure beyond the end came after a solution or another failure.
             failure = failure.or(desk.failure.filter(|(index, _)| *index == end));
         }
@@ -145,8 +148,7 @@ impl Dispatcher {
 }
 
 impl<'a> Desk<'a> {
-    fn new(queue: &'a Queue<'a>) -> Self {
-        let finished = Vec::with_capacity(queue.fair_share);
+    fn new(queue: &'a Queue<'a>, finished: Vec<(usize, Evaluation)>) -> Self {
         Self { queue, claimed: 0..0, in_hand: 0, finished, failure: None, busy: Duration::ZERO }
     }
 
@@ -210,19 +212,11 @@ impl<'a> Desk<'a> {
 
 impl Queue<'_> {
     fn claim(&self) -> Option<Range<usize>> {
-        let next = self.next.load(Relaxed);
-        let should_pause = || {
-            self.interrupt.is_some_and(|flag| flag.load(Relaxed))
-                || self.deadline.is_some_and(|deadline| now() >= Some(deadline))
-        };
-        if next >= self.end.load(Relaxed) || next > 0 && should_pause() {
+        let next = self.next.0.load(Relaxed);
+        if next >= self.end.load(Relaxed) || next > 0 && (self.should_pause)() {
             return None;
         }
-        let start = self.next.fetch_add(self.claim, Relaxed);
+        let start = self.next.0.fetch_add(self.claim, Relaxed);
         Some(start..start + self.claim)
     }
-}
-
-fn now() -> Option<Instant> {
-    cfg!(feature = "clock").then(Instant::now)
 }

@@ -2,7 +2,7 @@
 
 use neatwork_core::Evaluation;
 
-use crate::{Batch, Dispatcher, Failure, Workers};
+use crate::{Batch, Dispatcher, Failure, Pause, Workers};
 
 /// Scores batches for [`Search::run`](crate::Search::run).
 pub trait Evaluator<G> {
@@ -67,7 +67,7 @@ pub struct Fitness<F> {
 impl<F> Fitness<F> {
     /// Runs `function` on `workers`.
     pub fn new(function: F, workers: &Workers) -> Self {
-        Self { function, dispatcher: Dispatcher::new(workers.clone()) }
+        Self { function, dispatcher: Dispatcher::new(workers.clone(), Pause::default()) }
     }
 }
 

@@ -4,10 +4,8 @@ use neatwork_core::{Checked, Distance, Seed};
 use serde::{Deserialize, Serialize};
 
 use crate::{
-    Breeding, Error, SpeciesSet, SpeciesSize, Strategy, Workers,
-    breeding::Ranked,
-    check_population, quotas, shared_fitness,
-    species::{CHUNK, Progress},
+    Breeding, Error, SpeciesSet, SpeciesSize, Strategy, Workers, breeding::Ranked,
+    check_population, quotas, shared_fitness, species::Progress, workers::CHUNK,
 };
 
 /// A speciated population that is bred a generation at a time.
@@ -79,7 +77,7 @@ impl<G: Distance> Generational<G> {
     }
 
     /// The species that breed, best first. NaN is never a parent.
-    fn families(&mut self, scores: &[f64]) -> Vec<Family> {
+    fn families(&mut self, scores: &[f64], workers: &Workers) -> Vec<Family> {
         let sizes = self.species.sizes();
         let mut members: Vec<_> =
             sizes.iter().map(|size| Vec::with_capacity(size.members)).collect();
@@ -88,11 +86,11 @@ impl<G: Distance> Generational<G> {
                 members[species as usize].push(Ranked::new(score, index));
             }
         }
+        workers.for_each(members.iter_mut(), |members| self.settings.select(members));
         let mut families = Vec::new();
-        for (index, mut parents) in
+        for (index, parents) in
             members.into_iter().enumerate().filter(|(_, members)| !members.is_empty())
         {
-            self.settings.select(&mut parents);
             self.species.species[index].progress.note(scores[parents[0].index as usize]);
             let keeps_best = sizes[index].members >= self.settings.elite_species_size;
             families.push(Family { species: index as u32, parents, keeps_best });
@@ -176,6 +174,22 @@ impl<G: Distance> Generational<G> {
         children
     }
 
+    /// Threads take turns to number a chunk's innovations, in order, and then build them at once.
+    fn innovate(&mut self, children: &mut [G], origins: &[Origin], seed: Seed, workers: &Workers) {
+        let (context, mut rng) = (&mut self.context, seed.rng());
+        let chunks = children.chunks_mut(2 * CHUNK).zip(origins.chunks(2 * CHUNK));
+        let numbered = chunks.map(|(children, origins)| {
+            let mutants = children.iter_mut().zip(origins).filter(|(_, origin)| !origin.is_elite);
+            Vec::from_iter(
+                mutants.filter_map(|(child, _)| Some((child.innovate(context, &mut rng)?, child))),
+            )
+        });
+        workers.for_each(numbered, |remainders| {
+            remainders.into_iter().for_each(|(remainder, child)| remainder.apply(child));
+        });
+        G::end_generation(&mut self.context);
+    }
+
     fn check(&self) -> Result<(), Error> {
         check_population(self.population)?;
         self.species.check(&self.genomes, &self.context)
@@ -195,17 +209,14 @@ impl<G: Distance> Strategy for Generational<G> {
     }
 
     fn advance(&mut self, scores: &[f64], seed: Seed, workers: &Workers) {
-        let families = self.families(scores);
+        let workers = workers.for_population(self.population);
+        let families = self.families(scores, workers);
         if families.is_empty() {
             return;
         }
         let origins = self.origins(&families, scores);
         let mut children = self.breed(&families, &origins, seed.derive(0), workers);
-        let mut rng = seed.derive(1).rng();
-        for (child, _) in children.iter_mut().zip(&origins).filter(|(_, origin)| !origin.is_elite) {
-            child.innovate(&mut self.context, &mut rng);
-        }
-        G::end_generation(&mut self.context);
+        self.innovate(&mut children, &origins, seed.derive(1), workers);
 
         for family in &families {
             let representative = &self.genomes[family.parents[0].index as usize];

@@ -149,7 +149,7 @@ impl<G: Distance> RealTime<G> {
             &self.context,
             &mut rng,
         );
-        child.innovate(&mut self.context, &mut rng);
+        child.innovate_now(&mut self.context, &mut rng);
         self.species.place(slot, &child, home, &self.context, &self.settings);
         self.genomes[slot] = child;
         self.lives[slot] = Life { birth: self.births, score: None };

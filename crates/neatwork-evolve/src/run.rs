@@ -86,9 +86,10 @@ impl<S: Strategy> Search<S> {
         }
 
         self.refuse_all_nan(&results)?;
+        let is_watched = self.may_hide_noise(evaluator) && self.is_last_stage();
         for evaluation in results {
-            if self.may_hide_noise(evaluator)
-                && self.is_last_stage()
+            if is_watched
+                && !self.podium.noise_seen
                 && !self.podium.is_solved()
                 && self.goal.is_met_by(&evaluation)
             {
@@ -98,7 +99,7 @@ impl<S: Strategy> Search<S> {
                 self.counts.confirmations += RECHECKS as u64;
             }
             self.accept(evaluation);
-            if self.stop_reason() == Some(StopReason::Solved) {
+            if self.podium.is_solved() && !self.goal.keep_going {
                 return Ok(Some(self.record()));
             }
         }

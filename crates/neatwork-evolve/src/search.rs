@@ -1,6 +1,6 @@
 //! Ask and tell.
 
-use neatwork_core::{Checked, Evaluation, Genome, Seed};
+use neatwork_core::{Checked, Evaluation, Genome, Seed, Size};
 use serde::{Deserialize, Serialize};
 
 use crate::{
@@ -8,6 +8,7 @@ use crate::{
     batch::Purpose,
     error::{COUNTER_LIMIT, consistent},
     podium::Podium,
+    workers::CHUNK,
 };
 
 /// The independent random streams of a run.
@@ -155,10 +156,7 @@ impl<S: Strategy> Search<S> {
         let numbers = || self.scores.iter().copied().filter(|score| !score.is_nan());
         let count = numbers().count();
         let members = self.strategy.candidates();
-        let (hidden, connections) =
-            members.iter().map(Genome::size).fold((0, 0), |(hidden, links), size| {
-                (hidden + size.hidden_nodes as u64, links + size.connections as u64)
-            });
+        let Size { hidden_nodes: hidden, connections } = self.total_size();
         let orient = |score| self.goal.objective.orient(score);
         let share = 1.0 / count as f64;
         Record {
@@ -179,6 +177,20 @@ impl<S: Strategy> Search<S> {
             mean_connections: connections as f64 / members.len() as f64,
             species: self.strategy.species(),
         }
+    }
+
+    fn total_size(&self) -> Size {
+        let add = |a: Size, b: Size| Size {
+            hidden_nodes: a.hidden_nodes + b.hidden_nodes,
+            connections: a.connections + b.connections,
+        };
+        let members = self.strategy.candidates();
+        let mut sums = vec![Size::default(); members.len().div_ceil(4 * CHUNK)];
+        let chunks = sums.iter_mut().zip(members.chunks(4 * CHUNK));
+        self.workers
+            .for_population(members.len() / 4)
+            .for_each(chunks, |(sum, chunk)| *sum = chunk.iter().map(Genome::size).fold(*sum, add));
+        sums.into_iter().fold(Size::default(), add)
     }
 
     /// The latest stage that counts, from 0. Without a curriculum that is the last from the start.

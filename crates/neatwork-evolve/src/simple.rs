@@ -109,7 +109,7 @@ impl<G: Genome> Strategy for MuPlusLambda<G> {
         for (index, (parent, _)) in (0..self.lambda as u64).zip(self.parents.iter().cycle()) {
             let (mut child, mut rng) = (parent.clone(), seed.derive(index).rng());
             child.mutate(&self.context, &mut rng);
-            child.innovate(&mut self.context, &mut rng);
+            child.innovate_now(&mut self.context, &mut rng);
             self.children.push(child);
         }
         G::end_generation(&mut self.context);

@@ -6,10 +6,9 @@ use serde::{Deserialize, Serialize};
 use crate::{
     Breeding, Error, SpeciesId, SpeciesSize, Workers,
     error::{COUNTER_LIMIT, consistent},
+    workers::CHUNK,
 };
 
-/// Genomes that one worker takes at a time. Smaller populations stay on one thread.
-pub(crate) const CHUNK: usize = 1024;
 /// The factor by which a steered threshold moves.
 const STEERING: f64 = 1.1;
 
@@ -71,7 +70,7 @@ impl<G: Distance> SpeciesSet<G> {
         homes.resize(genomes.len(), 0);
         let mut found = vec![None; genomes.len()];
         let chunks = found.chunks_mut(CHUNK).zip(genomes.chunks(CHUNK)).zip(homes.chunks(CHUNK));
-        workers.for_each(chunks, |((found, genomes), homes)| {
+        workers.for_population(genomes.len()).for_each(chunks, |((found, genomes), homes)| {
             for ((found, genome), &home) in found.iter_mut().zip(genomes).zip(homes) {
                 *found = self.find(genome, if merging { 0 } else { home }, 0, context, threshold);
             }

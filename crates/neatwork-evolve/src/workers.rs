@@ -1,10 +1,15 @@
 //! The threads that a search may use.
 
 #[cfg(feature = "threads")]
-use std::sync::{Arc, OnceLock};
-use std::sync::{Mutex, PoisonError};
+use std::sync::Arc;
+use std::sync::{LazyLock, Mutex, PoisonError};
 
 use crate::{Error, MAX_THREADS};
+
+/// Genomes that one thread breeds or sorts at a time.
+pub(crate) const CHUNK: usize = 256;
+/// A smaller population is bred sooner than it can be moved between the cores' caches.
+const WORTH_SHARING: usize = 2048;
 
 /// The calling thread and its helpers, which start when first needed. Their number changes speed
 /// only, never a result.
@@ -13,7 +18,7 @@ pub struct Workers {
     count: usize,
     /// `None` inside if the system would not start them.
     #[cfg(feature = "threads")]
-    helpers: Arc<OnceLock<Option<rayon::ThreadPool>>>,
+    helpers: Option<Arc<std::sync::OnceLock<Option<rayon::ThreadPool>>>>,
 }
 
 impl Workers {
@@ -32,19 +37,26 @@ impl Workers {
 
     /// One thread for each core.
     pub fn all() -> Self {
-        Self::of(std::thread::available_parallelism().map_or(1, usize::from).min(MAX_THREADS))
+        // Asking reads several files, which takes as long as a tenth of a small run.
+        static CORES: LazyLock<usize> =
+            LazyLock::new(|| std::thread::available_parallelism().map_or(1, usize::from));
+        Self::of(CORES.min(MAX_THREADS))
     }
 
     /// The calling thread alone.
-    pub fn one() -> Self {
-        Self::of(1)
+    pub const fn one() -> Self {
+        Self {
+            count: 1,
+            #[cfg(feature = "threads")]
+            helpers: None,
+        }
     }
 
     fn of(count: usize) -> Self {
         Self {
             count: if cfg!(feature = "threads") { count } else { 1 },
             #[cfg(feature = "threads")]
-            helpers: Arc::default(),
+            helpers: Some(Arc::default()),
         }
     }
 
@@ -53,7 +65,14 @@ impl Workers {
         self.count
     }
 
-    /// Does `work` on every item, in no fixed order. A panic reaches the caller.
+    /// Those that are worth using to breed so many genomes.
+    pub(crate) fn for_population(&self, population: usize) -> &Self {
+        static ONE: Workers = Workers::one();
+        if population < WORTH_SHARING { &ONE } else { self }
+    }
+
+    /// Does `work` on every item, in no fixed order. The items are drawn in order, by one thread at a
+    /// time. A panic reaches the caller.
     pub fn for_each<I>(&self, items: I, work: impl Fn(I::Item) + Sync)
     where
         I: ExactSizeIterator + Send,
@@ -67,7 +86,7 @@ impl Workers {
     #[cfg(feature = "threads")]
     fn together(&self, helpers: usize, work: &(dyn Fn() + Sync)) {
         let start = || rayon::ThreadPoolBuilder::new().num_threads(self.count - 1).build().ok();
-        match (helpers > 0).then(|| self.helpers.get_or_init(start)) {
+        match self.helpers.as_ref().filter(|_| helpers > 0).map(|pool| pool.get_or_init(start)) {
             Some(Some(pool)) => pool.in_place_scope(|scope| {
                 (0..helpers).for_each(|_| scope.spawn(|_| work()));
                 work();

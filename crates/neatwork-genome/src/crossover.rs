@@ -10,17 +10,23 @@ use crate::{Genome, GenomeSettings, alignment::for_each_match};
 impl Genome {
     pub(crate) fn inherit(&mut self, other: &Self, settings: &GenomeSettings, rng: &mut Rng) {
         let averages = rng.chance(settings.average_weights);
-        let Self { weights, enabled, structure } = self;
-        for_each_match(structure, &other.structure, |own, theirs| {
-            let pair = [weights[own], other.weights[theirs]];
-            weights[own] = if averages { pair[0].midpoint(pair[1]) } else { pair[rng.index(2)] };
-            enabled[own] &= other.enabled[theirs];
-        });
-        for enabled in enabled.iter_mut().filter(|enabled| !**enabled) {
-            *enabled = !rng.chance(settings.stay_disabled);
-        }
+        let Self { weights, switches, structure } = self;
+        // Local copies stay in registers.
+        let (own_weights, mut stream) = (&mut weights[..], rng.clone());
+        for_each_match(
+            structure,
+            &other.structure,
+            #[inline(always)]
+            |own, theirs| {
+                let (a, b) = (own_weights[own], other.weights[theirs]);
+                own_weights[own] = if averages { a.midpoint(b) } else { [a, b][stream.index(2)] };
+                switches.disable_if(!other.switches.is_enabled(theirs), own);
+            },
+        );
+        switches.enable_where(|| !stream.chance(settings.stay_disabled));
+        *rng = stream;
         if settings.evolve_body {
-            let pairs = weights[enabled.len()..].iter_mut().zip(other.body());
+            let pairs = weights[switches.len()..].iter_mut().zip(other.body());
             pairs.for_each(|(own, &theirs)| *own = [*own, theirs][rng.index(2)]);
         }
         if settings.change_activation > 0.0 {

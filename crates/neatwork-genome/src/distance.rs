@@ -49,7 +49,7 @@ impl Genome {
     /// How it differs from `other`.
     #[inline]
     pub fn difference(&self, other: &Self) -> Difference {
-        let (a, b) = (&self.weights[..self.enabled.len()], &other.weights[..other.enabled.len()]);
+        let (a, b) = (&self.weights[..self.switches.len()], &other.weights[..other.switches.len()]);
         let (mut matching, mut gap) = (0, 0.0);
         let excess = for_each_match(&self.structure, &other.structure, |i, j| {
             matching += 1;
@@ -91,10 +91,14 @@ impl Distance for Genome {
 
     #[inline]
     fn is_near(&self, other: &Self, pool: &GenePool, threshold: f64) -> bool {
-        // The longer genome's extra genes cannot match, which often settles it without a look.
-        let (terms, a, b) = (pool.compatibility(), self.enabled.len(), other.enabled.len());
-        let least =
-            terms.excess.min(terms.disjoint) * a.abs_diff(b) as f64 / terms.divisor(a.max(b));
-        least <= threshold && terms.distance(self, other) < threshold
+        // The genes that cannot match often settle it without an alignment.
+        let (terms, a, b) = (pool.compatibility(), self.switches.len(), other.switches.len());
+        let unmatched = self
+            .structure
+            .fingerprint
+            .least_unmatched(other.structure.fingerprint)
+            .max(a.abs_diff(b));
+        let least = terms.excess.min(terms.disjoint) * unmatched as f64 / terms.divisor(a.max(b));
+        least < threshold && terms.distance(self, other) < threshold
     }
 }

@@ -2,10 +2,12 @@
 
 use std::sync::Arc;
 
-use neatwork_core::{Rng, Size, WeightId, Weights};
+use neatwork_core::{Remainder, Rng, Size, WeightId, Weights};
 use serde::{Deserialize, Serialize};
 
-use crate::{Error, GenePool, LinkGene, NodeGene, NodeId, structure::Structure};
+use crate::{
+    Error, GenePool, LinkGene, NodeGene, NodeId, structure::Structure, switches::Switches,
+};
 
 /// How output nodes' values become the network's outputs.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
@@ -47,9 +49,10 @@ pub struct Genes {
 /// plan; a genome owns only a weight and a switch for each link.
 #[derive(Debug, PartialEq)]
 pub struct Genome {
+    // First, so that most unequal genomes are told apart without following a pointer.
+    pub(crate) switches: Switches,
     /// One for each link, and then the body.
     pub(crate) weights: Vec<f32>,
-    pub(crate) enabled: Vec<bool>,
     pub(crate) structure: Arc<Structure>,
 }
 
@@ -81,28 +84,23 @@ impl Genome {
 
     /// The links, by rising innovation number.
     pub fn links(&self) -> impl ExactSizeIterator<Item = LinkGene> + DoubleEndedIterator {
-        (0..self.enabled.len()).map(|index| self.link(index))
+        (0..self.switches.len()).map(|index| self.link(index))
     }
 
     /// Its body genes.
     pub fn body(&self) -> &[f32] {
-        &self.weights[self.enabled.len()..]
+        &self.weights[self.switches.len()..]
     }
 
     /// A copy of its genes.
     pub fn genes(&self) -> Genes {
-        // Room for the node and the two links that a mutation may add.
-        let mut nodes = Vec::with_capacity(self.nodes().len() + 1);
-        let mut links = Vec::with_capacity(self.enabled.len() + 2);
-        nodes.extend(self.nodes());
-        links.extend(self.links());
         Genes {
             inputs: self.inputs(),
             outputs: self.outputs(),
             bias_input: self.structure.bias_input,
             readout: self.structure.readout,
-            nodes,
-            links,
+            nodes: self.nodes().into(),
+            links: self.links().collect(),
             body: self.body().into(),
             body_is_free: self.structure.body_is_free,
         }
@@ -111,9 +109,10 @@ impl Genome {
     pub(crate) fn link(&self, index: usize) -> LinkGene {
         let gene =
             self.structure.ends[index].gene(self.structure.innovations[index], self.weights[index]);
-        LinkGene { enabled: self.enabled[index], ..gene }
+        LinkGene { enabled: self.switches.is_enabled(index), ..gene }
     }
 
+    #[inline]
     pub(crate) fn hidden_count(&self) -> usize {
         self.nodes().len() - self.outputs()
     }
@@ -138,7 +137,7 @@ impl TryFrom<Genes> for Genome {
                 .map(|link| link.weight)
                 .chain(genes.body.iter().copied())
                 .collect(),
-            enabled: genes.links.iter().map(|link| link.enabled).collect(),
+            switches: Switches::new(genes.links.iter().map(|link| link.enabled)),
             structure: Arc::new(Structure::new(genes)?),
         })
     }
@@ -148,14 +147,15 @@ impl Clone for Genome {
     fn clone(&self) -> Self {
         Self {
             weights: self.weights.clone(),
-            enabled: self.enabled.clone(),
+            switches: self.switches.clone(),
             structure: self.structure.clone(),
         }
     }
 
+    #[inline]
     fn clone_from(&mut self, source: &Self) {
         self.weights.clone_from(&source.weights);
-        self.enabled.clone_from(&source.enabled);
+        self.switches.clone_from(&source.switches);
         if !Arc::ptr_eq(&self.structure, &source.structure) {
             self.structure = source.structure.clone();
         }
@@ -169,21 +169,26 @@ impl neatwork_core::Genome for Genome {
         crate::start::founder(pool, rng)
     }
 
+    #[inline]
     fn mutate(&mut self, pool: &GenePool, rng: &mut Rng) {
         self.mutate_in_place(pool, rng);
     }
 
+    #[inline]
     fn cross(&mut self, other: &Self, pool: &GenePool, rng: &mut Rng) {
         self.inherit(other, pool.settings(), rng);
     }
 
-    fn innovate(&mut self, pool: &mut GenePool, rng: &mut Rng) {
-        if rng.chance(pool.settings().add_node) {
-            self.add_node(pool, rng);
-        }
+    #[inline]
+    fn innovate(&mut self, pool: &mut GenePool, rng: &mut Rng) -> Option<Remainder<Self>> {
+        let mut extension =
+            rng.chance(pool.settings().add_node).then(|| self.draw_split(pool, rng)).flatten();
         if rng.chance(pool.settings().add_link) {
-            self.add_link(pool, rng);
+            // The link may end at the new node.
+            extension.into_iter().for_each(|split| self.extend(split));
+            extension = self.draw_link(pool, rng);
         }
+        extension.map(|extension| Remainder::new(|genome: &mut Self| genome.extend(extension)))
     }
 
     fn end_generation(pool: &mut GenePool) {
@@ -194,16 +199,16 @@ impl neatwork_core::Genome for Genome {
         pool.knows(self)
     }
 
+    #[inline]
     fn size(&self) -> Size {
-        let connections = self.enabled.iter().map(|&enabled| u32::from(enabled)).sum::<u32>();
-        Size { hidden_nodes: self.hidden_count(), connections: connections as usize }
+        Size { hidden_nodes: self.hidden_count(), connections: self.switches.count_enabled() }
     }
 }
 
 impl Weights for Genome {
     fn weights(&self) -> &[f32] {
         &self.weights
-            [..if self.structure.body_is_free { self.weights.len() } else { self.enabled.len() }]
+            [..if self.structure.body_is_free { self.weights.len() } else { self.switches.len() }]
     }
 
     fn set_weights(&mut self, weights: &[f32]) {
@@ -214,7 +219,7 @@ impl Weights for Genome {
 
     /// A link's is its innovation number, and body genes count down from the top.
     fn weight_id(&self, index: usize) -> WeightId {
-        let body_gene = || u64::MAX - (index - self.enabled.len()) as u64;
+        let body_gene = || u64::MAX - (index - self.switches.len()) as u64;
         WeightId(
             self.structure.innovations.get(index).map_or_else(body_gene, |innovation| innovation.0),
         )

@@ -12,7 +12,7 @@ impl Genome {
     #[must_use]
     pub fn pruned(&self) -> Self {
         let mut pruned = self.clone();
-        pruned.keep_links(|index| self.enabled[index]);
+        pruned.keep_links(|index| self.switches.is_enabled(index));
         pruned
     }
 

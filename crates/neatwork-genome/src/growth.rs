@@ -67,7 +67,7 @@ impl Genome {
 
     /// Adds a node that reads the inputs with random weights, and feeds the outputs with weight 0.
     fn grow_node(&mut self, pool: &mut GenePool, rng: &mut Rng) {
-        let room = pool.settings().max_links.saturating_sub(self.enabled.len());
+        let room = pool.settings().max_links.saturating_sub(self.switches.len());
         if !self.has_room(pool, 1, 2) {
             return;
         }

@@ -33,6 +33,7 @@ mod alignment;
 mod crossover;
 mod distance;
 mod error;
+mod extension;
 mod gene;
 mod genome;
 mod graph;
@@ -44,6 +45,7 @@ mod serial;
 mod settings;
 mod start;
 mod structure;
+mod switches;
 
 pub use alignment::{Pairing, Side};
 pub use distance::{Compatibility, Difference, Normaliser};

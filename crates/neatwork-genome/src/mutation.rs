@@ -1,15 +1,19 @@
 //! The mutations. Each leaves a genome alone if it cannot apply, or would pass a cap.
 
 use neatwork_core::Rng;
+use neatwork_math::{Chance, Lanes};
 use neatwork_net::Timing;
 
-use crate::{GenePool, Genome, LinkGene, NodeId, Nudge, gene::Ends};
+use crate::{
+    GenePool, Genome, LinkGene, NodeId, Nudge, extension::Extension, gene::Ends, structure::Planned,
+};
 
 /// How many random pairs of nodes are tried for a new link.
 const LINK_TRIES: usize = 20;
 
 impl Genome {
     /// The mutations that need no new innovation numbers, each at its rate.
+    #[inline]
     pub(crate) fn mutate_in_place(&mut self, pool: &GenePool, rng: &mut Rng) {
         let settings = pool.settings();
         let happens = |rate: f64, rng: &mut Rng| rate > 0.0 && rng.chance(rate);
@@ -37,17 +41,31 @@ impl Genome {
     pub fn mutate_weights(&mut self, pool: &GenePool, rng: &mut Rng) {
         let settings = pool.settings();
         let (step, cap) = (settings.weight_step as f32, settings.weight_cap as f32);
-        let count = if settings.evolve_body { self.weights.len() } else { self.enabled.len() };
-        for weight in &mut self.weights[..count] {
+        let count = if settings.evolve_body { self.weights.len() } else { self.switches.len() };
+        let weights = &mut self.weights[..count];
+        let mutate = |weight: &mut f32, kept: bool, nudge: f32| {
+            let cap = weight.abs().at_least(cap);
+            *weight = (*weight * f32::from(u8::from(kept)) + nudge).at_least(-cap).at_most(cap);
+        };
+        // The paper's way has a loop of its own, in which the generator stays in registers.
+        if settings.mutated_share == 1.0 && settings.nudge == Nudge::Uniform {
+            let redraws = Chance::new(settings.redraw_weight);
+            return weights
+                .iter_mut()
+                .for_each(|weight| mutate(weight, !redraws.occurs(rng), rng.within(step)));
+        }
+        for weight in weights {
             if settings.mutated_share == 1.0 || rng.chance(settings.mutated_share) {
-                let kept = f32::from(u8::from(!rng.chance(settings.redraw_weight)));
-                let nudge = if settings.nudge == Nudge::Uniform {
-                    rng.within(step)
-                } else {
-                    step * rng.normal()
-                };
-                let cap = cap.max(weight.abs());
-                *weight = (*weight * kept + nudge).clamp(-cap, cap);
+                let kept = !rng.chance(settings.redraw_weight);
+                mutate(
+                    weight,
+                    kept,
+                    if settings.nudge == Nudge::Uniform {
+                        rng.within(step)
+                    } else {
+                        step * rng.normal()
+                    },
+                );
             }
         }
     }
@@ -67,37 +85,35 @@ impl Genome {
     /// Links two nodes that were not linked. A direct link never closes a cycle, and half of the
     /// tries for a delayed one are a node's loop to itself, as in Stanley's C++.
     pub fn add_link(&mut self, pool: &mut GenePool, rng: &mut Rng) {
+        self.draw_link(pool, rng).into_iter().for_each(|link| self.extend(link));
+    }
+
+    pub(crate) fn draw_link(&self, pool: &mut GenePool, rng: &mut Rng) -> Option<Extension> {
         let settings = pool.settings();
         let delayed = settings.recurrent && rng.chance(settings.delayed_links);
         let timing = if delayed { Timing::Delayed } else { Timing::Direct };
         let weight = rng.within(settings.new_weight.min(settings.weight_cap) as f32);
-        if self.has_room(pool, 0, 1)
-            && let Some(ends) = self.free_ends(timing, rng)
-        {
-            let link = self.new_link(pool, ends, weight);
-            self.edit(|genes| genes.links.push(link));
-        }
+        let ends = self.has_room(pool, 0, 1).then(|| self.free_ends(timing, rng))??;
+        Some(Extension::Link(self.new_link(pool, ends, weight)))
     }
 
     /// Splits an enabled link: it is disabled, and a new node takes its source with weight 1 and
     /// feeds its target with the old weight.
     pub fn add_node(&mut self, pool: &mut GenePool, rng: &mut Rng) {
-        let splittable = |link: &LinkGene| link.enabled && link.from != self.bias();
-        let Some(index) = self.pick_link(rng, splittable).filter(|_| self.has_room(pool, 1, 2))
-        else {
-            return;
+        self.draw_split(pool, rng).into_iter().for_each(|split| self.extend(split));
+    }
+
+    pub(crate) fn draw_split(&self, pool: &mut GenePool, rng: &mut Rng) -> Option<Extension> {
+        let splittable = |index| {
+            self.switches.is_enabled(index) & (self.structure.ends[index].from != self.bias())
         };
+        let index = self.pick_link(rng, splittable).filter(|_| self.has_room(pool, 1, 2))?;
         let old = self.link(index);
         let id = pool.splitter(old.ends(), self);
         let node = pool.hidden_node(id, rng);
         let into = self.new_link(pool, Ends { to: id, ..old.ends() }, 1.0);
         let out_of = self.new_link(pool, Ends::direct(id, old.to), old.weight);
-        let place = self.place_before(old.to);
-        self.edit(|genes| {
-            genes.links[index].enabled = false;
-            genes.links.extend([into, out_of]);
-            genes.nodes.insert(place, node);
-        });
+        Some(Extension::Split(index, node, [into, out_of]))
     }
 
     /// Switches one link on or off, but never a node's last way out, as in Stanley's C++.
@@ -105,14 +121,18 @@ impl Genome {
         if let Some(index) = self.pick_link(rng, |_| true) {
             let from = self.link(index).from;
             let ways_out = self.links().filter(|link| link.enabled && link.from == from).count();
-            self.enabled[index] = !self.enabled[index] || ways_out == 1;
+            if self.switches.is_enabled(index) {
+                self.switches.disable_if(ways_out > 1, index);
+            } else {
+                self.switches.enable(index);
+            }
         }
     }
 
     /// Switches one disabled link on.
     pub fn enable_link(&mut self, rng: &mut Rng) {
-        if let Some(index) = self.pick_link(rng, |link| !link.enabled) {
-            self.enabled[index] = true;
+        if let Some(index) = self.pick_link(rng, |index| !self.switches.is_enabled(index)) {
+            self.switches.enable(index);
         }
     }
 
@@ -141,7 +161,7 @@ impl Genome {
     pub(crate) fn has_room(&self, pool: &GenePool, nodes: usize, links: usize) -> bool {
         let settings = pool.settings();
         (nodes == 0 || self.hidden_count() + nodes <= settings.max_hidden_nodes)
-            && self.enabled.len() + links <= settings.max_links
+            && self.switches.len() + links <= settings.max_links
     }
 
     pub(crate) fn new_link(&self, pool: &mut GenePool, ends: Ends, weight: f32) -> LinkGene {
@@ -185,14 +205,25 @@ impl Genome {
 
     /// Whether the node at index `early` is, or leads by direct links to, the one at `late`.
     fn feeds(&self, early: usize, late: usize) -> bool {
-        early == late
-            || early < late
-                && self.structure.upstream(&[late as u32], |link| link.timing == Timing::Direct)
-                    [early]
+        let is_direct = |link: &&Planned| link.timing == Timing::Direct;
+        match late.checked_sub(early) {
+            None => false,
+            Some(64..) => self.structure.upstream(&[late as u32], |link| is_direct(&link))[early],
+            // The plan is in evaluation order, so one pass marks the nodes that `early` leads to.
+            Some(span) => {
+                let bit = |node: usize| 1u64.unbounded_shl(node.wrapping_sub(early) as u32);
+                let links = self.structure.plan.iter().filter(is_direct);
+                let reached = links.fold(1, |reached, link| {
+                    let is_reached = self.structure.source_node(link).map_or(0, bit) & reached != 0;
+                    reached | (bit(link.to as usize) * u64::from(is_reached))
+                });
+                reached >> span & 1 == 1
+            }
+        }
     }
 
-    fn pick_link(&self, rng: &mut Rng, eligible: impl Fn(&LinkGene) -> bool) -> Option<usize> {
-        pick(rng, self.enabled.len(), |index| eligible(&self.link(index)))
+    fn pick_link(&self, rng: &mut Rng, eligible: impl Fn(usize) -> bool) -> Option<usize> {
+        pick(rng, self.switches.len(), eligible)
     }
 
     fn pick_hidden(&self, rng: &mut Rng) -> Option<usize> {

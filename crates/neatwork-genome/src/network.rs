@@ -31,12 +31,11 @@ impl Genome {
             let mut bias = 0.0;
             while let Some(link) = plan.next_if(|link| link.to == index) {
                 let (gene, from) = (link.gene as usize, link.from as usize);
-                match (self.enabled[gene], link.from) {
-                    (false, _) => {}
-                    (true, BIAS) => bias = self.weights[gene] * structure.bias_input,
-                    (true, _) => {
-                        builder.link(Source { timing: link.timing, from }, self.weights[gene])
-                    }
+                let (enabled, weight) = (self.switches.is_enabled(gene), self.weights[gene]);
+                if link.from == BIAS {
+                    bias = weight * structure.bias_input * f32::from(u8::from(enabled));
+                } else {
+                    builder.link_if(enabled, Source { timing: link.timing, from }, weight);
                 }
             }
             builder.node(Node {

@@ -4,6 +4,7 @@ use neatwork_net::{MAX_INPUTS, MAX_NODES, Timing};
 
 use crate::{
     Error, Genes, Innovation, MAX_LINKS, NodeGene, NodeId, Readout,
+    alignment::Fingerprint,
     gene::{Ends, ID_LIMIT},
 };
 
@@ -19,6 +20,7 @@ pub(crate) struct Structure {
     /// Rising, and parallel to `ends`.
     pub innovations: Vec<Innovation>,
     pub ends: Vec<Ends>,
+    pub fingerprint: Fingerprint,
     /// Every link, by the node that it feeds and then in summing order.
     pub plan: Vec<Planned>,
     /// The index in `nodes` of each output.
@@ -71,6 +73,7 @@ impl Structure {
             output_nodes: by_id[..genes.outputs].iter().map(|&(_, index)| index).collect(),
             innovations: genes.links.iter().map(|link| link.innovation).collect(),
             ends: genes.links.iter().map(|link| link.ends()).collect(),
+            fingerprint: Fingerprint::of(genes.links.iter().map(|link| link.innovation)),
             inputs: genes.inputs,
             outputs: genes.outputs,
             bias_input: genes.bias_input,
@@ -112,7 +115,7 @@ impl Structure {
     }
 
     /// Moves nodes after their direct sources. An order that already works is kept.
-    fn order_nodes(&mut self) -> Result<(), Error> {
+    pub fn order_nodes(&mut self) -> Result<(), Error> {
         if self
             .plan
             .iter()

@@ -137,7 +137,7 @@ fn a_rate_of_zero_means_never() {
     let mut genome = start.clone();
     for _ in 0..10_000 {
         genome.mutate(&pool, &mut rng);
-        genome.innovate(&mut pool, &mut rng);
+        genome.innovate_now(&mut pool, &mut rng);
         genome.grow(&mut pool, &mut rng);
     }
     assert_eq!(genome, start);

@@ -43,5 +43,5 @@ mod wide;
 
 pub use functions::{cos, exp, sigmoid, sin, sin_cos_small, tanh};
 pub use lanes::{Lanes, MAX_WIDTH, Mask};
-pub use random::{Rng, Seed};
+pub use random::{Chance, Rng, Seed};
 pub use wide::{Kernel, Simd};

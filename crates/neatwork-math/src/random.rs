@@ -90,6 +90,26 @@ impl Rng {
     }
 }
 
+/// A probability that is tested often. It gives the answers of [`Rng::chance`], sooner.
+#[derive(Clone, Copy, Debug)]
+pub struct Chance(u64);
+
+impl Chance {
+    /// A probability from 0 to 1.
+    #[inline]
+    pub fn new(probability: f64) -> Self {
+        let scaled = probability * (1u64 << 53) as f64;
+        let whole = scaled as i64;
+        Self((whole.max(0) as u64).saturating_add(u64::from((whole.max(0) as f64) < scaled)))
+    }
+
+    /// Draws once.
+    #[inline]
+    pub fn occurs(self, rng: &mut Rng) -> bool {
+        rng.bits() >> 11 < self.0
+    }
+}
+
 impl TryRng for Rng {
     type Error = Infallible;
 

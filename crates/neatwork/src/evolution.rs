@@ -2,7 +2,8 @@
 
 use neatwork_core::{Evaluation, Genome as _, Seed};
 use neatwork_evolve::{
-    Dispatcher, Evaluator, IntoEvaluation, Record, Search, StopReason, Strategy, Ticket, Workers,
+    Dispatcher, Evaluator, IntoEvaluation, Pause, Record, Search, StopReason, Strategy, Ticket,
+    Workers,
 };
 use neatwork_genome::Genome;
 use neatwork_math::Simd;
@@ -88,12 +89,20 @@ impl Evolution {
         &self,
         fitness: impl FnMut(&mut Network, Trial) -> R,
     ) -> Result<Outcome, Error> {
-        self.conclude(&mut scoring::local(Dispatcher::new(Workers::one()), fitness))
+        self.conclude(&mut scoring::local(
+            Dispatcher::new(Workers::one(), Pause::default()),
+            fitness,
+        ))
     }
 
     /// [`Evolution::confirm`] in an arena.
     pub fn confirm_in(&self, arena: &dyn Arena) -> Result<Outcome, Error> {
-        self.conclude(&mut InArena::new(Dispatcher::new(Workers::one()), arena, self, Simd::Auto)?)
+        self.conclude(&mut InArena::new(
+            Dispatcher::new(Workers::one(), Pause::default()),
+            arena,
+            self,
+            Simd::Auto,
+        )?)
     }
 
     fn conclude(&self, evaluator: &mut dyn Evaluator<Genome>) -> Result<Outcome, Error> {

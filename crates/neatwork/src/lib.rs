@@ -24,6 +24,7 @@
 
 #[cfg(feature = "maze")]
 mod deception;
+mod delegate;
 mod engine;
 mod error;
 mod evolution;
@@ -40,6 +41,7 @@ mod store;
 
 #[cfg(feature = "maze")]
 pub use deception::deception;
+pub use delegate::Delegate;
 pub use error::Error;
 pub use evolution::{Evolution, Generation};
 pub use findings::{EliteMap, Findings, Found};

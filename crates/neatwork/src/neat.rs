@@ -10,7 +10,7 @@ use neatwork_net::{Names, Network};
 use neatwork_tasks::Arena;
 
 use crate::{
-    Error, Evolution, Outcome, Preset, Reward, Settings, TaskName, Trial,
+    Delegate, Error, Evolution, Outcome, Preset, Reward, Settings, TaskName, Trial,
     engine::{Engine, gene_pool, population},
     running::Attendants,
     scoring::{self, InArena},
@@ -137,13 +137,9 @@ impl<'a> Neat<'a> {
         }
     }
 
-    /// The settings that a resumed run was saved with.
-    pub fn resumed_settings(&self) -> Option<&Settings> {
-        if let Origin::Continued(evolution) = &self.origin {
-            Some(evolution.settings())
-        } else {
-            None
-        }
+    /// The run as it was saved, if this carries one on.
+    pub fn resumed(&self) -> Option<&Evolution> {
+        if let Origin::Continued(evolution) = &self.origin { Some(evolution) } else { None }
     }
 
     /// The search and its settings. Replaces any earlier [`Neat::settings`].
@@ -262,6 +258,12 @@ impl<'a> Neat<'a> {
     /// Stops soon after `flag` is set, even within a generation, and returns the best so far.
     pub fn interrupt_on(mut self, flag: Arc<AtomicBool>) -> Self {
         self.attendants.interrupt = Some(flag);
+        self
+    }
+
+    /// Has `delegate` score the batches, in place of this process's threads.
+    pub fn delegate(mut self, delegate: impl Delegate + 'a) -> Self {
+        self.attendants.delegate = Some(Box::new(delegate));
         self
     }
 

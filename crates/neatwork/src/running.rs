@@ -5,12 +5,12 @@ use std::sync::{
     atomic::{AtomicBool, Ordering},
 };
 
-use neatwork_evolve::{Dispatcher, Evaluator, Flow, Observer, StopReason};
+use neatwork_evolve::{Dispatcher, Evaluator, Flow, Observer, Pause, StopReason};
 use neatwork_genome::Genome;
 
 #[cfg(feature = "files")]
 use crate::store::Keeper;
-use crate::{Error, Evolution, Outcome};
+use crate::{Delegate, Error, Evolution, Outcome, delegate::Delegated};
 
 /// What attends a run without affecting its result.
 #[derive(Default)]
@@ -18,30 +18,46 @@ pub(crate) struct Attendants<'a> {
     pub observers: Vec<Box<dyn Observer + 'a>>,
     pub interrupt: Option<Arc<AtomicBool>>,
     pub keeper: Keeper,
+    pub delegate: Option<Box<dyn Delegate + 'a>>,
 }
 
 impl Attendants<'_> {
     pub fn dispatcher(&self, evolution: &Evolution) -> Dispatcher {
-        let mut dispatcher = Dispatcher::new(evolution.search.workers().clone());
-        if let Some(flag) = &self.interrupt {
-            dispatcher.interrupt_on(flag.clone());
-        }
-        if let Some(interval) = self.keeper.interval() {
-            dispatcher.pause_after(interval);
-        }
-        dispatcher
+        Dispatcher::new(evolution.search.workers().clone(), self.pause())
+    }
+
+    fn pause(&self) -> Pause {
+        Pause { after: self.keeper.interval(), interrupt: self.interrupt.clone() }
     }
 
     pub fn refuse_in_own_loop(&self) -> Result<(), Error> {
-        if self.observers.is_empty() && self.interrupt.is_none() && self.keeper.interval().is_none()
+        if self.observers.is_empty()
+            && self.delegate.is_none()
+            && self.interrupt.is_none()
+            && self.keeper.interval().is_none()
         {
             return Ok(());
         }
         let allowed = "left out when the loop is yours: `tell` returns each record, and `save` writes a checkpoint";
-        Err(Error::setting("observe, interrupt_on or save_to", "(set)", allowed))
+        Err(Error::setting("observe, interrupt_on, delegate or save_to", "(set)", allowed))
     }
 
     pub fn run(
+        mut self,
+        evolution: Evolution,
+        own: &mut dyn Evaluator<Genome>,
+    ) -> Result<Outcome, Error> {
+        let Some(mut delegate) = self.delegate.take() else { return self.attend(evolution, own) };
+        let mut evaluator = Delegated {
+            delegate: &mut *delegate,
+            own,
+            task: evolution.settings.task.clone(),
+            pause: self.pause(),
+        };
+        self.attend(evolution, &mut evaluator)
+    }
+
+    fn attend(
         mut self,
         mut evolution: Evolution,
         evaluator: &mut dyn Evaluator<Genome>,

@@ -1,7 +1,7 @@
 //! Evaluators that turn genomes into networks, for closures and for arenas.
 
 use neatwork_core::{Evaluation, Seed};
-use neatwork_evolve::{Batch, Desk, Dispatcher, Evaluator, Failure, IntoEvaluation};
+use neatwork_evolve::{Apart, Batch, Desk, Dispatcher, Evaluator, Failure, IntoEvaluation};
 use neatwork_genome::Genome;
 use neatwork_math::Simd;
 use neatwork_net::{Network, Wiring};
@@ -10,7 +10,7 @@ use neatwork_tasks::{Arena, Entrant, Entrants, Rules};
 use crate::{Error, Evolution};
 
 /// The randomness for one evaluation. Take it from here, and a run repeats exactly.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, serde::Serialize, serde::Deserialize)]
 #[non_exhaustive]
 pub struct Trial {
     /// A seed that no other evaluation has.
@@ -22,6 +22,14 @@ pub struct Trial {
     pub stage: usize,
 }
 
+impl Trial {
+    /// The trial of a batch's member.
+    #[inline]
+    pub fn of<G>(batch: &Batch<'_, G>, index: usize) -> Self {
+        Self { seed: batch.own_seed(index), shared_seed: batch.seed(index), stage: batch.stage() }
+    }
+}
+
 /// Evaluates every member that `desk` can claim, reusing one network's buffers.
 fn work_through<R: IntoEvaluation>(
     desk: &mut Desk<'_>,
@@ -31,12 +39,7 @@ fn work_through<R: IntoEvaluation>(
 ) {
     while let Some(index) = desk.claim() {
         network.rewire(|wiring| batch.genomes()[index].wire(wiring));
-        let trial = Trial {
-            seed: batch.own_seed(index),
-            shared_seed: batch.seed(index),
-            stage: batch.stage(),
-        };
-        desk.finish(index, fitness(network, trial).into_evaluation());
+        desk.finish(index, fitness(network, Trial::of(batch, index)).into_evaluation());
     }
 }
 
@@ -62,7 +65,7 @@ pub(crate) fn shared<S: Send, R: IntoEvaluation>(
     init: impl Fn() -> S + Sync,
     fitness: impl Fn(&mut S, &mut Network, Trial) -> R + Sync,
 ) -> impl Evaluator<Genome> {
-    let mut states: Vec<(Network, Option<S>)> = Vec::new();
+    let mut states: Vec<Apart<(Network, Option<S>)>> = Vec::new();
     Closure(move |batch: &Batch<'_, Genome>, results: &mut Vec<Evaluation>| {
         dispatcher.share(batch, &mut states, results, |(network, state), desk| {
             work_through(desk, batch, network, |network, trial| {
@@ -89,7 +92,7 @@ pub(crate) struct InArena<'a> {
     arena: &'a dyn Arena,
     rules: Rules,
     dispatcher: Dispatcher,
-    wirings: Vec<Wiring>,
+    wirings: Vec<Apart<Wiring>>,
 }
 
 impl<'a> InArena<'a> {

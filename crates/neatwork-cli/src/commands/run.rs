@@ -1,13 +1,6 @@
 //! `neatwork run` and `neatwork resume`
 
-use std::{
-    path::PathBuf,
-    sync::{
-        Arc,
-        atomic::{AtomicBool, Ordering},
-    },
-    time::Instant,
-};
+use std::{path::PathBuf, time::Instant};
 
 use clap::Args;
 use neatwork::{Neat, Outcome, RunFolder, Settings, TaskName, evolve::Record, prelude::StopReason};
@@ -19,6 +12,7 @@ use crate::{
     failure::Failure,
     flags::{Budget, Machine, SettingFlags, one_of},
     progress::Progress,
+    runner::Runner,
 };
 use neatwork::figures::{counted, fitness as figure};
 
@@ -37,7 +31,7 @@ pub struct Run {
     #[arg(long, conflicts_with_all = ["out", "checkpoint_every"])]
     no_save: bool,
     #[command(flatten)]
-    session: Session,
+    pub session: Session,
     #[command(flatten)]
     settings: SettingFlags,
 }
@@ -50,12 +44,12 @@ pub struct Resume {
     #[command(flatten)]
     budget: Budget,
     #[command(flatten)]
-    session: Session,
+    pub session: Session,
 }
 
 /// How a run is carried out and reported, new or resumed.
 #[derive(Args)]
-struct Session {
+pub struct Session {
     /// Also save after every N generations, besides every 20 seconds
     #[arg(long, value_name = "N")]
     checkpoint_every: Option<u64>,
@@ -63,11 +57,11 @@ struct Session {
     #[arg(long)]
     json: bool,
     #[command(flatten)]
-    machine: Machine,
+    pub machine: Machine,
 }
 
 impl Run {
-    pub fn execute(self) -> Result<(), Failure> {
+    pub fn execute(self, runner: &mut Runner) -> Result<(), Failure> {
         let mut settings = self.settings.settings(Some(self.task))?;
         let first = settings.pin_seed()?.0;
         let last = first.checked_add(self.runs.unwrap_or(1) - 1);
@@ -89,7 +83,6 @@ impl Run {
             return Err(neatwork::Error::FolderTaken(taken.path().into()).into());
         }
 
-        let interrupt = catch_interrupts();
         let mut solved = Vec::new();
         for seed in first..=last {
             let folder = folder_of(seed);
@@ -98,7 +91,7 @@ impl Run {
             if self.runs.is_none() {
                 remark(format_args!("{}, seed {seed}", self.task));
             }
-            let outcome = self.session.carry_out(neat, &settings, folder.as_ref(), &interrupt)?;
+            let outcome = self.session.carry_out(neat, &settings, folder.as_ref(), runner)?;
             solved.extend(outcome.solved.then_some(outcome.evaluations));
         }
         if let Some(runs) = self.runs.filter(|_| !self.session.json) {
@@ -113,14 +106,13 @@ impl Run {
 }
 
 impl Resume {
-    pub fn execute(self) -> Result<(), Failure> {
-        let (interrupt, budget) = (catch_interrupts(), self.budget);
+    pub fn execute(self, runner: &mut Runner) -> Result<(), Failure> {
         let neat = Neat::resume(&self.folder)?;
-        let mut settings = neat.resumed_settings().cloned().unwrap_or_default();
-        budget.apply(&mut settings);
+        let mut settings = neat.resumed().map(|run| run.settings().clone()).unwrap_or_default();
+        self.budget.apply(&mut settings);
         let neat = neat.settings(settings.clone());
         self.session
-            .carry_out(neat, &settings, Some(&RunFolder::new(self.folder)), &interrupt)
+            .carry_out(neat, &settings, Some(&RunFolder::new(self.folder)), runner)
             .map(drop)
     }
 }
@@ -131,16 +123,13 @@ impl Session {
         neat: Neat<'static>,
         settings: &Settings,
         folder: Option<&RunFolder>,
-        interrupt: &Arc<AtomicBool>,
+        runner: &mut Runner,
     ) -> Result<Outcome, Failure> {
         let (started, mut progress, goal) =
             (Instant::now(), Progress::new(), settings.goal.clone());
-        let neat = self
-            .checkpoint_every
-            .into_iter()
-            .fold(self.machine.equip(neat), Neat::checkpoint_every);
+        let neat = self.checkpoint_every.into_iter().fold(neat, Neat::checkpoint_every);
         let neat = neat.observe(move |record: &Record| progress.show_generation(record, &goal));
-        let outcome = neat.interrupt_on(interrupt.clone()).solve()?;
+        let outcome = runner.solve(neat)?;
         let seconds = started.elapsed().as_secs_f64();
 
         if let Some(folder) = folder {
@@ -161,7 +150,11 @@ impl Session {
             )));
         }
         if self.json {
-            say(to_json(&outcome, seconds))?;
+            let mut object = to_json(&outcome, seconds);
+            if let Some(counts) = runner.rank_evaluations() {
+                object["rank_evaluations"] = json!(counts);
+            }
+            say(object)?;
             folder.inspect(|folder| remark(format_args!("Report: {}", folder.report().display())));
         } else {
             say(to_sentence(&outcome, seconds))?;
@@ -203,18 +196,4 @@ fn to_sentence(outcome: &Outcome, seconds: f64) -> String {
         counted(outcome.size.hidden_nodes as u64, "hidden node"),
         counted(outcome.size.connections as u64, "connection"),
     )
-}
-
-/// The first Ctrl-C asks the run to save and stop; a second ends the program at once.
-fn catch_interrupts() -> Arc<AtomicBool> {
-    let flag = Arc::new(AtomicBool::new(false));
-    let raised = flag.clone();
-    let handler = move || {
-        if raised.swap(true, Ordering::Relaxed) {
-            std::process::exit(1);
-        }
-    };
-    // Without a handler Ctrl-C just kills the run, which its last checkpoint survives.
-    let _ = ctrlc::set_handler(handler);
-    flag
 }

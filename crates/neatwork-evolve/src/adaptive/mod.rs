@@ -139,11 +139,7 @@ impl<G: Grow> Adaptive<G> {
         let sample = |(tuner, members): (&mut Tuner<G>, &mut [G])| {
             tuner.sample(members, settings, &mut seed.derive(tuner.id.0).rng())
         };
-        if room.is_some_and(|room| room > crate::species::CHUNK) {
-            workers.for_each(jobs.into_iter(), sample);
-        } else {
-            jobs.into_iter().for_each(sample);
-        }
+        workers.for_population(room.unwrap_or(0)).for_each(jobs.into_iter(), sample);
     }
 
     /// The next starting genomes, with mutated copies to fill a generation of a set size.

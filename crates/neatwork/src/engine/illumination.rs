@@ -24,7 +24,7 @@ impl Illumination {
         let child = |_| match parent(&mut rng) {
             Some(mut child) => {
                 child.mutate(&self.pool, &mut rng);
-                child.innovate(&mut self.pool, &mut rng);
+                child.innovate_now(&mut self.pool, &mut rng);
                 child
             }
             None => Genome::random(&mut self.pool, &mut rng),

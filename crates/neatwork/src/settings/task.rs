@@ -156,8 +156,9 @@ impl TaskSettings {
         self.tracks.iter().map(load).collect()
     }
 
-    /// A checksum of the numbers in the task's files, by which a resumed run knows it for the same.
-    pub(crate) fn checksum(&self) -> Result<u32, Error> {
+    /// A checksum of the numbers in the task's files, by which a resumed run or another machine
+    /// knows it for the same.
+    pub fn checksum(&self) -> Result<u32, Error> {
         let numbers: Vec<f32> = match self.name {
             #[cfg(feature = "maze")]
             Some(TaskName::Maze) => self.maze()?.numbers(),

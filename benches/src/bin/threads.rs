@@ -1,0 +1,51 @@
+//! Times runs on two threads against the same runs on one.
+//!
+//!     cargo run --release -p neatwork-benches --bin threads
+
+use std::time::Instant;
+
+use cpu_time::ProcessTime;
+use neatwork::{TaskName, prelude::*};
+
+const ROUNDS: usize = 9;
+
+/// Prints medians over rounds in which the two counts take turns. The serial share is the time for
+/// which one of two threads is idle, as a share of the time on one.
+fn compare(what: &str, seeds: u64, neat: impl Fn() -> Neat<'static>) {
+    let time = |threads| {
+        let (wall, cpu) = (Instant::now(), ProcessTime::now());
+        for seed in 1..=seeds {
+            neat().seed(seed).threads(threads).solve().expect("the settings are valid");
+        }
+        (wall.elapsed().as_secs_f64(), cpu.elapsed().as_secs_f64())
+    };
+    let rounds = [(); ROUNDS].map(|()| {
+        let ((one, _), (two, busy)) = (time(1), time(2));
+        [one / seeds as f64, one / two, (2.0 * two - busy) / one]
+    });
+    let [run, speed_up, serial] = std::array::from_fn(|figure| {
+        let mut values = rounds.map(|round| round[figure]);
+        values.sort_by(f64::total_cmp);
+        values[ROUNDS / 2]
+    });
+    println!("| {what} | {:.1} ms | {speed_up:.2} | {:.1}% |", 1e3 * run, 100.0 * serial);
+}
+
+fn classic(task: TaskName, population: usize, generations: u64) -> Neat<'static> {
+    let neat = Neat::task(task).preset(Preset::Classic).population(population).keep_going();
+    neat.max_generations(generations).configure(|settings| settings.task.max_steps = Some(1000))
+}
+
+fn main() {
+    use TaskName::{DoublePole, DoublePoleHidden, Xor};
+    println!("| Run | On one thread | Speed-up on two | Serial share |\n|---|---|---|---|");
+    compare("Double pole, population 10,000", 1, || classic(DoublePole, 10_000, 60));
+    compare("Double pole, population 150", 10, || classic(DoublePole, 150, 60));
+    compare("XOR, population 10,000", 1, || classic(Xor, 10_000, 100));
+    compare("XOR, population 2,500", 2, || classic(Xor, 2500, 100));
+    compare("XOR, population 1,000", 5, || classic(Xor, 1000, 100));
+    compare("XOR, population 150", 30, || classic(Xor, 150, 100));
+    compare("Default search, XOR", 300, || Neat::task(Xor));
+    compare("Default search, double pole", 10, || Neat::task(DoublePole));
+    compare("Default search, no velocities", 5, || Neat::task(DoublePoleHidden));
+}

@@ -1,0 +1,67 @@
+//! Where runs take place: in this process, or with the `mpi` feature on all the ranks of a job.
+
+use std::sync::{
+    Arc,
+    atomic::{AtomicBool, Ordering},
+};
+
+use neatwork::{Error, Neat, Outcome};
+
+use crate::{failure::Failure, flags::Machine};
+
+pub struct Runner {
+    interrupt: Arc<AtomicBool>,
+    #[cfg(not(feature = "mpi"))]
+    machine: Machine,
+    #[cfg(feature = "mpi")]
+    leader: neatwork_mpi::Leader<'static>,
+}
+
+#[cfg(not(feature = "mpi"))]
+impl Runner {
+    pub fn new(machine: Machine, interrupt: Arc<AtomicBool>) -> Result<Self, Failure> {
+        Ok(Self { interrupt, machine })
+    }
+
+    pub fn solve(&mut self, neat: Neat<'_>) -> Result<Outcome, Error> {
+        let neat = self.machine.threads.into_iter().fold(neat, Neat::threads);
+        neat.simd(self.machine.simd()).interrupt_on(self.interrupt.clone()).solve()
+    }
+
+    pub fn rank_evaluations(&self) -> Option<&[u64]> {
+        None
+    }
+}
+
+#[cfg(feature = "mpi")]
+impl Runner {
+    /// Returns on rank 0 only.
+    pub fn new(machine: Machine, interrupt: Arc<AtomicBool>) -> Result<Self, Failure> {
+        use neatwork_mpi::Cluster;
+        let cluster = machine.threads.into_iter().fold(Cluster::new(), Cluster::threads);
+        let leader = cluster.simd(machine.simd()).serve_tasks();
+        Ok(Self { interrupt, leader: leader.map_err(|error| Failure::Other(error.to_string()))? })
+    }
+
+    pub fn solve(&mut self, neat: Neat<'_>) -> Result<Outcome, Error> {
+        self.leader.run(neat.interrupt_on(self.interrupt.clone()))
+    }
+
+    pub fn rank_evaluations(&self) -> Option<&[u64]> {
+        Some(self.leader.rank_evaluations())
+    }
+}
+
+/// The first Ctrl-C asks the run to save and stop; a second ends the program at once.
+pub fn catch_interrupts() -> Arc<AtomicBool> {
+    let flag = Arc::new(AtomicBool::new(false));
+    let raised = flag.clone();
+    let handler = move || {
+        if raised.swap(true, Ordering::Relaxed) {
+            std::process::exit(1);
+        }
+    };
+    // Without a handler Ctrl-C just kills the run, which its last checkpoint survives.
+    let _ = ctrlc::set_handler(handler);
+    flag
+}

@@ -1,0 +1,122 @@
+//! What ranks say to each other, in postcard's encoding. Workers get networks, never genomes.
+
+use std::time::Duration;
+
+use neatwork::{
+    TaskSettings, Trial,
+    core::Evaluation,
+    net::{Activation, Aggregation, Node, Source, Timing, Wiring},
+};
+use serde::{Deserialize, Serialize, de::DeserializeOwned};
+
+/// From rank 0.
+#[derive(Serialize, Deserialize)]
+pub enum Order {
+    /// The rest of the message is each network's [`Trial`] and [`Member`].
+    Score(Label, Terms),
+    Leave,
+}
+
+/// To rank 0.
+#[derive(Serialize, Deserialize)]
+pub enum Reply {
+    Ready { threads: usize },
+    Scored(Label, Scores),
+    Left,
+}
+
+/// Where a parcel of networks belongs.
+#[derive(Clone, Copy, Serialize, Deserialize)]
+pub struct Label {
+    pub batch: BatchNumber,
+    pub first: usize,
+}
+
+#[derive(Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub struct BatchNumber(pub u64);
+
+/// The task that a parcel is scored on.
+#[derive(Clone, PartialEq, Serialize, Deserialize)]
+pub struct Terms {
+    pub task: TaskSettings,
+    pub checksum: u32,
+}
+
+/// A parcel's results, as far as any fault.
+#[derive(Serialize, Deserialize)]
+pub struct Scores {
+    pub results: Vec<Evaluation>,
+    pub fault: Option<Fault>,
+    pub time: Duration,
+}
+
+#[derive(Serialize, Deserialize)]
+pub enum Fault {
+    Error(String),
+    Panic(String),
+}
+
+/// A wiring as plain data.
+#[derive(Default, Serialize, Deserialize)]
+pub struct Member {
+    inputs: usize,
+    /// Each with its gain, its bias and its number of links.
+    nodes: Vec<(Activation, Aggregation, f32, f32, usize)>,
+    /// Each source is twice its position, and 1 more if it is delayed.
+    links: Vec<(usize, f32)>,
+    outputs: Vec<usize>,
+    body: Vec<f32>,
+}
+
+impl Member {
+    /// Appends a network and its trial to `bytes`, by way of its own buffers.
+    pub fn write(&mut self, wiring: &Wiring, trial: Trial, bytes: &mut Vec<u8>) {
+        self.inputs = wiring.inputs();
+        self.nodes.clear();
+        self.links.clear();
+        for (Node { activation, aggregation, gain, bias }, links) in wiring.nodes() {
+            let before = self.links.len();
+            self.links.extend(links.map(|link| {
+                (
+                    2 * link.source.from + usize::from(link.source.timing == Timing::Delayed),
+                    link.weight,
+                )
+            }));
+            self.nodes.push((activation, aggregation, gain, bias, self.links.len() - before));
+        }
+        wiring.outputs().clone_into(&mut self.outputs);
+        wiring.body().clone_into(&mut self.body);
+        append(&(trial, &*self), bytes);
+    }
+
+    pub fn wire(&self, wiring: &mut Wiring) {
+        let (mut builder, mut links) =
+            (wiring.rebuild(self.inputs, self.nodes.len()), self.links.iter());
+        for &(activation, aggregation, gain, bias, count) in &self.nodes {
+            for &(source, weight) in links.by_ref().take(count) {
+                let timing = if source % 2 == 1 { Timing::Delayed } else { Timing::Direct };
+                builder.link(Source { timing, from: source / 2 }, weight);
+            }
+            builder.node(Node { activation, aggregation, gain, bias });
+        }
+        builder.body(&self.body);
+        builder.finish(self.outputs.iter().copied());
+    }
+}
+
+pub fn encode(value: &impl Serialize) -> Vec<u8> {
+    let mut bytes = Vec::new();
+    append(value, &mut bytes);
+    bytes
+}
+
+fn append(value: &impl Serialize, bytes: &mut Vec<u8>) {
+    *bytes = postcard::to_extend(value, std::mem::take(bytes)).expect("writing to memory succeeds");
+}
+
+/// Reads a value off the front of `bytes`.
+pub fn take<T: DeserializeOwned>(bytes: &mut &[u8]) -> T {
+    let value;
+    (value, *bytes) = postcard::take_from_bytes(bytes).expect("every rank runs the same program");
+    value
+}
