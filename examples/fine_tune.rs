@@ -1,7 +1,7 @@
 //! Evolution finds a structure, and backpropagation then tunes its weights on labelled cases.
 
 use neatwork::{math::sin, prelude::*};
-use neatwork_mlp::{Cases, Trainer, Training, Tunable};
+use neatwork_mlp::{Cases, Trainer, TrainingSettings, Tunable};
 
 fn samples(seed: u64) -> Result<Cases, neatwork_mlp::Error> {
     let mut rng = Seed(seed).rng();
@@ -27,7 +27,7 @@ fn main() -> Result<(), Box<dyn std::error::Error>> {
         trainer.fit(
             &cases,
             None,
-            &Training { epochs: 500, learning_rate: 0.01, ..Training::default() },
+            &TrainingSettings { epochs: 500, learning_rate: 0.01, ..TrainingSettings::default() },
             |_| {},
         )?;
         let (before, after) =

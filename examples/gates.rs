@@ -1,7 +1,7 @@
 //! XOR wired by hand from OR, NAND and AND units, with each one's table; and then learned.
 
 use neatwork_core::Seed;
-use neatwork_mlp::{Cases, Error, Loss, Mlp, Trainer, Training, Transfer::Sigmoid};
+use neatwork_mlp::{Cases, Error, Loss, Mlp, Trainer, TrainingSettings, Transfer::Sigmoid};
 
 const ROWS: [([f32; 2], [f32; 1]); 4] =
     [([0., 0.], [0.]), ([0., 1.], [1.]), ([1., 0.], [1.]), ([1., 1.], [0.])];
@@ -14,11 +14,11 @@ fn main() -> Result<(), Error> {
     let wired = Mlp::from_weights(2, &[(2, Sigmoid), (1, Sigmoid)], [&gates[..], &and].concat())?;
 
     let mut trainer = Trainer::new(Mlp::new(2, &[(4, Sigmoid), (1, Sigmoid)], Seed(1))?, Seed(1));
-    let training = Training {
+    let training = TrainingSettings {
         loss: Loss::CrossEntropy,
         learning_rate: 0.1,
         epochs: 500,
-        ..Training::default()
+        ..TrainingSettings::default()
     };
     trainer.fit(&Cases::from_rows(ROWS)?, None, &training, |_| {})?;
 

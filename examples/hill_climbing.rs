@@ -52,8 +52,11 @@ fn main() -> Result<(), Error> {
         println!("{name}: cost {}", path.map_or(f64::NAN, |path| path.cost));
     }
     for seed in 1..=5 {
-        let goal =
-            Goal { objective: Objective::Minimize, max_evaluations: Some(5000), ..Goal::default() };
+        let goal = GoalSettings {
+            objective: Objective::Minimize,
+            max_evaluations: Some(5000),
+            ..GoalSettings::default()
+        };
         let mut search = Search::new(
             MuPlusLambda::<Moves>::hill_climbing(()),
             goal,

@@ -6,7 +6,7 @@ use neatwork::{
     math::sin,
     net::Names,
 };
-use neatwork_mlp::{Cases, Epoch, Mlp, Trainer, Training, Transfer};
+use neatwork_mlp::{Cases, Epoch, Mlp, Trainer, TrainingSettings, Transfer};
 use neatwork_report::Report;
 
 fn samples(count: usize, seed: u64) -> Result<Cases, neatwork_mlp::Error> {
@@ -29,8 +29,13 @@ fn main() -> Result<(), Box<dyn std::error::Error>> {
         ("Three layers with dropout", 3, 0.0, 0.2),
     ] {
         let layers = [vec![(32, Transfer::Tanh); depth], vec![(1, Transfer::Identity)]].concat();
-        let training =
-            Training { l2, dropout, epochs: 3000, learning_rate: 0.005, ..Training::default() };
+        let training = TrainingSettings {
+            l2,
+            dropout,
+            epochs: 3000,
+            learning_rate: 0.005,
+            ..TrainingSettings::default()
+        };
         let epochs = Trainer::new(Mlp::new(1, &layers, Seed(1))?, Seed(1)).fit(
             &cases,
             Some(&held_out),

@@ -2,7 +2,7 @@
 
 use neatwork::{
     Settings,
-    evolve::{Breeding, Generational, Goal, HallOfFame, Noise, Search, Workers},
+    evolve::{BreedingSettings, Generational, GoalSettings, HallOfFame, Noise, Search, Workers},
     genome::{GenePool, Genome},
     prelude::*,
     tasks::{Board, Game, Rules, TicTacToe, trials},
@@ -29,11 +29,14 @@ fn meet(first: &Genome, second: &Genome, seed: Seed) -> f64 {
 fn main() -> Result<(), neatwork::Error> {
     let mut settings = Settings::default().genome;
     settings.weight_step = 0.5;
-    let strategy =
-        Generational::<Genome>::new(GenePool::new(9, 1, settings)?, 100, Breeding::default())?;
+    let strategy = Generational::<Genome>::new(
+        GenePool::new(9, 1, settings)?,
+        100,
+        BreedingSettings::default(),
+    )?;
     let mut search = Search::new(
         strategy,
-        Goal { noise: Noise::Present, ..Goal::default() },
+        GoalSettings { noise: Noise::Present, ..GoalSettings::default() },
         Seed(1),
         Workers::all(),
     )?;

@@ -36,8 +36,8 @@ fn fitness(&Point([x, y]): &Point) -> f32 {
 }
 
 fn main() -> Result<(), Error> {
-    let strategy = Generational::<Point>::new((), 400, Breeding::default())?;
-    let goal = Goal { max_generations: Some(12), ..Goal::default() };
+    let strategy = Generational::<Point>::new((), 400, BreedingSettings::default())?;
+    let goal = GoalSettings { max_generations: Some(12), ..GoalSettings::default() };
     let workers = Workers::all();
     let mut search = Search::new(strategy, goal, Seed(1), workers.clone())?;
     search.run(&mut Fitness::new(fitness, &workers), |_: &Record| {})?;

@@ -7,7 +7,7 @@ use criterion::{BatchSize, Criterion, Throughput, criterion_group, criterion_mai
 use neatwork::{
     TaskName,
     core::{Distance, Genome as _},
-    evolve::{Breeding, SpeciesSet, Workers},
+    evolve::{BreedingSettings, SpeciesSet, Workers},
     genome::{GenePool, Genome},
     math::{Kernel, Lanes, Simd},
     net::Pack,
@@ -72,7 +72,12 @@ fn genomes(criterion: &mut Criterion) {
     });
     group.bench_function("speciation from scratch", |b| {
         b.iter(|| {
-            SpeciesSet::default().sort(genomes, &pool, &Breeding::default(), &Workers::one())
+            SpeciesSet::default().sort(
+                genomes,
+                &pool,
+                &BreedingSettings::default(),
+                &Workers::one(),
+            )
         });
     });
     group.bench_function("generation by ask and tell", |b| {

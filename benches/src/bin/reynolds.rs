@@ -13,11 +13,11 @@ fn main() -> Result<(), Error> {
     let strategy = Adaptive::<Vector>::new(
         VectorSettings { length: 3, ..Default::default() }.checked()?,
         None,
-        Adaptation::default(),
+        AdaptationSettings::default(),
     )?;
     let mut search = Search::new(
         strategy,
-        Goal { max_evaluations: Some(500), ..Goal::default() },
+        GoalSettings { max_evaluations: Some(500), ..GoalSettings::default() },
         Seed(1),
         Workers::all(),
     )?;

@@ -4,7 +4,7 @@
 use std::time::Instant;
 
 use neatwork::prelude::Seed;
-use neatwork_mlp::{Cases, Error, Loss, Mlp, Trainer, Training, Transfer};
+use neatwork_mlp::{Cases, Error, Loss, Mlp, Trainer, TrainingSettings, Transfer};
 
 const CASES: usize = 4000;
 const EPOCHS: u64 = 20;
@@ -19,7 +19,11 @@ fn main() -> Result<(), Error> {
     };
     let cases = Cases::from_rows((0..CASES).map(case))?;
     let mlp = Mlp::new(960, &[(32, Transfer::Tanh), (5, Transfer::Softmax)], Seed(1))?;
-    let training = Training { epochs: EPOCHS, loss: Loss::CrossEntropy, ..Training::default() };
+    let training = TrainingSettings {
+        epochs: EPOCHS,
+        loss: Loss::CrossEntropy,
+        ..TrainingSettings::default()
+    };
     let (mut trainer, started) = (Trainer::new(mlp, Seed(1)), Instant::now());
     trainer.fit(&cases, None, &training, |_| {})?;
     println!("{:.0}", CASES as f64 * EPOCHS as f64 / started.elapsed().as_secs_f64());

@@ -35,11 +35,11 @@ impl Failure {
 
 impl From<Error> for Failure {
     fn from(error: Error) -> Self {
-        use neatwork::{core::Error::Write, net::Error::File};
+        use neatwork::{core::Error::Write, net};
         match error.cause() {
-            Error::Core(Write { .. }) | Error::Network(File(Write { .. })) | Error::Search(_) => {
-                Self::Other(error.to_string())
-            }
+            Error::Core(Write { .. })
+            | Error::Network(net::Error::Core(Write { .. }))
+            | Error::Search(_) => Self::Other(error.to_string()),
             _ => Self::Input(error.to_string()),
         }
     }

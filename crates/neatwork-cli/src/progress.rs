@@ -3,7 +3,7 @@
 use std::time::{Duration, Instant};
 
 use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
-use neatwork::evolve::{Goal, Record};
+use neatwork::evolve::{GoalSettings, Record};
 
 use crate::commands::remark;
 use neatwork::figures::{counted, fitness as figure};
@@ -37,7 +37,7 @@ impl Progress {
         }
     }
 
-    pub fn show_generation(&mut self, record: &Record, goal: &Goal) {
+    pub fn show_generation(&mut self, record: &Record, goal: &GoalSettings) {
         let share = |spent: u64, budget: Option<u64>| {
             budget.map_or(0.0, |budget| spent as f64 / budget as f64)
         };

@@ -16,6 +16,16 @@ pub enum Error {
         /// What would be accepted.
         allowed: String,
     },
+    /// A file has a format version that this release does not know.
+    #[error(
+        "this is format version {found}, but this release reads version {known}; upgrade neatwork"
+    )]
+    Version {
+        /// The file's.
+        found: u64,
+        /// This release's.
+        known: u64,
+    },
     /// A file could not be read.
     #[cfg(feature = "files")]
     #[error("cannot read {}: {cause}", path.display())]
@@ -37,6 +47,12 @@ pub enum Error {
 }
 
 impl Error {
+    /// Refuses a file whose format version is not the `known` one.
+    #[doc(hidden)]
+    pub fn unless_version(found: u64, known: u64) -> Result<(), Self> {
+        if found == known { Ok(()) } else { Err(Self::Version { found, known }) }
+    }
+
     /// The error for a setting that conflicts with something other than its own range.
     pub fn setting(key: &str, value: impl core::fmt::Display, allowed: impl Into<String>) -> Self {
         Self::Setting { key: key.into(), value: alloc::format!("{value}"), allowed: allowed.into() }

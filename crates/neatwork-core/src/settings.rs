@@ -170,6 +170,7 @@ macro_rules! settings {
 /// Implements `Serialize` and `Deserialize` for a type that derives them with
 /// `#[serde(remote = "Self")]`, so that no value is deserialised without passing the type's own
 /// `fn check(&self) -> Result<(), impl Display>`.
+#[doc(hidden)]
 #[macro_export]
 macro_rules! serde_checked {
     ($name:ident $(<$parameter:ident: $bound:path> where $($part:ty),+)?) => {

@@ -2,7 +2,7 @@
 
 use neatwork_core::{Evaluation, Seed};
 
-use crate::Goal;
+use crate::GoalSettings;
 
 /// Proof of which batch some results are for.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -26,7 +26,7 @@ pub(crate) enum Purpose<'a> {
     /// Every member is wanted.
     Selection,
     /// Members after the first that meets the goal are not wanted.
-    FirstSolution(&'a Goal),
+    FirstSolution(&'a GoalSettings),
     /// One candidate many times, so no two members may share a seed.
     Confirmation,
 }

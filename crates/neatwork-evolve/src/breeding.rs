@@ -6,7 +6,7 @@ use crate::strategy::rank_key;
 
 settings! {
     /// How species form and breed. The defaults are the NEAT paper's.
-    pub struct Breeding in "breeding" {
+    pub struct BreedingSettings in "breeding" {
         /// Genomes nearer than this to a species' representative belong to it.
         threshold: f64 = 3.0, from 0, to 1e9;
         /// If set, the threshold is steered to give about this many species.
@@ -43,7 +43,7 @@ impl Ranked {
     }
 }
 
-impl Breeding {
+impl BreedingSettings {
     /// Cuts a species' members down to those that breed, best first.
     pub(crate) fn select(&self, members: &mut Vec<Ranked>) {
         let kept = (members.len() as f64 * self.survival) as usize + 1;

@@ -11,7 +11,7 @@ pub type Failure = Box<dyn std::error::Error + Send + Sync>;
 pub enum Error {
     /// A setting is not allowed.
     #[error(transparent)]
-    Setting(#[from] neatwork_core::Error),
+    Core(#[from] neatwork_core::Error),
     /// The results are not one for each member of the batch.
     #[error(
         "the batch has {expected} members but {actual} results were told; give one for each, in order"

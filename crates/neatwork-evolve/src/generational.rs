@@ -4,7 +4,7 @@ use neatwork_core::{Checked, Distance, Seed};
 use serde::{Deserialize, Serialize};
 
 use crate::{
-    Breeding, Error, SpeciesSet, SpeciesSize, Strategy, Workers, breeding::Ranked,
+    BreedingSettings, Error, SpeciesSet, SpeciesSize, Strategy, Workers, breeding::Ranked,
     check_population, quotas, shared_fitness, species::Progress, workers::CHUNK,
 };
 
@@ -16,7 +16,7 @@ use crate::{
 pub struct Generational<G: Distance> {
     context: G::Context,
     population: usize,
-    settings: Checked<Breeding>,
+    settings: Checked<BreedingSettings>,
     genomes: Vec<G>,
     species: SpeciesSet<G>,
     progress: Progress,
@@ -43,7 +43,11 @@ struct Origin {
 
 impl<G: Distance> Generational<G> {
     /// A strategy for `population` genomes.
-    pub fn new(context: G::Context, population: usize, settings: Breeding) -> Result<Self, Error> {
+    pub fn new(
+        context: G::Context,
+        population: usize,
+        settings: BreedingSettings,
+    ) -> Result<Self, Error> {
         Ok(Self {
             context,
             population: check_population(population)?,
@@ -56,7 +60,11 @@ impl<G: Distance> Generational<G> {
     }
 
     /// Changes the size and settings of the generations to come. On an error nothing changes.
-    pub fn configure(&mut self, population: usize, settings: Breeding) -> Result<(), Error> {
+    pub fn configure(
+        &mut self,
+        population: usize,
+        settings: BreedingSettings,
+    ) -> Result<(), Error> {
         (self.population, self.settings) = (check_population(population)?, Checked::new(settings)?);
         Ok(())
     }

@@ -40,7 +40,7 @@ pub enum Noise {
 
 settings! {
     /// What a run aims for, and when it stops.
-    pub struct Goal in "goal" {
+    pub struct GoalSettings in "goal" {
         /// "maximize" or "minimize" the fitness.
         objective: Objective = Objective::Maximize;
         /// A fitness this good counts as a solution.
@@ -63,7 +63,7 @@ settings! {
     }
 }
 
-impl Goal {
+impl GoalSettings {
     /// The evaluations that a run may spend.
     pub fn evaluation_budget(&self) -> Option<u64> {
         self.max_evaluations.or(self.max_generations.is_none().then_some(1_000_000))
@@ -71,7 +71,7 @@ impl Goal {
 
     /// Whether an evaluation says that the task is solved, or reaches the target.
     #[inline]
-    pub fn is_met_by(&self, evaluation: &Evaluation) -> bool {
+    pub(crate) fn is_met_by(&self, evaluation: &Evaluation) -> bool {
         let score = self.objective.orient(evaluation.fitness);
         evaluation.is_solved() && !score.is_nan()
             || self.target_score().is_some_and(|target| score >= target)

@@ -1,30 +1,11 @@
-//! Evolutionary search over any [`Genome`](neatwork_core::Genome).
-//!
-//! ```
-//! use neatwork_core::Seed;
-//! use neatwork_evolve::*;
-//!
-//! let shape = VectorSettings { length: 3, ..Default::default() }.checked()?;
-//! let strategy = Generational::<Vector>::new(shape, 100, Breeding::default())?;
-//! let goal = Goal { objective: Objective::Minimize, target: Some(0.01), ..Default::default() };
-//! let mut search = Search::new(strategy, goal, Seed(1), Workers::all())?;
-//!
-//! let miss = |v: &Vector| v.0.iter().map(|x| (x - 2.0) * (x - 2.0)).sum::<f32>();
-//! while search.stop_reason().is_none() {
-//!     let batch = search.ask();
-//!     let fitness: Vec<f32> = batch.genomes().iter().map(miss).collect();
-//!     let ticket = batch.ticket();
-//!     search.tell(ticket, fitness)?;
-//! }
-//! assert!(miss(&search.champion().unwrap().genome) <= 0.01);
-//! # Ok::<(), Error>(())
-//! ```
+#![doc = include_str!("../README.md")]
 //!
 //! - A [`Strategy`] turns one generation's scores into the next generation. [`Generational`] is
 //!   NEAT's: species, fitness sharing, exact quotas, stagnation and elitism.
-//! - A [`Search`] wraps a strategy with what every run needs: ask and tell, a [`Goal`], the count
+//! - A [`Search`] wraps a strategy with what every run needs: ask and tell, a [`GoalSettings`], the count
 //!   of evaluations and the champion. [`Search::run`] loops with an [`Evaluator`], such as
 //!   [`Fitness`], and shows each [`Record`] to an [`Observer`].
+//! - [`Adaptive`] needs the fewest evaluations, for genomes that have weights and can grow.
 //! - [`RealTime`] replaces one member at a time, for populations that live in a game.
 //!
 //! A seed fixes every bit of a run on any number of [`Workers`]. A search serialises with serde,
@@ -52,15 +33,16 @@ mod strategy;
 mod vector;
 mod workers;
 
-pub use adaptive::{Adaptation, Adaptive};
+pub use adaptive::{AdaptationSettings, Adaptive};
 pub use batch::{Batch, Ticket};
-pub use breeding::Breeding;
+pub use breeding::BreedingSettings;
 pub use coevolution::HallOfFame;
+#[doc(hidden)]
 pub use dispatch::{Apart, Desk, Dispatcher};
 pub use error::{Error, Failure};
 pub use evaluator::{Evaluator, Fitness, IntoEvaluation};
 pub use generational::Generational;
-pub use goal::{Goal, Noise, Objective, StopReason};
+pub use goal::{GoalSettings, Noise, Objective, StopReason};
 pub use pause::Pause;
 pub use podium::Champion;
 pub use real_time::{Member, MemberId, RealTime};
@@ -70,7 +52,9 @@ pub use search::Search;
 pub use sharing::{quotas, shared_fitness};
 pub use simple::{MuPlusLambda, RandomGuessing};
 pub use species::SpeciesSet;
-pub use strategy::{Strategy, check_population};
+pub use strategy::Strategy;
+#[doc(hidden)]
+pub use strategy::check_population;
 pub use vector::{Vector, VectorSettings};
 pub use workers::Workers;
 

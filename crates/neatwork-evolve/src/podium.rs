@@ -5,7 +5,7 @@ use std::collections::VecDeque;
 use neatwork_core::{Evaluation, Genome, Verdict};
 use serde::{Deserialize, Serialize};
 
-use crate::{Goal, Noise};
+use crate::{GoalSettings, Noise};
 
 /// How many tested candidates are remembered, so that an elite is not tested again.
 const REMEMBERED_TESTS: usize = 64;
@@ -62,7 +62,7 @@ impl<G: Genome> Podium<G> {
         self.champion().is_some_and(|champion| champion.evaluation.is_solved())
     }
 
-    pub fn is_noisy(&self, goal: &Goal) -> bool {
+    pub fn is_noisy(&self, goal: &GoalSettings) -> bool {
         goal.noise == Noise::Present || goal.noise == Noise::Detect && self.noise_seen
     }
 
@@ -73,7 +73,7 @@ impl<G: Genome> Podium<G> {
         genome: &G,
         mut evaluation: Evaluation,
         generation: u64,
-        goal: &Goal,
+        goal: &GoalSettings,
         can_solve: bool,
     ) {
         if evaluation.fitness.is_nan() || self.is_solved() && !goal.keep_going {
@@ -113,7 +113,7 @@ impl<G: Genome> Podium<G> {
         }
     }
 
-    fn is_untested(&self, evaluation: &Evaluation, goal: &Goal) -> bool {
+    fn is_untested(&self, evaluation: &Evaluation, goal: &GoalSettings) -> bool {
         let could_win =
             !self.is_solved() || beats(&evaluation.clone().solved_if(true), self.champion(), goal);
         could_win && !self.tested.contains(&evaluation.fitness)
@@ -134,7 +134,7 @@ impl<G: Genome> Podium<G> {
     }
 
     /// Judges the champions anew, after the goal has changed.
-    pub fn retarget(&mut self, old: &Goal, new: &Goal) {
+    pub fn retarget(&mut self, old: &GoalSettings, new: &GoalSettings) {
         for champion in [&mut self.leader, &mut self.confirmed].into_iter().flatten() {
             let unjudged = Evaluation::new(champion.evaluation.fitness);
             if old.target != new.target && old.is_met_by(&unjudged) && !new.is_met_by(&unjudged) {
@@ -145,7 +145,11 @@ impl<G: Genome> Podium<G> {
 }
 
 #[inline]
-pub(crate) fn beats<G>(evaluation: &Evaluation, holder: Option<&Champion<G>>, goal: &Goal) -> bool {
+pub(crate) fn beats<G>(
+    evaluation: &Evaluation,
+    holder: Option<&Champion<G>>,
+    goal: &GoalSettings,
+) -> bool {
     let rank = |evaluation: &Evaluation| {
         (evaluation.is_solved(), goal.objective.orient(evaluation.fitness))
     };

@@ -6,7 +6,7 @@ use neatwork_core::{Checked, Distance, Rng, Seed};
 use serde::{Deserialize, Serialize};
 
 use crate::{
-    Breeding, Error, Objective, SpeciesSet, SpeciesSize, Workers,
+    BreedingSettings, Error, Objective, SpeciesSet, SpeciesSize, Workers,
     breeding::Ranked,
     check_population,
     error::{COUNTER_LIMIT, consistent},
@@ -64,7 +64,7 @@ struct Life {
 #[serde(bound(deserialize = "G: Deserialize<'de>, G::Context: Deserialize<'de>"))]
 pub struct RealTime<G: Distance> {
     context: G::Context,
-    settings: Checked<Breeding>,
+    settings: Checked<BreedingSettings>,
     objective: Objective,
     seed: Seed,
     births: u64,
@@ -78,7 +78,7 @@ impl<G: Distance> RealTime<G> {
     pub fn new(
         mut context: G::Context,
         population: usize,
-        settings: Breeding,
+        settings: BreedingSettings,
         objective: Objective,
         seed: Seed,
     ) -> Result<Self, Error> {

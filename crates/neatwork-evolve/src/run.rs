@@ -167,6 +167,7 @@ impl<S: Strategy> Search<S> {
     }
 
     /// Whether [`Search::step`] has returned the current generation's record.
+    #[doc(hidden)]
     pub fn is_generation_recorded(&self) -> bool {
         match self.stop_reason() {
             Some(_) => self.generations() == self.generation,

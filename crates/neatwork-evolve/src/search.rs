@@ -4,7 +4,7 @@ use neatwork_core::{Checked, Evaluation, Genome, Seed, Size};
 use serde::{Deserialize, Serialize};
 
 use crate::{
-    Batch, Champion, Error, Goal, Record, StopReason, Strategy, Ticket, Workers,
+    Batch, Champion, Error, GoalSettings, Record, StopReason, Strategy, Ticket, Workers,
     batch::Purpose,
     error::{COUNTER_LIMIT, consistent},
     podium::Podium,
@@ -27,7 +27,7 @@ pub(crate) enum Stream {
 #[serde(bound(deserialize = "S: Deserialize<'de>, S::Genome: Deserialize<'de>"))]
 pub struct Search<S: Strategy> {
     pub(crate) strategy: S,
-    pub(crate) goal: Checked<Goal>,
+    pub(crate) goal: Checked<GoalSettings>,
     seed: Seed,
     /// Counted from 1.
     pub(crate) generation: u64,
@@ -57,7 +57,12 @@ pub(crate) struct Counts {
 
 impl<S: Strategy> Search<S> {
     /// Starts a search, and makes its first generation.
-    pub fn new(mut strategy: S, goal: Goal, seed: Seed, workers: Workers) -> Result<Self, Error> {
+    pub fn new(
+        mut strategy: S,
+        goal: GoalSettings,
+        seed: Seed,
+        workers: Workers,
+    ) -> Result<Self, Error> {
         let goal = Checked::new(goal)?;
         strategy.start(seed.derive(Stream::Breeding as u64).derive(0), &workers);
         let (scores, counts, podium) = (Vec::new(), Counts::default(), Podium::EMPTY);
@@ -131,6 +136,7 @@ impl<S: Strategy> Search<S> {
     }
 
     /// How many members of the current generation have been told.
+    #[doc(hidden)]
     pub fn told(&self) -> usize {
         self.scores.len()
     }
@@ -147,7 +153,7 @@ impl<S: Strategy> Search<S> {
     }
 
     /// Whether every member of the current generation has been told.
-    pub fn is_generation_told(&self) -> bool {
+    pub(crate) fn is_generation_told(&self) -> bool {
         self.scores.len() == self.strategy.candidates().len()
     }
 
@@ -215,12 +221,12 @@ impl<S: Strategy> Search<S> {
     }
 
     /// What it aims for.
-    pub fn goal(&self) -> &Goal {
+    pub fn goal(&self) -> &GoalSettings {
         &self.goal
     }
 
     /// Changes budgets or the target. The objective cannot turn round once anything is scored.
-    pub fn set_goal(&mut self, goal: Goal) -> Result<(), Error> {
+    pub fn set_goal(&mut self, goal: GoalSettings) -> Result<(), Error> {
         let goal = Checked::new(goal)?;
         if goal.objective != self.goal.objective && self.counts.evaluations > 0 {
             let value = format!("{:?}", goal.objective).to_lowercase();
@@ -347,6 +353,7 @@ impl<S: Strategy> Search<S> {
     }
 
     /// Every genome that it holds outside its strategy, for a caller that checks a loaded search.
+    #[doc(hidden)]
     pub fn kept(&self) -> impl Iterator<Item = &S::Genome> {
         let Podium { leader, confirmed, retired, contender, .. } = &self.podium;
         [leader, confirmed, retired, contender]

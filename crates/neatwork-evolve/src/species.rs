@@ -4,7 +4,7 @@ use neatwork_core::Distance;
 use serde::{Deserialize, Serialize};
 
 use crate::{
-    Breeding, Error, SpeciesId, SpeciesSize, Workers,
+    BreedingSettings, Error, SpeciesId, SpeciesSize, Workers,
     error::{COUNTER_LIMIT, consistent},
     workers::CHUNK,
 };
@@ -60,7 +60,7 @@ impl<G: Distance> SpeciesSet<G> {
         &mut self,
         genomes: &[G],
         context: &G::Context,
-        settings: &Breeding,
+        settings: &BreedingSettings,
         workers: &Workers,
     ) {
         // Species merge only if their members try older ones first.
@@ -105,7 +105,7 @@ impl<G: Distance> SpeciesSet<G> {
         genome: &G,
         home: u32,
         context: &G::Context,
-        settings: &Breeding,
+        settings: &BreedingSettings,
     ) {
         self.species_of[index] = self
             .find(genome, home, 0, context, self.threshold(settings))
@@ -114,12 +114,12 @@ impl<G: Distance> SpeciesSet<G> {
         self.drop_empty();
     }
 
-    fn threshold(&self, settings: &Breeding) -> f64 {
+    fn threshold(&self, settings: &BreedingSettings) -> f64 {
         self.steered.unwrap_or(settings.threshold)
     }
 
     /// Moves the threshold towards the target, and says whether there are too many species.
-    fn steer(&mut self, settings: &Breeding) -> bool {
+    fn steer(&mut self, settings: &BreedingSettings) -> bool {
         let (count, threshold) = (self.species.len(), self.threshold(settings));
         self.steered = settings.target_species.filter(|_| count > 0).map(|target| {
             let factor = match count.cmp(&target) {
@@ -151,7 +151,7 @@ impl<G: Distance> SpeciesSet<G> {
         others.find(|&(species, index)| index != first && is_near(species)).map(|(_, index)| index)
     }
 
-    fn found(&mut self, genome: &G, settings: &Breeding, population: usize) -> Option<u32> {
+    fn found(&mut self, genome: &G, settings: &BreedingSettings, population: usize) -> Option<u32> {
         let index = self.species.len();
         (index < settings.max_species.min(population.div_ceil(2))).then(|| {
             let progress = Progress::default();

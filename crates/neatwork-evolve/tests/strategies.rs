@@ -13,11 +13,11 @@ fn sphere(v: &Vector) -> f64 {
 }
 
 fn minimize<S: Strategy>(strategy: S, target: f64, budget: u64) -> Search<S> {
-    let goal = Goal {
+    let goal = GoalSettings {
         objective: Objective::Minimize,
         target: Some(target),
         max_evaluations: Some(budget),
-        ..Goal::default()
+        ..GoalSettings::default()
     };
     Search::new(strategy, goal, Seed(1), Workers::one()).unwrap()
 }
@@ -43,10 +43,10 @@ fn holds_the_contract<S: Strategy<Genome = Vector> + Serialize + DeserializeOwne
     ciborium::into_writer(&search, &mut bytes).unwrap();
     let mut loaded: Search<S> = ciborium::from_reader(&bytes[..]).unwrap();
     loaded.set_workers(Workers::new(3).unwrap());
-    loaded.set_goal(Goal { max_evaluations: Some(3000), ..loaded.goal().clone() }).unwrap();
+    loaded.set_goal(GoalSettings { max_evaluations: Some(3000), ..loaded.goal().clone() }).unwrap();
     assert_eq!(run(&mut loaded, sphere), straight);
 
-    let goal = Goal { max_evaluations: Some(3000), ..Goal::default() };
+    let goal = GoalSettings { max_evaluations: Some(3000), ..GoalSettings::default() };
     let negated =
         run(&mut Search::new(make(), goal, Seed(1), Workers::one()).unwrap(), |v| -sphere(v));
     assert_eq!(negated.champion.genome, straight.champion.genome);
@@ -55,12 +55,17 @@ fn holds_the_contract<S: Strategy<Genome = Vector> + Serialize + DeserializeOwne
 #[test]
 fn every_strategy_counts_resumes_and_minimises_exactly() {
     holds_the_contract(|| {
-        Generational::new(shape(8), 100, Breeding { threshold: 1.5, ..Default::default() }).unwrap()
-    });
-    holds_the_contract(|| Adaptive::new(shape(8), None, Adaptation::default()).unwrap());
-    holds_the_contract(|| {
-        Adaptive::new(shape(8), Some(3), Adaptation { full_covariance: 0, ..Default::default() })
+        Generational::new(shape(8), 100, BreedingSettings { threshold: 1.5, ..Default::default() })
             .unwrap()
+    });
+    holds_the_contract(|| Adaptive::new(shape(8), None, AdaptationSettings::default()).unwrap());
+    holds_the_contract(|| {
+        Adaptive::new(
+            shape(8),
+            Some(3),
+            AdaptationSettings { full_covariance: 0, ..Default::default() },
+        )
+        .unwrap()
     });
     holds_the_contract(|| MuPlusLambda::new(shape(8), 5, 20).unwrap());
     holds_the_contract(|| MuPlusLambda::hill_climbing(shape(8)));
@@ -90,20 +95,22 @@ fn adaptation_learns_a_rotated_ill_conditioned_valley() {
         v.0.iter().zip(0..).map(term).map(|x| x * x).sum()
     };
     let strategy =
-        Adaptive::new(shape(10), None, Adaptation { stall: 0.0, ..Default::default() }).unwrap();
+        Adaptive::new(shape(10), None, AdaptationSettings { stall: 0.0, ..Default::default() })
+            .unwrap();
     assert_eq!(run(&mut minimize(strategy, 1e-6, 10_000), ellipsoid).stop, StopReason::Solved);
 }
 
 #[test]
 fn adaptation_handles_a_thousand_weights() {
-    let strategy = Adaptive::new(shape(1000), None, Adaptation::default()).unwrap();
+    let strategy = Adaptive::new(shape(1000), None, AdaptationSettings::default()).unwrap();
     assert_eq!(run(&mut minimize(strategy, 1.0, 60_000), sphere).stop, StopReason::Solved);
 }
 
 #[test]
 fn steering_finds_the_target_number_of_species() {
     for threshold in [0.01, 100.0] {
-        let settings = Breeding { threshold, target_species: Some(10), ..Default::default() };
+        let settings =
+            BreedingSettings { threshold, target_species: Some(10), ..Default::default() };
         let mut search =
             minimize(Generational::<Vector>::new(shape(8), 200, settings).unwrap(), 0.0, 40_000);
         let mut counts = Vec::new();
@@ -119,7 +126,7 @@ fn steering_finds_the_target_number_of_species() {
 #[test]
 fn a_stagnant_species_stops_breeding_but_the_best_never_does() {
     let still = VectorSettings { length: 1, step: 0.0, ..Default::default() }.checked().unwrap();
-    let settings = Breeding { threshold: 0.3, stagnation: 4, ..Default::default() };
+    let settings = BreedingSettings { threshold: 0.3, stagnation: 4, ..Default::default() };
     let mut search =
         minimize(Generational::<Vector>::new(still, 100, settings).unwrap(), -1.0, 1000);
     let mut counts = Vec::new();
@@ -136,9 +143,14 @@ fn a_stagnant_species_stops_breeding_but_the_best_never_does() {
 
 #[test]
 fn real_time_replaces_one_scored_member_and_never_the_best() {
-    let mut world =
-        RealTime::<Vector>::new(shape(4), 30, Breeding::default(), Objective::Minimize, Seed(1))
-            .unwrap();
+    let mut world = RealTime::<Vector>::new(
+        shape(4),
+        30,
+        BreedingSettings::default(),
+        Objective::Minimize,
+        Seed(1),
+    )
+    .unwrap();
     let members: Vec<_> =
         world.members().map(|member| (member.id, sphere(member.genome))).collect();
     world.score(members[0].0, f64::NAN).unwrap();

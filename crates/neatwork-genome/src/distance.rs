@@ -19,7 +19,7 @@ pub enum Normaliser {
 
 settings! {
     /// The coefficients of `excess × E/N + disjoint × D/N + weight × W`.
-    pub struct Compatibility in "compatibility" {
+    pub struct CompatibilitySettings in "compatibility" {
         /// The distance for each excess gene (the paper's c1).
         excess: f64 = 1.0, from 0, to 1e6;
         /// The distance for each disjoint gene (c2).
@@ -64,7 +64,7 @@ impl Genome {
     }
 }
 
-impl Compatibility {
+impl CompatibilitySettings {
     /// The distance between two genomes.
     #[inline]
     pub fn distance(&self, a: &Genome, b: &Genome) -> f64 {

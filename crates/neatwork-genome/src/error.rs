@@ -8,7 +8,7 @@ use crate::{Innovation, NodeId};
 pub enum Error {
     /// A setting is not allowed.
     #[error(transparent)]
-    Setting(#[from] neatwork_core::Error),
+    Core(#[from] neatwork_core::Error),
     /// There are too many or too few of something.
     #[error("a genome cannot have {count} {what}: the range is {least} to {most}")]
     Count {

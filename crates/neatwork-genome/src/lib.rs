@@ -1,29 +1,8 @@
-//! NEAT genomes, for use with any search: genes, innovation tracking, mutation, crossover and
-//! compatibility distance (Stanley and Miikkulainen, 2002).
-//!
-//! ```
-//! use neatwork_core::{Distance, Genome as _, Seed};
-//! use neatwork_genome::{GenePool, Genome, GenomeSettings, Pairing};
-//!
-//! let mut pool = GenePool::new(2, 1, GenomeSettings::default())?;
-//! let mut rng = Seed(1).rng();
-//! let mother = Genome::random(&mut pool, &mut rng);
-//! let mut father = Genome::random(&mut pool, &mut rng);
-//! father.add_node(&mut pool, &mut rng);
-//!
-//! let excess = father.align(&mother).filter(|pair| matches!(pair, Pairing::Excess(..)));
-//! assert_eq!(excess.count(), 2);
-//! assert!(father.distance(&mother, &pool) > 2.0 / 5.0);
-//!
-//! let mut child = father.clone();
-//! child.cross(&mother, &pool, &mut rng);
-//! assert_eq!(child.network().activate(&[0.0, 1.0]).len(), 1);
-//! # Ok::<(), neatwork_genome::Error>(())
-//! ```
+#![doc = include_str!("../README.md")]
 //!
 //! - A [`Genome`] is [`NodeGene`]s and [`LinkGene`]s. A bias is a link from [`Genome::bias`].
 //! - A [`GenePool`] is what a population shares: [`GenomeSettings`] and the innovation numbers.
-//! - [`Genome::align`] shows how two genomes' genes pair up, and [`Compatibility`] measures it.
+//! - [`Genome::align`] shows how two genomes' genes pair up, and [`CompatibilitySettings`] measures it.
 //!
 //! Every genome is valid, however it was made: its links' ends exist, each link has one gene, and
 //! its direct links form no cycle, even counting disabled ones. Loops use delayed links.
@@ -48,7 +27,7 @@ mod structure;
 mod switches;
 
 pub use alignment::{Pairing, Side};
-pub use distance::{Compatibility, Difference, Normaliser};
+pub use distance::{CompatibilitySettings, Difference, Normaliser};
 pub use error::Error;
 pub use gene::{Innovation, LinkGene, NodeGene, NodeId};
 pub use genome::{Genes, Genome, Readout};

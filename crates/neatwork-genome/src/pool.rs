@@ -7,7 +7,7 @@ use neatwork_net::{Activation, Aggregation, Timing};
 use serde::{Deserialize, Serialize};
 
 use crate::{
-    Compatibility, Error, Genome, GenomeSettings, Innovation, NodeGene, NodeId, Start,
+    CompatibilitySettings, Error, Genome, GenomeSettings, Innovation, NodeGene, NodeId, Start,
     gene::{Ends, ID_LIMIT},
     structure::check_shape,
 };
@@ -22,7 +22,7 @@ pub struct GenePool {
     inputs: usize,
     outputs: usize,
     settings: Checked<GenomeSettings>,
-    compatibility: Checked<Compatibility>,
+    compatibility: Checked<CompatibilitySettings>,
     next_node: NodeId,
     next_innovation: Innovation,
     #[serde(with = "pairs")]
@@ -74,7 +74,7 @@ impl GenePool {
 
     /// The distance's coefficients.
     #[inline]
-    pub fn compatibility(&self) -> &Compatibility {
+    pub fn compatibility(&self) -> &CompatibilitySettings {
         &self.compatibility
     }
 
@@ -82,7 +82,7 @@ impl GenePool {
     pub fn configure(
         &mut self,
         settings: GenomeSettings,
-        compatibility: Compatibility,
+        compatibility: CompatibilitySettings,
     ) -> Result<(), Error> {
         let (settings, compatibility) = (Checked::new(settings)?, Checked::new(compatibility)?);
         self.check_start(&settings)?;

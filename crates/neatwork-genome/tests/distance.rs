@@ -16,10 +16,11 @@ fn worked_example() {
     let Difference { excess, disjoint, weight_gap, larger } = a.difference(&b);
     assert_eq!((excess, disjoint, larger), (2, 3, 6));
     assert!((weight_gap - 0.2333).abs() < 1e-4);
-    assert!((Compatibility::default().distance(&a, &b) - 0.927).abs() < 1e-3);
+    assert!((CompatibilitySettings::default().distance(&a, &b) - 0.927).abs() < 1e-3);
     for normaliser in [Normaliser::One, Normaliser::OneWhenSmall] {
         assert!(
-            (Compatibility { normaliser, ..Default::default() }.distance(&a, &b) - 5.093).abs()
+            (CompatibilitySettings { normaliser, ..Default::default() }.distance(&a, &b) - 5.093)
+                .abs()
                 < 1e-3
         );
     }
@@ -27,18 +28,18 @@ fn worked_example() {
 
 #[test]
 fn it_is_finite_without_matching_genes_or_any_genes() {
-    let distance = |a: &[_], b: &[_]| Compatibility::default().distance(&flat(a), &flat(b));
+    let distance = |a: &[_], b: &[_]| CompatibilitySettings::default().distance(&flat(a), &flat(b));
     assert_eq!(distance(&[], &[]), 0.0);
     assert_eq!(distance(&[], &[(1, 1.0)]), 1.0);
     assert_eq!(distance(&[(2, 1.0)], &[(1, 1.0)]), 2.0);
     assert!(distance(&[(1, f32::MAX)], &[(1, f32::MIN)]).is_finite());
 }
 
-fn coefficients() -> impl Strategy<Value = Compatibility> {
+fn coefficients() -> impl Strategy<Value = CompatibilitySettings> {
     let normaliser =
         prop::sample::select(&[Normaliser::Larger, Normaliser::OneWhenSmall, Normaliser::One][..]);
     (0.0..3.0, 0.0..3.0, 0.0..3.0, normaliser).prop_map(|(excess, disjoint, weight, normaliser)| {
-        Compatibility { excess, disjoint, weight, normaliser }
+        CompatibilitySettings { excess, disjoint, weight, normaliser }
     })
 }
 

@@ -10,12 +10,12 @@ pub enum Error {
     #[error(transparent)]
     Core(#[from] neatwork::core::Error),
     /// A line of a settings file is at fault.
-    #[error("line {line}: {problem}")]
+    #[error("line {line}: {fault}")]
     Line {
         /// Counted from 1.
         line: usize,
         /// What is wrong, and the cure.
-        problem: String,
+        fault: String,
     },
     /// A settings file says nothing about genomes.
     #[error(
@@ -26,11 +26,11 @@ pub enum Error {
     #[error("{0}")]
     Network(String),
     /// Any of the others, in a file.
-    #[error("{}: {cause}", path.display())]
+    #[error("{}: {error}", path.display())]
     InFile {
         /// The file.
         path: PathBuf,
         /// What is wrong with it.
-        cause: Box<Error>,
+        error: Box<Error>,
     },
 }

@@ -34,6 +34,14 @@ pub enum Error {
     /// The text is not a weights file that this release can read.
     #[error("{0}")]
     Format(String),
+    /// Another error, in the named file.
+    #[error("{}: {error}", path.display())]
+    InFile {
+        /// The file.
+        path: std::path::PathBuf,
+        /// What is wrong in it.
+        error: Box<Error>,
+    },
 }
 
 pub(crate) fn same_length(what: &'static str, expected: usize, actual: usize) -> Result<(), Error> {

@@ -55,11 +55,7 @@ impl Trainer<Mlp> {
         let malformed = |error| Error::Format(format!("not a neatwork weights file: {error}"));
         let WeightsFile::<IgnoredAny, IgnoredAny> { version, .. } =
             serde_json::from_str(text).map_err(malformed)?;
-        if version != VERSION {
-            return Err(Error::Format(format!(
-                "this is format version {version}, but this release reads version {VERSION}; upgrade neatwork"
-            )));
-        }
+        neatwork_core::Error::unless_version(version, VERSION)?;
         match serde_json::from_str(text).map_err(malformed)? {
             WeightsFile {
                 network: Some(model),
@@ -83,6 +79,6 @@ impl Trainer<Mlp> {
     pub fn load(path: impl AsRef<std::path::Path>) -> Result<Self, Error> {
         let text = neatwork_core::files::read_text(path.as_ref(), crate::MAX_FILE_BYTES)?;
         Self::from_json(&text)
-            .map_err(|error| Error::Format(format!("{}: {error}", path.as_ref().display())))
+            .map_err(|error| Error::InFile { path: path.as_ref().into(), error: error.into() })
     }
 }

@@ -1,16 +1,4 @@
-//! A layered neural network, trained by backpropagation.
-//!
-//! ```
-//! use neatwork_core::Seed;
-//! use neatwork_mlp::{Cases, Mlp, Trainer, Training, Transfer};
-//!
-//! let cases = Cases::from_rows([([0., 0.], [0.]), ([0., 1.], [1.]), ([1., 0.], [1.]), ([1., 1.], [0.])])?;
-//! let mlp = Mlp::new(2, &[(6, Transfer::Tanh), (1, Transfer::Sigmoid)], Seed(1))?;
-//! let mut trainer = Trainer::new(mlp, Seed(1));
-//! trainer.fit(&cases, None, &Training { epochs: 500, learning_rate: 0.05, ..Default::default() }, |_| {})?;
-//! assert!(trainer.model().predict(&[1.0, 0.0])?[0] > 0.9);
-//! # Ok::<(), neatwork_mlp::Error>(())
-//! ```
+#![doc = include_str!("../README.md")]
 //!
 //! - An [`Mlp`] is also a controller for any task and a genome for any search, and it converts to
 //!   a network file.
@@ -41,7 +29,7 @@ pub use evolve::MlpPool;
 pub use mlp::Mlp;
 pub use optimizer::Optimizer;
 pub use regression::least_squares;
-pub use trainer::{Epoch, Model, Trainer, Training};
+pub use trainer::{Epoch, Model, Trainer, TrainingSettings};
 pub use transfer::{Loss, Transfer};
 pub use tunable::Tunable;
 

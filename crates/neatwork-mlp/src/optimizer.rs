@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use crate::Training;
+use crate::TrainingSettings;
 
 /// The rule for a step.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -42,7 +42,7 @@ impl Momentum {
         self.first.iter().chain(&self.second).all(|sum| sum.is_finite())
     }
 
-    pub fn step(&mut self, weights: &mut [f32], gradient: &[f32], training: &Training) {
+    pub fn step(&mut self, weights: &mut [f32], gradient: &[f32], training: &TrainingSettings) {
         const SQUARES_KEPT: f32 = 0.999;
         self.steps = self.steps.saturating_add(1);
         let (rate, kept) = (training.learning_rate as f32, training.momentum as f32);

@@ -11,7 +11,7 @@ const SCORING_BATCH: usize = 256;
 
 settings! {
     /// How to train.
-    pub struct Training in "training" {
+    pub struct TrainingSettings in "training" {
         /// "squared_error" or "cross_entropy".
         loss: Loss = Loss::SquaredError;
         /// "adam" or "sgd".
@@ -101,7 +101,7 @@ impl<M: Model> Trainer<M> {
         &mut self,
         cases: &Cases,
         held_out: Option<&Cases>,
-        training: &Training,
+        training: &TrainingSettings,
         mut observe: impl FnMut(&Epoch),
     ) -> Result<Vec<Epoch>, Error> {
         training.check()?;
@@ -158,7 +158,7 @@ impl<M: Model> Trainer<M> {
         Ok(totals.sum::<f64>() / cases.len() as f64)
     }
 
-    fn run_epoch(&mut self, cases: &Cases, training: &Training) -> f64 {
+    fn run_epoch(&mut self, cases: &Cases, training: &TrainingSettings) -> f64 {
         let mut rng = self.seed.derive(self.epochs).rng();
         let mut order: Vec<usize> = (0..cases.len()).collect();
         rand::seq::SliceRandom::shuffle(&mut order[..], &mut rng);

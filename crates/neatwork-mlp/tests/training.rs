@@ -86,7 +86,7 @@ proptest! {
     }
 }
 
-fn fitted(layers: &[(usize, Transfer)], cases: &Cases, training: Training) -> Trainer<Mlp> {
+fn fitted(layers: &[(usize, Transfer)], cases: &Cases, training: TrainingSettings) -> Trainer<Mlp> {
     let mut trainer = Trainer::new(Mlp::new(cases.shape().0, layers, Seed(1)).unwrap(), Seed(1));
     trainer.fit(cases, None, &training, |_| {}).unwrap();
     trainer
@@ -98,7 +98,7 @@ fn gradient_descent_ends_at_the_closed_form() {
     for (optimizer, learning_rate, l2) in
         [(Optimizer::Sgd, 0.3, 0.0), (Optimizer::Sgd, 0.3, 0.2), (Optimizer::Adam, 0.003, 0.2)]
     {
-        let training = Training {
+        let training = TrainingSettings {
             optimizer,
             learning_rate,
             l2,
@@ -118,7 +118,7 @@ fn gradient_descent_ends_at_the_closed_form() {
         );
     }
     // Half of (z − 6)² has the same minimum as z² − 12z + 2.
-    let sgd = Training {
+    let sgd = TrainingSettings {
         optimizer: Optimizer::Sgd,
         learning_rate: 0.1,
         momentum: 0.0,
@@ -133,7 +133,7 @@ fn gradient_descent_ends_at_the_closed_form() {
 fn logistic_regression_finds_the_observed_odds() {
     let rows = [(0.0, 0.0), (0.0, 0.0), (0.0, 0.0), (0.0, 1.0), (1.0, 0.0), (1.0, 1.0)]
         .map(|(x, y)| ([x], [y]));
-    let training = Training {
+    let training = TrainingSettings {
         loss: Loss::CrossEntropy,
         learning_rate: 0.02,
         epochs: 1000,
@@ -150,8 +150,13 @@ fn logistic_regression_finds_the_observed_odds() {
 #[test]
 fn training_continues_exactly_from_a_file() {
     let cases = random_cases(50, (3, 2), &mut Seed(3).rng());
-    let training =
-        |epochs| Training { epochs, batch: 8, dropout: 0.2, l2: 0.01, ..Default::default() };
+    let training = |epochs| TrainingSettings {
+        epochs,
+        batch: 8,
+        dropout: 0.2,
+        l2: 0.01,
+        ..Default::default()
+    };
     let mut loaded =
         Trainer::from_json(&fitted(&[(8, Relu), (2, Sigmoid)], &cases, training(4)).to_json())
             .unwrap();
@@ -177,8 +182,12 @@ fn early_stopping_goes_back_to_the_best_epoch() {
     let [cases, held_out] = [3, 4].map(|seed| random_cases(20, (3, 1), &mut Seed(seed).rng()));
     let mut trainer =
         Trainer::new(Mlp::new(3, &[(30, Tanh), (1, Identity)], Seed(1)).unwrap(), Seed(1));
-    let training =
-        Training { epochs: 5000, learning_rate: 0.01, patience: Some(30), ..Default::default() };
+    let training = TrainingSettings {
+        epochs: 5000,
+        learning_rate: 0.01,
+        patience: Some(30),
+        ..Default::default()
+    };
     let epochs = trainer.fit(&cases, Some(&held_out), &training, |_| {}).unwrap();
     let least = epochs.iter().filter_map(|epoch| epoch.held_out_loss).fold(f64::MAX, f64::min);
     assert_eq!(
@@ -191,20 +200,21 @@ fn early_stopping_goes_back_to_the_best_epoch() {
 fn divergence_and_bad_cases_are_errors_that_leave_sound_weights() {
     let cases = random_cases(20, (3, 1), &mut Seed(3).rng());
     let mut trainer = Trainer::new(Mlp::new(3, &[(1, Identity)], Seed(1)).unwrap(), Seed(1));
-    let wild = Training { optimizer: Optimizer::Sgd, learning_rate: 100.0, ..Default::default() };
+    let wild =
+        TrainingSettings { optimizer: Optimizer::Sgd, learning_rate: 100.0, ..Default::default() };
     assert!(matches!(trainer.fit(&cases, None, &wild, |_| {}), Err(Error::Diverged(_))));
     assert!(Trainer::from_json(&trainer.to_json()).is_ok());
 
     let refusal = |cases: &Cases, training| {
         trainer.clone().fit(cases, None, &training, |_| {}).unwrap_err().to_string()
     };
-    assert!(refusal(&Cases::default(), Training::default()).contains("no cases"));
+    assert!(refusal(&Cases::default(), TrainingSettings::default()).contains("no cases"));
     assert!(
-        refusal(&cases.polynomial(2).unwrap(), Training::default())
+        refusal(&cases.polynomial(2).unwrap(), TrainingSettings::default())
             .contains("6 inputs where there must be 3")
     );
     assert!(
-        refusal(&cases, Training { loss: Loss::CrossEntropy, ..Default::default() })
+        refusal(&cases, TrainingSettings { loss: Loss::CrossEntropy, ..Default::default() })
             .contains("sigmoid or softmax")
     );
     assert!(matches!(
@@ -224,7 +234,11 @@ fn its_weights_evolve_to_balance_a_pole() {
     let pool =
         MlpPool { template: Mlp::new(4, &[(3, Tanh), (1, Sigmoid)], Seed(0)).unwrap(), step: 0.3 };
     let (arena, rules) = (single_pole(), Rules { max_steps: 2000, ..Rules::default() });
-    let goal = Goal { target: Some(2000.0), max_evaluations: Some(20_000), ..Goal::default() };
+    let goal = GoalSettings {
+        target: Some(2000.0),
+        max_evaluations: Some(20_000),
+        ..GoalSettings::default()
+    };
     let mut search =
         Search::new(MuPlusLambda::<Mlp>::new(pool, 10, 30).unwrap(), goal, Seed(1), Workers::one())
             .unwrap();

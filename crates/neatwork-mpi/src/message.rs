@@ -120,3 +120,27 @@ pub fn take<T: DeserializeOwned>(bytes: &mut &[u8]) -> T {
     (value, *bytes) = postcard::take_from_bytes(bytes).expect("every rank runs the same program");
     value
 }
+
+#[cfg(test)]
+mod tests {
+    use neatwork::prelude::*;
+
+    use super::*;
+
+    /// The manual quotes these.
+    #[test]
+    fn a_network_takes_11_bytes_a_node_5_a_link_and_at_most_27_more() {
+        let trial = take(&mut &encode(&(u64::MAX, u64::MAX, 0))[..]);
+        let neat = Neat::new(6, 1).preset(Preset::Classic).seed(1).recurrent(true);
+        let run = neat.max_generations(30).run(|net| net.wiring().link_count() as f32);
+        let champion = run.unwrap().champion;
+        let (wiring, mut bytes) = (champion.wiring(), Vec::new());
+        Member::default().write(wiring, trial, &mut bytes);
+        assert_eq!(bytes.len(), 11 * wiring.nodes().len() + 5 * wiring.link_count() + 27);
+        assert_eq!(encode(&Evaluation::new(0.5)).len(), 11);
+
+        let mut copy = Wiring::default();
+        take::<(Trial, Member)>(&mut &bytes[..]).1.wire(&mut copy);
+        assert_eq!(copy, *wiring);
+    }
+}

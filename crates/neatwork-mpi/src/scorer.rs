@@ -28,11 +28,13 @@ pub trait Scorer: Sync {
     }
 }
 
-pub struct Closure<'a, S, F> { pub init: Box<dyn Fn() -> S + Sync + 'a>,
+pub struct Closure<'a, S, F> {
+    pub init: Box<dyn Fn() -> S + Sync + 'a>,
     pub fitness: F,
 }
 
-impl<S: Send, R: IntoEvaluation, F> Scorer for Closure<'_, S, F> where
+impl<S: Send, R: IntoEvaluation, F> Scorer for Closure<'_, S, F>
+where
     F: Fn(&mut S, &mut Network, Trial) -> R + Sync,
 {
     fn run(&self, neat: Neat<'_>) -> Result<Outcome, neatwork::Error> {

@@ -17,11 +17,6 @@ pub enum Error {
     /// The text is not JSON with the keys of a network.
     #[error("not a neatwork network: {0}")]
     Syntax(serde_json::Error),
-    /// The file has a format version that this release does not know.
-    #[error(
-        "the network has format version {0}, but this release reads version 1; upgrade neatwork"
-    )]
-    Version(u64),
     /// The nodes and links do not make a network.
     #[error("{0}")]
     Invalid(String),
@@ -34,7 +29,7 @@ pub enum Error {
         /// What is wrong in it.
         error: alloc::boxed::Box<Error>,
     },
-    /// The file could not be read or written.
+    /// The file could not be read or written, or is from a later release.
     #[error(transparent)]
-    File(#[from] neatwork_core::Error),
+    Core(#[from] neatwork_core::Error),
 }

@@ -112,9 +112,7 @@ macro_rules! require {
 
 impl NetworkFile {
     fn into_network(self) -> Result<Network, Error> {
-        if self.version != VERSION {
-            return Err(Error::Version(self.version));
-        }
+        neatwork_core::Error::unless_version(self.version, VERSION)?;
         for (key, count, limit) in [
             ("inputs", self.inputs, MAX_INPUTS),
             ("outputs", self.outputs.len(), MAX_INPUTS),
@@ -191,9 +189,7 @@ impl Network {
     pub fn from_json(text: &str) -> Result<Self, Error> {
         let text = text.trim_start_matches('\u{feff}');
         let header: Header = serde_json::from_str(text).map_err(Error::Syntax)?;
-        if header.version != VERSION {
-            return Err(Error::Version(header.version));
-        }
+        neatwork_core::Error::unless_version(header.version, VERSION)?;
         serde_json::from_str::<NetworkFile>(text).map_err(Error::Syntax)?.into_network()
     }
 

@@ -1,24 +1,4 @@
-//! A runnable neural network and its file. This is all that a game needs to ship a champion.
-//!
-//! ```
-//! use neatwork_net::Network;
-//!
-//! // Or `Network::load("champion.json")`.
-//! let mut network = Network::from_json(
-//!     r#"{"format": "neatwork-network", "version": 1, "inputs": 1, "outputs": [1], "nodes": [
-//!         {"id": 1, "activation": "identity", "gain": 1.0, "bias": 0.0, "links": [
-//!             {"from": 0, "weight": 1.0, "delayed": false},
-//!             {"from": 1, "weight": 0.5, "delayed": true}]}]}"#,
-//! )?;
-//! assert_eq!(network.activate(&[4.0]), [4.0]);
-//! assert_eq!(network.activate(&[4.0]), [6.0]);
-//!
-//! // A thousand agents share the weights, each with a memory of its own.
-//! let wiring = network.wiring();
-//! let mut memories = vec![wiring.memory(0.0); 1000];
-//! assert_eq!(wiring.activate(&mut memories[7], &[1.0]), [1.0]);
-//! # Ok::<(), neatwork_net::Error>(())
-//! ```
+#![doc = include_str!("../README.md")]
 //!
 //! - [`Network`] is a [`Wiring`], which never changes as it runs, and one [`Memory`].
 //! - A [`Memory`] of lanes runs one wiring on many rows at once; a [`Pack`] runs a different

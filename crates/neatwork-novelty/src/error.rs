@@ -8,7 +8,7 @@ use crate::{MAX_LENGTH, MAX_VALUE};
 pub enum Error {
     /// A setting is not allowed.
     #[error(transparent)]
-    Setting(#[from] neatwork_core::Error),
+    Core(#[from] neatwork_core::Error),
     /// A behaviour's length is not that of the others.
     #[error("a behaviour has {actual} numbers but must have {expected}, like the rest")]
     Length {

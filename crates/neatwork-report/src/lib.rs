@@ -1,18 +1,4 @@
-//! One self-contained HTML page about a run: plots, the champion's network and a replay.
-//!
-//! ```
-//! use neatwork::{prelude::*, tasks::double_pole};
-//! use neatwork_report::{History, Report};
-//!
-//! let (arena, mut history) = (double_pole(), History::default());
-//! let outcome = Neat::fitting(&arena).seed(1).observe(&mut history).run_in(&arena)?;
-//! let report = Report::new("Double pole").history(&history).outcome(&outcome).played_in(&arena, &outcome);
-//!
-//! // Or `report.save("report.html")?`.
-//! assert!(report.to_html().contains("Solved after"));
-//! assert!(report.figures().any(|figure| figure.title == "Fitness" && figure.to_svg().starts_with("<svg")));
-//! # Ok::<(), neatwork::Error>(())
-//! ```
+#![doc = include_str!("../README.md")]
 //!
 //! - [`History`] is the observer. It keeps a bounded, evenly spaced sample of a run's records.
 //! - [`Report`] is the page, built from whatever parts you have. Each [`Figure`] is also an SVG.
@@ -24,6 +10,7 @@
 //! [`Task::draw`](neatwork::core::Task::draw). A network's picture has its 1,500 strongest links.
 
 mod chart;
+mod deception;
 mod dot;
 mod figure;
 mod findings;

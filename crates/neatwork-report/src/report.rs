@@ -13,7 +13,9 @@ use neatwork::{
 };
 
 use crate::{
-    Figure, History, findings, network_figure,
+    Figure, History,
+    deception::deception,
+    findings, network_figure,
     plots::{comparison, drawing::drawings, heat_map::heat_map, images::images, progress},
     replay::Player,
 };
@@ -73,7 +75,7 @@ impl Report {
         let mut report =
             if task.name.is_some() { report.played_in(&*task.arena()?, outcome) } else { report };
         if task.name == Some(neatwork::TaskName::Maze) {
-            report = report.exhibits(&neatwork::deception(&task.maze()?), &Names::default());
+            report = report.exhibits(&deception(&task.maze()?), &Names::default());
         }
         Ok(report.history(history))
     }
@@ -193,6 +195,7 @@ impl Report {
     }
 
     /// The settings of its run, if it is about one.
+    #[doc(hidden)]
     pub fn run_settings(&self) -> Option<&Settings> {
         self.settings.first().filter(|_| self.summaries.is_empty()).map(|(_, settings)| settings)
     }

@@ -34,12 +34,10 @@ pub fn load_cases(path: impl AsRef<Path>) -> Result<Loaded, Error> {
     let bytes = files::read(path, (HEADER + MAX_CASES * RECORD) as u64)?;
     let records = match bytes.strip_prefix(SIGNATURE) {
         Some([VERSION, records @ ..]) => records,
-        Some([version, ..]) => {
+        Some(&[found, ..]) => {
             return Err(Error::file(
                 path,
-                format!(
-                    "this is format version {version}, but this release reads version {VERSION}; upgrade neatwork"
-                ),
+                neatwork_core::Error::Version { found: found.into(), known: VERSION.into() },
             ));
         }
         _ => {

@@ -1,18 +1,4 @@
-//! Teaches a network to steer from camera frames, as a small cousin of Pomerleau's ALVINN.
-//!
-//! ```
-//! use neatwork_core::Seed;
-//! use neatwork_steer::*;
-//!
-//! let mut cases = Vec::new();
-//! capture(&mut Simulator::for_capture(Seed(1)), &mut Polly, 2400, |case| Ok(cases.push(case)))?;
-//!
-//! let mut pilot = Pilot::new(Architecture::Hidden(16), Contrast::Normalised, Seed(1))?;
-//! pilot.train(&cases, &[], 30, |_| {})?;
-//!
-//! assert!(Simulator::for_trial(Seed(2)).lap(&mut pilot)?.completed);
-//! # Ok::<(), Error>(())
-//! ```
+#![doc = include_str!("../README.md")]
 //!
 //! 1. [`capture`] records [`Case`]s while a [`Supervisor`] drives a robot that has a [`Camera`] and
 //!    [`Motors`]. A [`CaseWriter`] keeps them, and [`load_cases`] also reads Donkey Car folders.

@@ -4,7 +4,7 @@ use std::path::Path;
 
 use neatwork_core::Seed;
 use neatwork_math::exp;
-use neatwork_mlp::{Cases, Epoch, Loss, Mlp, Trainer, Training, Transfer};
+use neatwork_mlp::{Cases, Epoch, Loss, Mlp, Trainer, TrainingSettings, Transfer};
 
 use crate::{Case, Contrast, Error, Frame, Move, Retina, Supervisor};
 
@@ -106,8 +106,13 @@ impl Pilot {
         };
         let held_out = Cases::from_rows(held_out.iter().map(|case| row(case, 0)))?;
         let loss = if is_logistic { Loss::CrossEntropy } else { Loss::SquaredError };
-        let training =
-            Training { loss, epochs: 1, learning_rate: 3e-4, l2: 1e-4, ..Training::default() };
+        let training = TrainingSettings {
+            loss,
+            epochs: 1,
+            learning_rate: 3e-4,
+            l2: 1e-4,
+            ..TrainingSettings::default()
+        };
         let mut records = Vec::new();
         for _ in 0..epochs {
             let mut rng = Seed(self.0.epochs()).rng();

@@ -17,7 +17,7 @@ use crate::{
 
 /// Scores a controller by the mean of one or more episodes of a task.
 pub struct Episodes {
-    game: Box<dyn Game>,
+    game: Box<dyn Playable>,
     count: usize,
     variants: usize,
     rows: usize,
@@ -40,13 +40,13 @@ impl Episodes {
         })))
     }
 
-    fn of(game: Box<dyn Game>) -> Self {
+    fn of(game: Box<dyn Playable>) -> Self {
         Self { game, count: 1, variants: 1, rows: 1, names: Names::default(), bounds: Vec::new() }
     }
 
     /// Gives the least and greatest value along each axis of its behaviours, for MAP-Elites.
     #[must_use]
-    pub fn behaving_within(self, bounds: Vec<[f32; 2]>) -> Self {
+    pub fn with_behaviour_bounds(self, bounds: Vec<[f32; 2]>) -> Self {
         Self { bounds, ..self }
     }
 
@@ -200,7 +200,7 @@ impl Arena for Episodes {
 }
 
 /// A task with its types erased.
-trait Game: Send + Sync {
+trait Playable: Send + Sync {
     fn spec(&self) -> Spec;
     fn portray(&self, body: &[f32]) -> Vec<Exhibit>;
     fn play(&self, controller: &mut dyn Controller, episode: Episode) -> Evaluation;
@@ -212,7 +212,7 @@ trait Game: Send + Sync {
 /// A task, and the player that suits its kind.
 struct Played<T>(T, fn(&T, Schedule<'_>, Spec, Simd));
 
-impl<T: Task + Send + Sync> Game for Played<T> {
+impl<T: Task + Send + Sync> Playable for Played<T> {
     fn spec(&self) -> Spec {
         self.0.spec()
     }

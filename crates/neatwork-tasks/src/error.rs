@@ -6,7 +6,7 @@
 pub enum Error {
     /// A setting is not allowed.
     #[error(transparent)]
-    Setting(#[from] neatwork_core::Error),
+    Core(#[from] neatwork_core::Error),
     /// A task's file is wrong.
     #[error("line {line}: {fault}")]
     Line {

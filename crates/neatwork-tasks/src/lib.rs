@@ -1,13 +1,4 @@
-//! Benchmark tasks for any controller, and the player that runs episodes in vector lanes.
-//!
-//! ```
-//! use neatwork_core::{Seed, scripted};
-//! use neatwork_tasks::{Arena, Rules, single_pole};
-//!
-//! // Push towards the side that the pole leans to.
-//! let mut policy = scripted(1, |s, out| out[0] = 0.5 + 0.5 * s[0] + 0.3 * s[1] + s[2] + s[3]);
-//! assert!(single_pole().score(&mut policy, Seed(0), Rules::default()).is_solved());
-//! ```
+#![doc = include_str!("../README.md")]
 //!
 //! - An [`Arena`] scores controllers: one of any kind, or a stream of networks at full speed.
 //!   Each built-in task gives one, and is a Cargo feature: `xor`, `poles`, `maze`, `vacuum`, `race`,

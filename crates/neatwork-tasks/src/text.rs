@@ -4,10 +4,15 @@ use crate::Error;
 
 const MAX_NUMBER: f32 = 1e6;
 
+/// The lines of a file, whichever ending they have.
+pub(crate) fn any_lines(text: &str) -> impl Iterator<Item = &str> {
+    text.trim_start_matches('\u{feff}').lines().flat_map(|line| line.split('\r'))
+}
+
 /// The number and the words of each line that has any before a `#`.
 pub(crate) fn lines(text: &str) -> impl Iterator<Item = (usize, Vec<&str>)> {
     let is_gap = |c: char| c.is_whitespace() || ",;".contains(c);
-    let lines = (1..).zip(text.trim_start_matches('\u{feff}').lines()).map(move |(line, text)| {
+    let lines = (1..).zip(any_lines(text)).map(move |(line, text)| {
         (
             line,
             text.split('#')

@@ -77,7 +77,7 @@ impl Vacuum {
         let cells = [0.0, self.grid as f32];
         Episodes::in_lanes(self)
             .named(&["stalled", "range ahead", "timer"], &["move", "turn"])
-            .behaving_within(vec![cells; 2])
+            .with_behaviour_bounds(vec![cells; 2])
     }
 
     /// Floods the floor from the start, in steps smaller than any cell.

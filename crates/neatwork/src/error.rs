@@ -85,6 +85,7 @@ impl Error {
     }
 
     /// Refuses networks of these inputs and outputs unless they are the arena's.
+    #[doc(hidden)]
     pub fn unless_fitting(
         arena: &dyn neatwork_tasks::Arena,
         network: (usize, usize),
@@ -97,14 +98,9 @@ impl Error {
         neatwork_core::Error::setting(key, value, allowed).into()
     }
 
-    pub(crate) fn later_version(found: u64, known: u64) -> Self {
-        Self::Format(format!(
-            "this is format version {found}, but this release reads version {known}; upgrade neatwork"
-        ))
-    }
-
     /// The same error, said to be in the file at `path`.
     #[must_use]
+    #[doc(hidden)]
     pub fn in_file(self, path: &std::path::Path) -> Self {
         Self::InFile { path: path.into(), error: self.into() }
     }
@@ -119,7 +115,7 @@ impl fmt::Debug for Error {
 impl From<neatwork_genome::Error> for Error {
     fn from(error: neatwork_genome::Error) -> Self {
         match error {
-            neatwork_genome::Error::Setting(error) => Self::Core(error),
+            neatwork_genome::Error::Core(error) => Self::Core(error),
             error => Self::Genome(error),
         }
     }
@@ -128,7 +124,7 @@ impl From<neatwork_genome::Error> for Error {
 impl From<neatwork_evolve::Error> for Error {
     fn from(error: neatwork_evolve::Error) -> Self {
         match error {
-            neatwork_evolve::Error::Setting(error) => Self::Core(error),
+            neatwork_evolve::Error::Core(error) => Self::Core(error),
             error => Self::Search(error),
         }
     }

@@ -1,15 +1,4 @@
-//! Evolves neural networks: their weights and their structure.
-//!
-//! ```
-//! use neatwork::prelude::*;
-//!
-//! let cases = [([0., 0.], 0.), ([0., 1.], 1.), ([1., 0.], 1.), ([1., 1.], 0.)];
-//! let mut outcome = Neat::new(2, 1).seed(1).target(3.9).run(|net: &mut Network| {
-//!     4.0 - cases.iter().map(|(x, y)| (net.activate(x)[0] - y).abs()).sum::<f32>()
-//! })?;
-//! assert!(outcome.champion.activate(&[1.0, 0.0])[0] > 0.9);
-//! # Ok::<(), neatwork::Error>(())
-//! ```
+#![doc = include_str!("../README.md")]
 //!
 //! - [`Neat`] sets up a run and runs it, on a closure or on an [`Arena`](tasks::Arena).
 //! - [`Evolution`] is the same search as ask and tell, for programs that own their loop.
@@ -19,17 +8,16 @@
 //! One seed gives the same bits on any number of threads, at any vector width, and across any
 //! checkpoints. A first generation may hold up to [`MAX_GENES`] link genes in all.
 //!
-//! The default features are `threads`, `clock`, `entropy`, `files` and `experiments`. Without them the crate asks
-//! nothing of the operating system, as in a browser.
+//! The default features are `threads`, `clock`, `entropy`, `files`, `experiments` and `all-tasks`.
+//! Without them the crate asks nothing of the operating system, as in a browser.
 
-#[cfg(feature = "maze")]
-mod deception;
 mod delegate;
 mod engine;
 mod error;
 mod evolution;
 #[cfg(feature = "experiments")]
 pub mod experiment;
+#[doc(hidden)]
 pub mod figures;
 mod findings;
 mod neat;
@@ -39,8 +27,6 @@ mod scoring;
 mod settings;
 mod store;
 
-#[cfg(feature = "maze")]
-pub use deception::deception;
 pub use delegate::Delegate;
 pub use error::Error;
 pub use evolution::{Evolution, Generation};
@@ -56,8 +42,8 @@ pub use neatwork_tasks as tasks;
 pub use outcome::Outcome;
 pub use scoring::Trial;
 pub use settings::{
-    Ablation, Baseline, Breeder, Contestant, Diversity, Preset, Reward, RunSettings, Settings,
-    SettingsFile, TaskName, TaskSettings,
+    Ablation, Baseline, Breeder, Contestant, DiversitySettings, Preset, Reward, RunSettings,
+    Settings, SettingsFile, TaskName, TaskSettings,
 };
 pub use store::Checkpoint;
 #[cfg(feature = "files")]

@@ -235,7 +235,7 @@ impl<'a> Neat<'a> {
     }
 
     /// Labels the champion's inputs and outputs.
-    pub fn names(self, inputs: &[&str], outputs: &[&str]) -> Self {
+    pub fn named(self, inputs: &[&str], outputs: &[&str]) -> Self {
         Self { names: Some(Names::new(inputs, outputs)), ..self }
     }
 

@@ -20,7 +20,7 @@ const GUESTS: SpeciesId = SpeciesId(0);
 
 settings! {
     /// How the default search tunes weights and moves on.
-    pub struct Adaptation in "adaptation" {
+    pub struct AdaptationSettings in "adaptation" {
         /// The standard deviation of a new species' weights. Large networks get less.
         step: f64 = 1.0, from 1e-6, to 1e6;
         /// A species is replaced once its recent gain is below this share of all its gain.
@@ -42,7 +42,7 @@ settings! {
 pub struct Adaptive<G: Grow> {
     context: G::Context,
     population: Option<usize>,
-    settings: Checked<Adaptation>,
+    settings: Checked<AdaptationSettings>,
     /// The guests, and then each species' members.
     candidates: Vec<G>,
     tuners: Vec<Tuner<G>>,
@@ -61,7 +61,7 @@ impl<G: Grow> Adaptive<G> {
     pub fn new(
         context: G::Context,
         population: Option<usize>,
-        settings: Adaptation,
+        settings: AdaptationSettings,
     ) -> Result<Self, Error> {
         Ok(Self {
             context,
@@ -80,7 +80,7 @@ impl<G: Grow> Adaptive<G> {
 
     /// Scores these genomes first, and grows from the best of them.
     #[must_use]
-    pub fn starting_from(self, genomes: Vec<G>) -> Self {
+    pub fn start_from(self, genomes: Vec<G>) -> Self {
         Self { waiting: genomes, ..self }
     }
 
@@ -88,7 +88,7 @@ impl<G: Grow> Adaptive<G> {
     pub fn configure(
         &mut self,
         population: Option<usize>,
-        settings: Adaptation,
+        settings: AdaptationSettings,
     ) -> Result<(), Error> {
         (self.population, self.settings) =
             (population.map(check_population).transpose()?, Checked::new(settings)?);

@@ -8,7 +8,7 @@ use neatwork_core::{Grow, Rng};
 use serde::{Deserialize, Serialize};
 
 use super::{
-    Adaptation,
+    AdaptationSettings,
     gaussian::{Gaussian, Origin},
     tuner::{Lineage, Tuner},
 };
@@ -42,7 +42,7 @@ impl<G: Grow> Nursery<G> {
     pub const NEW: Self = Self { parents: Vec::new(), born: 0, restarts: 0, balance: 0.0 };
 
     /// Takes in a genome from outside the search, to be grown from next.
-    pub fn adopt(&mut self, genome: &G, score: f64, settings: &Adaptation) {
+    pub fn adopt(&mut self, genome: &G, score: f64, settings: &AdaptationSettings) {
         let step = step_for(genome.weights().len(), settings) / 10.0;
         let gaussian = Gaussian::new(weights_of(genome), step, settings.full_covariance);
         self.admit(Parent { genome: genome.clone(), gaussian, score });
@@ -73,7 +73,7 @@ impl<G: Grow> Nursery<G> {
     pub fn spawn(
         &mut self,
         context: &mut G::Context,
-        settings: &Adaptation,
+        settings: &AdaptationSettings,
         rng: &mut Rng,
     ) -> Tuner<G> {
         let (lineage, (genome, gaussian)) = if self.balance < 0.0 && !self.parents.is_empty() {
@@ -97,7 +97,7 @@ impl<G: Grow> Nursery<G> {
     fn grow(
         &self,
         context: &mut G::Context,
-        settings: &Adaptation,
+        settings: &AdaptationSettings,
         rng: &mut Rng,
     ) -> (G, Gaussian) {
         let parent = &self.parents[if rng.chance(0.7) { 0 } else { rng.index(self.parents.len()) }];
@@ -134,7 +134,7 @@ impl<G: Grow> Nursery<G> {
     fn restart(
         &mut self,
         context: &mut G::Context,
-        settings: &Adaptation,
+        settings: &AdaptationSettings,
         rng: &mut Rng,
     ) -> (G, Gaussian) {
         let mut genome = G::random(context, rng);
@@ -166,7 +166,7 @@ impl<G: Grow> Nursery<G> {
 }
 
 /// Many weights get smaller steps, so that their sums do not saturate the nodes.
-fn step_for(weights: usize, settings: &Adaptation) -> f64 {
+fn step_for(weights: usize, settings: &AdaptationSettings) -> f64 {
     let many = weights.max(20) as f64;
     settings.step * libm::pow(20.0 / many, 0.8).max(1.0 / many.sqrt())
 }

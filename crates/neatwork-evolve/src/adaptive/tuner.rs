@@ -3,7 +3,7 @@
 use neatwork_core::{Grow, Rng};
 use serde::{Deserialize, Serialize};
 
-use super::{Adaptation, gaussian::Gaussian, trend::Trend};
+use super::{AdaptationSettings, gaussian::Gaussian, trend::Trend};
 use crate::{SpeciesId, strategy::rank_key};
 
 /// How a species began.
@@ -61,7 +61,7 @@ impl<G: Grow> Tuner<G> {
     }
 
     /// Writes new samples over `members`.
-    pub fn sample(&mut self, members: &mut [G], settings: &Adaptation, rng: &mut Rng) {
+    pub fn sample(&mut self, members: &mut [G], settings: &AdaptationSettings, rng: &mut Rng) {
         let size = self.gaussian.mean.len();
         let (mut direction, mut weights) = (vec![0.0; size], vec![0.0; size]);
         for (member, index) in members.iter_mut().zip(self.scores.len()..) {
@@ -88,7 +88,7 @@ impl<G: Grow> Tuner<G> {
     }
 
     /// Takes its members' scores, and learns once it has enough. Says whether it should go on.
-    pub fn tell(&mut self, members: &[G], scores: &[f64], settings: &Adaptation) -> bool {
+    pub fn tell(&mut self, members: &[G], scores: &[f64], settings: &AdaptationSettings) -> bool {
         for (member, &score) in members.iter().zip(scores) {
             if self.score.map_or(!score.is_nan(), |best| score > best) {
                 self.score = Some(score);

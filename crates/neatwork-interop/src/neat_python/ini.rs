@@ -17,8 +17,8 @@ pub struct Entry {
 
 impl Entry {
     pub fn refuse(&self, cure: impl std::fmt::Display) -> Error {
-        let problem = format!("{} = {:.60} is not allowed: {cure}", self.key, self.value);
-        Error::Line { line: self.line, problem }
+        let fault = format!("{} = {:.60} is not allowed: {cure}", self.key, self.value);
+        Error::Line { line: self.line, fault }
     }
 
     /// Its words in lower case, up to any comment.
@@ -58,7 +58,7 @@ pub fn entries(text: &str) -> Result<Vec<Entry>, Error> {
     let (mut first_lines, mut key_indent) = (BTreeMap::new(), usize::MAX);
     for (line, written) in (1..).zip(text.lines().flat_map(|line| line.split('\r'))) {
         let (content, indent) = (written.trim(), written.len() - written.trim_start().len());
-        let refuse = |problem: String| Err(Error::Line { line, problem });
+        let refuse = |fault: String| Err(Error::Line { line, fault });
         if content.is_empty() || content.starts_with(['#', ';']) {
             continue;
         }

@@ -32,5 +32,5 @@ pub fn load(path: impl AsRef<Path>) -> Result<Imported, Error> {
     } else {
         settings(&text).map(Box::new).map(Imported::Settings)
     };
-    imported.map_err(|cause| Error::InFile { path: path.into(), cause: cause.into() })
+    imported.map_err(|error| Error::InFile { path: path.into(), error: error.into() })
 }

@@ -67,6 +67,7 @@ impl Maze {
     }
 
     /// Every number that defines it, for telling whether two mazes are the same.
+    #[doc(hidden)]
     pub fn numbers(&self) -> Vec<f32> {
         let head = [
             self.start,
@@ -85,7 +86,7 @@ impl Maze {
         let [[left, top], [right, bottom]] = self.bounds();
         Episodes::in_lanes(self)
             .named(&INPUTS, &["turn", "accelerate"])
-            .behaving_within(vec![[left, right], [top, bottom]])
+            .with_behaviour_bounds(vec![[left, right], [top, bottom]])
     }
 
     /// Its start and its goal.

@@ -4,7 +4,7 @@
 use neatwork_core::Point;
 
 use super::Track;
-use crate::{Error, Wall, geometry::distance};
+use crate::{Error, Wall, geometry::distance, text::any_lines};
 
 /// A circuit is scaled so that its mean width is this.
 const WIDTH: f32 = 60.0;
@@ -43,7 +43,7 @@ pub(super) fn parse(text: &str) -> Result<Track, Error> {
 /// The rows, scaled, with the first at the origin.
 fn read(text: &str) -> Result<Vec<Station>, Error> {
     let (mut rows, mut header) = (Vec::new(), None::<([usize; 4], usize)>);
-    for (text, line) in text.trim_start_matches('\u{feff}').lines().zip(1..) {
+    for (text, line) in any_lines(text).zip(1..) {
         // Where commas do not separate fields, they mark decimals.
         let text =
             if text.contains([';', '\t', '|']) { text.replace(',', ".") } else { text.into() }

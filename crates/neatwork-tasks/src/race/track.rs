@@ -153,6 +153,7 @@ impl Track {
     }
 
     /// Every number that defines it, for telling whether two tracks are the same.
+    #[doc(hidden)]
     pub fn numbers(&self) -> Vec<f32> {
         let points = [self.start, [self.heading, self.steps as f32]]
             .into_iter()

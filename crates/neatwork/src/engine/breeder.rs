@@ -89,7 +89,7 @@ impl Method {
                 let ancestors = pool.ancestors().to_vec();
                 let strategy =
                     Adaptive::new(pool, settings.run.population, settings.adaptation.clone())?;
-                Self::Adaptive(strategy.starting_from(ancestors))
+                Self::Adaptive(strategy.start_from(ancestors))
             }
             // A score that moves under it gives a distribution nothing to converge on.
             _ => Self::Generational(Generational::new(

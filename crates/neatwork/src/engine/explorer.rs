@@ -10,7 +10,7 @@ use neatwork_novelty::{
 };
 use serde::{Deserialize, Serialize};
 
-use crate::{Diversity, EliteMap, Error, Findings, Found, Reward, Settings};
+use crate::{DiversitySettings, EliteMap, Error, Findings, Found, Reward, Settings};
 
 /// How many of the newest archive entries a run reports.
 const NEWEST: usize = 10;
@@ -28,7 +28,7 @@ enum Store {
 #[derive(Debug, Serialize, Deserialize)]
 pub(super) struct Explorer {
     reward: Reward,
-    settings: Checked<Diversity>,
+    settings: Checked<DiversitySettings>,
     store: Store,
     /// The length of every behaviour, once one has been seen.
     length: Option<usize>,

@@ -110,9 +110,7 @@ impl Comparison {
         let malformed = |error| Error::Format(format!("not a neatwork comparison: {error}"));
         let header: ComparisonFile<IgnoredAny, IgnoredAny> =
             serde_json::from_str(text).map_err(malformed)?;
-        if header.version != VERSION {
-            return Err(Error::later_version(header.version, VERSION));
-        }
+        neatwork_core::Error::unless_version(header.version, VERSION)?;
         let file: ComparisonFile<IgnoredAny, Vec<Arm>> =
             serde_json::from_str(text).map_err(malformed)?;
         Ok(Self { arms: file.arms, command: file.command })

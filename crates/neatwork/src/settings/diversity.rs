@@ -29,14 +29,14 @@ impl Reward {
         &[Self::Objective, Self::Novelty, Self::Blend, Self::Local, Self::Elites, Self::Random];
 
     /// Whether each evaluation must have a behaviour.
-    pub fn needs_behaviour(self) -> bool {
+    pub(crate) fn needs_behaviour(self) -> bool {
         !matches!(self, Self::Objective | Self::Random)
     }
 }
 
 settings! {
     /// How the searches for diversity see behaviours.
-    pub struct Diversity in "diversity" {
+    pub struct DiversitySettings in "diversity" {
         /// The distance between behaviours: "euclidean", or "point_wise" to sum it over x, y points.
         metric: Metric = Metric::Euclidean;
         /// The share of novelty in a blend.

@@ -8,10 +8,10 @@ mod task;
 mod write;
 
 pub use baseline::{Baseline, Contestant};
-pub use diversity::{Diversity, Reward};
+pub use diversity::{DiversitySettings, Reward};
 use neatwork_core::{Key, Section, Seed, settings};
-use neatwork_evolve::{Adaptation, Breeding, Goal, MAX_POPULATION};
-use neatwork_genome::{Compatibility, GenomeSettings};
+use neatwork_evolve::{AdaptationSettings, BreedingSettings, GoalSettings, MAX_POPULATION};
+use neatwork_genome::{CompatibilitySettings, GenomeSettings};
 use neatwork_novelty::NoveltySettings;
 pub use preset::{Ablation, Breeder, Preset};
 pub use read::SettingsFile;
@@ -80,25 +80,26 @@ sections! {
     /// The built-in task, if there is one.
     task: TaskSettings,
     /// What the run aims for, and when it stops.
-    goal: Goal,
+    goal: GoalSettings,
     /// How the default search tunes weights and moves on.
-    adaptation: Adaptation,
+    adaptation: AdaptationSettings,
     /// How genomes start, mutate and cross.
     genome: GenomeSettings,
     /// The distance between genomes.
-    compatibility: Compatibility,
+    compatibility: CompatibilitySettings,
     /// How species form and breed.
-    breeding: Breeding,
+    breeding: BreedingSettings,
     /// How novelty is measured, and what the archive keeps.
     novelty: NoveltySettings,
     /// How the searches for diversity see behaviours.
-    diversity: Diversity,
+    diversity: DiversitySettings,
 }
 
 neatwork_core::serde_checked!(Settings);
 
 impl Settings {
     /// A word or two for how a run or a trial under these settings ended.
+    #[doc(hidden)]
     pub fn verdict(&self, solved: bool) -> &'static str {
         match (solved, self.goal.target, self.task.name.is_none_or(TaskName::is_open_ended)) {
             (true, ..) => "solved",
@@ -108,6 +109,7 @@ impl Settings {
     }
 
     /// The seed. If there is none, one that is short enough to type is drawn and kept.
+    #[doc(hidden)]
     pub fn pin_seed(&mut self) -> Result<Seed, Error> {
         #[cfg(feature = "entropy")]
         if self.run.seed.is_none() {

@@ -40,12 +40,9 @@ pub trait Checkpoint: Serialize + DeserializeOwned {
             (crc32fast::hash(summed) == u32::from_le_bytes(*checksum))
                 .then_some((u32::from_le_bytes(*version), state))
         });
-        match parts.ok_or_else(|| damaged("its checksum is wrong"))? {
-            (VERSION, state) => {
-                ciborium::from_reader(state).map_err(|error| damaged(&error.to_string()))
-            }
-            (version, _) => Err(Error::later_version(version.into(), VERSION.into())),
-        }
+        let (version, state) = parts.ok_or_else(|| damaged("its checksum is wrong"))?;
+        neatwork_core::Error::unless_version(version.into(), VERSION.into())?;
+        ciborium::from_reader(state).map_err(|error| damaged(&error.to_string()))
     }
 
     /// Writes a checkpoint and syncs it. An earlier one is replaced in one step, or not at all.

@@ -53,16 +53,14 @@ fn parse(text: &str) -> Result<Vec<Genome>, Error> {
     let malformed = |error| Error::Format(format!("not a genome or network file: {error}"));
     let header: GenomeFile<serde::de::IgnoredAny> =
         serde_json::from_str(text).map_err(malformed)?;
-    match (header.format, header.version) {
-        (Format::Network, _) => Ok(vec![Genome::from_network(&Network::from_json(text)?)?]),
-        (Format::Genomes, VERSION) => {
-            match serde_json::from_str::<GenomeFile<Vec<_>>>(text).map_err(malformed)?.genomes {
-                genomes if genomes.is_empty() => {
-                    Err(Error::Format("\"genomes\" is missing or empty".into()))
-                }
-                genomes => Ok(genomes),
-            }
+    if let Format::Network = header.format {
+        return Ok(vec![Genome::from_network(&Network::from_json(text)?)?]);
+    }
+    neatwork_core::Error::unless_version(header.version, VERSION)?;
+    match serde_json::from_str::<GenomeFile<Vec<_>>>(text).map_err(malformed)?.genomes {
+        genomes if genomes.is_empty() => {
+            Err(Error::Format("\"genomes\" is missing or empty".into()))
         }
-        (Format::Genomes, version) => Err(Error::later_version(version, VERSION)),
+        genomes => Ok(genomes),
     }
 }

@@ -1,15 +1,17 @@
 //! Where a maze deceives: the true way to its goal against the straight line that fitness measures.
 
+use neatwork::{
+    core::{Axis, Curves, Exhibit, HeatMap, Picture, Point},
+    tasks::Maze,
+};
 use neatwork_baselines::{Cell, Steps, Terrain};
-use neatwork_core::{Axis, Curves, Exhibit, HeatMap, Picture, Point};
-use neatwork_tasks::Maze;
 
 /// The cells along the maze's longer side.
 const CELLS: f32 = 100.0;
 
 /// A map of the detour from each place, and the two distances along the shortest route. There are
 /// none if no route is found.
-pub fn deception(maze: &Maze) -> Vec<Exhibit> {
+pub(crate) fn deception(maze: &Maze) -> Vec<Exhibit> {
     let ([low, high], [start, goal]) = (maze.bounds(), maze.ends());
     let size = (high[0] - low[0]).max(high[1] - low[1]) / CELLS;
     let cell_of = |[x, y]: Point| (((x - low[0]) / size) as i32, ((y - low[1]) / size) as i32);
