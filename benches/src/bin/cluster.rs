@@ -1,4 +1,4 @@
-//! Times MPI jobs on this machine. It starts itself under `mpiexec`.
+//! Times MPI jobs on this machine, with TCP over loopback. It starts itself under `mpiexec`.
 //!
 //!     cargo run --release -p neatwork-benches --features mpi --bin cluster
 
@@ -37,7 +37,11 @@ fn leading() -> Seconds {
 
 fn launch(workers: usize, job: &[&str]) -> Seconds {
     let mut command = Command::new("mpiexec");
-    command.args(["-n", &(workers + 1).to_string()]).arg(std::env::current_exe()?).args(job);
+    command.envs([("UCX_TLS", "tcp,self"), ("UCX_NET_DEVICES", "lo")]);
+    command
+        .args(["-host", "127.0.0.1", "-n", &(workers + 1).to_string()])
+        .arg(std::env::current_exe()?)
+        .args(job);
     Ok(String::from_utf8(command.output()?.stdout)?.trim().parse()?)
 }
 

@@ -9,7 +9,18 @@ use serde_json::Value;
 
 fn under_mpi(sandbox: &Sandbox, ranks: usize, arguments: &str) -> Output {
     let mut command = Command::new("timeout");
-    command.args(["100", "mpiexec", "-n", &ranks.to_string(), env!("CARGO_BIN_EXE_neatwork")]);
+    command.args([
+        "-k",
+        "5",
+        "100",
+        "mpiexec",
+        "-host",
+        "127.0.0.1",
+        "-n",
+        &ranks.to_string(),
+        env!("CARGO_BIN_EXE_neatwork"),
+    ]);
+    command.env("UCX_NET_DEVICES", "lo");
     command.args(arguments.split_whitespace()).current_dir(sandbox.path(".")).output().unwrap()
 }
 

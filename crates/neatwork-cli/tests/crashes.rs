@@ -102,6 +102,8 @@ fn a_failed_write_or_a_damaged_checkpoint_harms_no_earlier_save() {
     let script = "trap '' XFSZ; ulimit -f 8; exec \"$0\" resume run --generations 9";
     let mut capped = Command::new("sh");
     capped.args(["-c", script, env!("CARGO_BIN_EXE_neatwork")]).current_dir(sandbox.path(""));
+    // In a build with MPI, its shared memory would meet the cap first.
+    capped.env("UCX_TLS", "self");
     assert_fails(&capped.output().unwrap(), 1, "cannot write run/checkpoint");
     assert!(sandbox.read("run/checkpoint") == saved);
 

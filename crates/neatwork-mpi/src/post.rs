@@ -78,6 +78,16 @@ impl Post {
     }
 }
 
+impl Drop for Post {
+    /// Over TCP, MPICH 4.0 hangs in `MPI_Finalize` if one rank begins it while another is still in
+    /// some other call. This gives the last farewell time to arrive.
+    fn drop(&mut self) {
+        if self.ranks() > 1 {
+            thread::sleep(Duration::from_millis(100));
+        }
+    }
+}
+
 /// How long to sleep before looking again: little against the wait so far, and never long.
 pub fn patience(waiting: Instant) -> Duration {
     (waiting.elapsed() / 16).min(Duration::from_millis(1))

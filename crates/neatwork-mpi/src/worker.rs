@@ -6,7 +6,7 @@ use std::{
     process,
     sync::{Mutex, mpsc},
     thread,
-    time::Instant,
+    time::{Duration, Instant},
 };
 
 use neatwork::{Trial, net::Network};
@@ -31,7 +31,14 @@ pub fn serve(mut post: Post, scorer: &dyn Scorer, threads: usize) -> ! {
         post.send(Rank::LEADER, &encode(&Reply::Ready { threads }));
         let in_hand = pass_messages(&mut post, orders, &replies);
         post.send(Rank::LEADER, &encode(&Reply::Left));
-        drop(post);
+        // Should MPI hang as it ends, the launcher takes this exit as its cue to end the job.
+        let (ended, watch) = mpsc::channel::<()>();
+        scope.spawn(move || {
+            if watch.recv_timeout(Duration::from_secs(20)) == Err(mpsc::RecvTimeoutError::Timeout) {
+                process::exit(1)
+            }
+        });
+        drop((post, ended));
         // Idle threads are left to drop their states. A busy one might never finish.
         if in_hand > 0 {
             process::exit(0);

@@ -22,14 +22,16 @@ fn as_rank() -> Option<PathBuf> {
 /// Whether the job succeeded, and all that it printed. A job that hangs fails the test.
 fn launch(ranks: usize, folder: &Path) -> (bool, String) {
     let output = Command::new("timeout")
-        .args(["100", "mpiexec", "-n", &ranks.to_string()])
+        .args(["-k", "5", "100", "mpiexec", "-host", "127.0.0.1", "-n", &ranks.to_string()])
         .arg(std::env::current_exe().unwrap())
         .args(["--exact", thread::current().name().unwrap(), "--nocapture"])
         .env(FOLDER, folder)
+        // TCP over loopback, as between machines.
+        .envs([("UCX_TLS", "tcp,self"), ("UCX_NET_DEVICES", "lo")])
         .output()
         .unwrap();
     let printed = String::from_utf8_lossy(&[output.stdout, output.stderr].concat()).into_owned();
-    assert_ne!(output.status.code(), Some(124), "it hung: {printed}");
+    assert!(!matches!(output.status.code(), None | Some(124 | 137)), "it hung: {printed}");
     (output.status.success(), printed)
 }
 
