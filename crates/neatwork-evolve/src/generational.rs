@@ -155,8 +155,12 @@ impl<G: Distance> Generational<G> {
         let mut children = std::mem::take(&mut self.spare);
         children.resize_with(origins.len(), || self.genomes[0].clone());
         let (genomes, context, settings) = (&self.genomes, &self.context, &*self.settings);
-        let chunks = children.chunks_mut(CHUNK).zip(origins.chunks(CHUNK)).enumerate();
-        workers.for_each(chunks, |(chunk, (children, origins))| {
+        let mut chunks =
+            Vec::from_iter(children.chunks_mut(CHUNK).zip(origins.chunks(CHUNK)).enumerate());
+        // Neighbours share parents, whose reference counts the threads would fight over.
+        let stride = chunks.len().div_ceil(workers.count());
+        chunks.sort_by_key(|(chunk, _)| chunk % stride);
+        workers.for_each(chunks.into_iter(), |(chunk, (children, origins))| {
             for ((child, origin), index) in
                 children.iter_mut().zip(origins).zip((chunk * CHUNK) as u64..)
             {

@@ -71,7 +71,7 @@ impl<G: Genome> Podium<G> {
     pub fn consider(
         &mut self,
         genome: &G,
-        mut evaluation: Evaluation,
+        evaluation: &mut Evaluation,
         generation: u64,
         goal: &GoalSettings,
         can_solve: bool,
@@ -88,8 +88,8 @@ impl<G: Genome> Podium<G> {
         let wants_test = noisy
             || can_solve
                 && evaluation.verdict == Verdict::Promising
-                && self.is_untested(&evaluation, goal);
-        evaluation.verdict = match (noisy || !can_solve, goal.is_met_by(&evaluation)) {
+                && self.is_untested(evaluation, goal);
+        evaluation.verdict = match (noisy || !can_solve, goal.is_met_by(evaluation)) {
             (true, _) => Verdict::Unsolved,
             (false, true) => Verdict::Solved,
             (false, false) => evaluation.verdict,
@@ -97,15 +97,15 @@ impl<G: Genome> Podium<G> {
         let entry = || {
             Some(Champion { genome: genome.clone(), evaluation: evaluation.clone(), generation })
         };
-        if evaluation.behaviour.is_some() && beats(&evaluation, self.records.back(), goal) {
+        if evaluation.behaviour.is_some() && beats(evaluation, self.records.back(), goal) {
             self.records.drain(..self.records.len().saturating_sub(KEPT_RECORDS - 1));
             self.records.extend(entry());
         }
-        if wants_test && beats(&evaluation, self.contender.as_ref(), goal) {
+        if wants_test && beats(evaluation, self.contender.as_ref(), goal) {
             self.contender = entry();
         }
         if beats(
-            &evaluation,
+            evaluation,
             self.leader.as_ref().filter(|leader| !noisy || leader.generation == generation),
             goal,
         ) {

@@ -87,11 +87,11 @@ impl<S: Strategy> Search<S> {
 
         self.refuse_all_nan(&results)?;
         let is_watched = self.may_hide_noise(evaluator) && self.is_last_stage();
-        for evaluation in results {
+        for evaluation in &mut results {
             if is_watched
                 && !self.podium.noise_seen
                 && !self.podium.is_solved()
-                && self.goal.is_met_by(&evaluation)
+                && self.goal.is_met_by(evaluation)
             {
                 let seed = self.stream(Stream::Confirmation).derive(self.counts.confirmations);
                 self.podium.noise_seen =

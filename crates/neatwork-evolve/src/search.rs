@@ -97,13 +97,13 @@ impl<S: Strategy> Search<S> {
         {
             return Err(Error::StaleBatch);
         }
-        let results: Vec<Evaluation> = results.into_iter().map(R::into).collect();
+        let mut results: Vec<Evaluation> = results.into_iter().map(R::into).collect();
         if results.len() != ticket.count {
             return Err(Error::Count { expected: ticket.count, actual: results.len() });
         }
         self.strategy.vet(&results).map_err(|(_, failure)| Error::Unusable(failure))?;
         self.refuse_all_nan(&results)?;
-        results.into_iter().for_each(|evaluation| self.accept(evaluation));
+        results.iter_mut().for_each(|evaluation| self.accept(evaluation));
         Ok(self.record())
     }
 
@@ -321,7 +321,7 @@ impl<S: Strategy> Search<S> {
     }
 
     #[inline]
-    pub(crate) fn accept(&mut self, evaluation: Evaluation) {
+    pub(crate) fn accept(&mut self, evaluation: &mut Evaluation) {
         let (index, score) = (self.scores.len(), self.goal.objective.orient(evaluation.fitness));
         self.strategy.note(index, evaluation.behaviour.as_deref(), score);
         let genome = &self.strategy.candidates()[index];

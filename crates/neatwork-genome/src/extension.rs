@@ -27,7 +27,7 @@ impl Genome {
         };
         for link in links {
             let index = structure.insert_link(link);
-            self.weights.reserve_exact(1);
+
             self.weights.insert(index, link.weight);
             self.switches.insert(index);
         }

@@ -94,7 +94,12 @@ impl Explorer {
         Ok(())
     }
 
+    /// Whether it keeps a place for a result that has no behaviour.
     #[inline]
+    pub fn notes_all(&self) -> bool {
+        matches!(self.store, Store::Archive(_))
+    }
+
     pub fn note(&mut self, genome: &Genome, behaviour: Option<&[f32]>, score: f64) {
         let behaviour = behaviour.filter(|_| !score.is_nan());
         if let (Some(point @ [_, _]), Some((grid, cells))) = (behaviour, &mut self.end_points) {

@@ -72,7 +72,9 @@ impl Strategy for Engine {
 
     #[inline]
     fn note(&mut self, index: usize, behaviour: Option<&[f32]>, score: f64) {
-        self.explorer.note(&self.breeder.candidates()[index], behaviour, score);
+        if behaviour.is_some() || self.explorer.notes_all() {
+            self.explorer.note(&self.breeder.candidates()[index], behaviour, score);
+        }
     }
 
     fn advance(&mut self, scores: &[f64], seed: Seed, workers: &Workers) {
