@@ -112,6 +112,7 @@ fn build(blueprint: &Blueprint) -> Network {
         json!({ "innovation": index, "from": id(from), "to": id(to), "weight": weight, "enabled": true })
     });
     let (nodes, connections) = (Vec::from_iter(nodes), Vec::from_iter(connections));
-    let network = json!({ "inputs": INPUTS, "outputs": 1, "nodes": nodes, "connections": connections });
+    let network =
+        json!({ "inputs": INPUTS, "outputs": 1, "nodes": nodes, "connections": connections });
     serde_json::from_value(network).expect("these are its fields")
 }

@@ -38,7 +38,8 @@ const ROWS: [(&str, &str, Workload, u64); 9] = [
 
 /// The items that the command line names, or all if it names none of them.
 fn chosen<T: Copy>(items: &[T], name: fn(&T) -> &str) -> Vec<T> {
-    let named = items.iter().copied().filter(|item| std::env::args().any(|word| word == name(item)));
+    let named =
+        items.iter().copied().filter(|item| std::env::args().any(|word| word == name(item)));
     Some(Vec::from_iter(named)).filter(|named| !named.is_empty()).unwrap_or_else(|| items.into())
 }
 

@@ -20,7 +20,9 @@ pub fn measure(workload: Workload, seed: u64) -> Option<Work> {
             run(classic(TaskName::Xor, population, XOR_GENERATIONS), |outcome| outcome.evaluations)
         }
         Workload::Episodes => {
-            run(classic(TaskName::DoublePole, POLE_POPULATION, POLE_GENERATIONS), |outcome| outcome.steps)
+            run(classic(TaskName::DoublePole, POLE_POPULATION, POLE_GENERATIONS), |outcome| {
+                outcome.steps
+            })
         }
         Workload::Activation(links) => {
             let blueprint = Blueprint::new(links, seed);
@@ -28,13 +30,16 @@ pub fn measure(workload: Workload, seed: u64) -> Option<Work> {
             blueprint.time(|row| network.activate(row)[0])
         }
         Workload::SolveXor => run(Neat::task(TaskName::Xor), |outcome| outcome.solved.into()),
-        Workload::SolvePole => run(Neat::task(TaskName::DoublePole), |outcome| outcome.solved.into()),
+        Workload::SolvePole => {
+            run(Neat::task(TaskName::DoublePole), |outcome| outcome.solved.into())
+        }
     })
 }
 
 fn classic(task: TaskName, population: usize, generations: u64) -> Neat<'static> {
     let neat = Neat::task(task).preset(Preset::Classic).population(population).keep_going();
-    neat.max_generations(generations).configure(|settings| settings.task.max_steps = Some(POLE_ACTIONS))
+    neat.max_generations(generations)
+        .configure(|settings| settings.task.max_steps = Some(POLE_ACTIONS))
 }
 
 fn build(blueprint: &Blueprint) -> Network {

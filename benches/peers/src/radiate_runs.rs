@@ -17,7 +17,8 @@ pub fn measure(workload: Workload, seed: u64) -> Option<Work> {
     Some(match workload {
         Workload::Engine(population) => timed(|| {
             let links = run(2, population, XOR_GENERATIONS, |network| {
-                let errors = XOR_CASES.map(|(inputs, wanted)| (answer(network, &inputs) - wanted).abs());
+                let errors =
+                    XOR_CASES.map(|(inputs, wanted)| (answer(network, &inputs) - wanted).abs());
                 (4.0 - errors.iter().sum::<f32>()).powi(2)
             });
             // It scores only the members that changed, but is credited with all.

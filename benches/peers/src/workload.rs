@@ -62,7 +62,10 @@ impl Blueprint {
             let to = Self::INPUTS + rng.index(nodes);
             ends.insert((to, rng.index(to)));
         }
-        Self { nodes, links: ends.into_iter().map(|(to, from)| (to, from, rng.within(2.0))).collect() }
+        Self {
+            nodes,
+            links: ends.into_iter().map(|(to, from)| (to, from, rng.within(2.0))).collect(),
+        }
     }
 
     /// Checks a library's copy of the network against the definition, and then times it on rows

@@ -47,6 +47,10 @@ pub trait Genome: Clone + PartialEq + Send + Sync {
         true
     }
 
+    /// Reads a little of what it points to. A search calls this on a run of genomes before it works
+    /// on them, so that their cache misses overlap.
+    fn prefetch(&self) {}
+
     /// Its size, for records.
     fn size(&self) -> Size {
         Size::default()

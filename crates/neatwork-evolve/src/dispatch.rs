@@ -6,7 +6,7 @@ use std::{
     time::Duration,
 };
 
-use neatwork_core::Evaluation;
+use neatwork_core::{Evaluation, Genome};
 
 use crate::{Batch, Failure, Pause, Workers, batch::Purpose, pause::now};
 
@@ -37,6 +37,7 @@ struct Queue<'a> {
     /// Members from here on are not wanted. Only ever lowered.
     end: AtomicUsize,
     claim: usize,
+    prefetch: &'a (dyn Fn(Range<usize>) + Sync),
     /// The most that one worker may hold, so that its lanes do not starve the others.
     fair_share: usize,
     should_pause: &'a (dyn Fn() -> bool + Sync),
@@ -63,7 +64,7 @@ impl Dispatcher {
 
     /// Runs `work` on as many threads as pay. Each has one of `states` to itself; missing ones
     /// are added.
-    pub fn share<G, S: Default + Send>(
+    pub fn share<G: Genome, S: Default + Send>(
         &mut self,
         batch: &Batch<'_, G>,
         states: &mut Vec<Apart<S>>,
@@ -89,7 +90,7 @@ impl Dispatcher {
     }
 
     /// Runs `work` on the calling thread.
-    pub fn keep<G>(
+    pub fn keep<G: Genome>(
         &mut self,
         batch: &Batch<'_, G>,
         results: &mut Vec<Evaluation>,
@@ -98,7 +99,7 @@ impl Dispatcher {
         self.serve(batch, 1, &self.pause.start(), results, |_, desks| desks[0].attend(work))
     }
 
-    fn serve<G>(
+    fn serve<G: Genome>(
         &mut self,
         batch: &Batch<'_, G>,
         threads: usize,
@@ -118,6 +119,9 @@ impl Dispatcher {
             claim: claim.min(if threads > 1 { fair_share / 16 } else { size }).max(1),
             fair_share,
             should_pause,
+            prefetch: &|members| {
+                batch.genomes.get(members).into_iter().flatten().for_each(G::prefetch)
+            },
         };
         let mut desks: Vec<_> =
             (0..threads).map(|_| Desk::new(&queue, self.trays.pop().unwrap_or_default())).collect();
@@ -217,6 +221,7 @@ impl Queue<'_> {
             return None;
         }
         let start = self.next.0.fetch_add(self.claim, Relaxed);
+        (self.prefetch)(start..start + self.claim);
         Some(start..start + self.claim)
     }
 }

@@ -1,6 +1,6 @@
 //! Ways to evaluate a batch.
 
-use neatwork_core::Evaluation;
+use neatwork_core::{Evaluation, Genome};
 
 use crate::{Batch, Dispatcher, Failure, Pause, Workers};
 
@@ -71,7 +71,7 @@ impl<F> Fitness<F> {
     }
 }
 
-impl<G: Sync, R: IntoEvaluation, F: Fn(&G) -> R + Sync> Evaluator<G> for Fitness<F> {
+impl<G: Genome, R: IntoEvaluation, F: Fn(&G) -> R + Sync> Evaluator<G> for Fitness<F> {
     fn evaluate(
         &mut self,
         batch: &Batch<'_, G>,

@@ -161,6 +161,7 @@ impl<G: Distance> Generational<G> {
         let stride = chunks.len().div_ceil(workers.count());
         chunks.sort_by_key(|(chunk, _)| chunk % stride);
         workers.for_each(chunks.into_iter(), |(chunk, (children, origins))| {
+            children.iter().for_each(G::prefetch);
             for ((child, origin), index) in
                 children.iter_mut().zip(origins).zip((chunk * CHUNK) as u64..)
             {

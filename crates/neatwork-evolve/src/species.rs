@@ -71,6 +71,7 @@ impl<G: Distance> SpeciesSet<G> {
         let mut found = vec![None; genomes.len()];
         let chunks = found.chunks_mut(CHUNK).zip(genomes.chunks(CHUNK)).zip(homes.chunks(CHUNK));
         workers.for_population(genomes.len()).for_each(chunks, |((found, genomes), homes)| {
+            genomes.iter().for_each(G::prefetch);
             for ((found, genome), &home) in found.iter_mut().zip(genomes).zip(homes) {
                 *found = self.find(genome, if merging { 0 } else { home }, 0, context, threshold);
             }

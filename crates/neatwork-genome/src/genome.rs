@@ -195,6 +195,14 @@ impl neatwork_core::Genome for Genome {
         pool.forget_innovations();
     }
 
+    #[inline]
+    fn prefetch(&self) {
+        let Self { weights, structure, .. } = self;
+        let firsts =
+            (structure.innovations.first().copied(), structure.plan.first().map(|link| link.to));
+        std::hint::black_box((weights.first().copied(), weights.last().copied(), firsts));
+    }
+
     fn belongs(&self, pool: &GenePool) -> bool {
         pool.knows(self)
     }

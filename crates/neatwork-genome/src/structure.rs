@@ -8,7 +8,9 @@ use crate::{
     gene::{Ends, ID_LIMIT},
 };
 
+// Its reference count gets a cache line of its own, so that counting slows no reader.
 #[derive(Debug, PartialEq)]
+#[repr(align(64))]
 pub(crate) struct Structure {
     pub inputs: usize,
     pub outputs: usize,
