@@ -30,12 +30,13 @@ pub fn read(path: &Path, limit: u64) -> Result<Vec<u8>, Error> {
     read().map_err(|cause| Error::Read { path: path.into(), cause })
 }
 
-/// The text of a UTF-8 file, refused if it has more than `limit` bytes.
+/// The text of a UTF-8 file without its byte-order mark, refused if it has more than `limit` bytes.
 pub fn read_text(path: &Path, limit: u64) -> Result<String, Error> {
-    String::from_utf8(read(path, limit)?).map_err(|_| Error::Read {
+    let text = String::from_utf8(read(path, limit)?).map_err(|_| Error::Read {
         path: path.into(),
         cause: io::Error::new(io::ErrorKind::InvalidData, "it is not UTF-8 text; save it as UTF-8"),
-    })
+    })?;
+    Ok(text.strip_prefix('\u{feff}').map(String::from).unwrap_or(text))
 }
 
 /// Replaces a file in one step, and syncs it to the disk.

@@ -142,3 +142,17 @@ fn a_rate_of_zero_means_never() {
     }
     assert_eq!(genome, start);
 }
+
+#[test]
+fn a_large_genome_that_grows_in_place_equals_one_built_from_its_genes() {
+    let mut family = Family::new(GenomeSettings::default(), (3, 2), 1);
+    for step in 0..1500 {
+        // No deletions, and no swap with the other lineage.
+        family.apply([1, 2, 6, 9, 12, 12][step % 6]);
+        let genome = &family.genomes[0];
+        assert_eq!(*genome, Genome::try_from(genome.genes()).unwrap());
+        assert_eq!(genome.size().connections, genome.links().filter(|link| link.enabled).count());
+    }
+    assert_valid(&family.genomes[0], &family.pool);
+    assert!(family.genomes[0].nodes().len() > 128);
+}

@@ -159,3 +159,17 @@ fn public_networks_give_neat_pythons_outputs() {
         }
     }
 }
+
+#[test]
+fn a_byte_order_mark_changes_nothing() {
+    let network = r#"{"format_version": "1.0", "network_type": "feedforward", "nodes": [],
+        "topology": {"input_keys": [-1], "output_keys": [0]}, "connections": []}"#;
+    let file = tempfile::NamedTempFile::new().unwrap();
+    for text in [network, "[NEAT]\npop_size = 5\n[DefaultGenome]\nconn_add_prob = 0.1"] {
+        let [plain, marked] = ["", "\u{feff}"].map(|mark| {
+            std::fs::write(&file, format!("{mark}{text}")).unwrap();
+            format!("{:?}", neatwork_interop::neat_python::load(&file).unwrap())
+        });
+        assert_eq!(plain, marked);
+    }
+}

@@ -86,3 +86,14 @@ fn draws_from_derived_streams_have_the_right_moments() {
     check(|rng| rng.normal().into(), 0.0, 1.0);
     check(|rng| rng.index(6) as f64, 2.5, 35.0 / 12.0);
 }
+
+#[test]
+fn a_prepared_chance_agrees_with_a_plain_one_at_its_very_edge() {
+    for seed in (0..1000).map(Seed) {
+        let draw = seed.rng().unit();
+        for probability in [0.0, draw.next_down(), draw, draw.next_up(), 1.0] {
+            let prepared = neatwork_math::Chance::new(probability).occurs(&mut seed.rng());
+            assert_eq!(prepared, seed.rng().chance(probability));
+        }
+    }
+}

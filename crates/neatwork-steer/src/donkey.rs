@@ -94,7 +94,7 @@ fn list(folder: &Path) -> Result<Vec<PathBuf>, Error> {
 }
 
 fn read(path: &Path) -> Result<String, Error> {
-    Ok(files::read_text(path, MAX_TEXT_BYTES)?.trim_start_matches('\u{feff}').into())
+    Ok(files::read_text(path, MAX_TEXT_BYTES)?)
 }
 
 fn parse<T: DeserializeOwned>(text: &str, path: &Path, first_line: usize) -> Result<T, Error> {

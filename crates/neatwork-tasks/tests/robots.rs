@@ -162,3 +162,9 @@ fn furniture_blocks_the_robot_and_its_sensor_and_hides_cells() {
         Vacuum::new(10, &[[290.0, 0.0, 295.0, 600.0]]).is_err() && Vacuum::new(0, &[]).is_err()
     );
 }
+
+#[test]
+fn a_maze_may_have_any_line_ending() {
+    let text = "# open\n1\n0 0\n0\n100 0 # goal\n50 -9 50 9";
+    assert_eq!(Maze::parse(&text.replace('\n', "\r")).unwrap(), Maze::parse(text).unwrap());
+}

@@ -142,3 +142,15 @@ fn a_loop_of_ones_own_can_confirm_its_champion() {
             && error(evolution.confirm(noisy_xor).unwrap()).abs() < 0.3
     );
 }
+
+#[test]
+fn a_costly_first_generation_is_shared_among_the_threads() {
+    let threads = std::sync::Mutex::new(std::collections::HashSet::new());
+    let fitness = |net: &mut Network| {
+        std::thread::sleep(Duration::from_millis(2));
+        threads.lock().unwrap().insert(std::thread::current().id());
+        xor(net)
+    };
+    neat(Preset::Classic).max_generations(1).threads(2).run(fitness).unwrap();
+    assert_eq!(threads.into_inner().unwrap().len(), 2);
+}

@@ -56,7 +56,9 @@ pub fn entries(text: &str) -> Result<Vec<Entry>, Error> {
     }
     let (mut entries, mut section) = (Vec::<Entry>::new(), None);
     let (mut first_lines, mut key_indent) = (BTreeMap::new(), usize::MAX);
-    for (line, written) in (1..).zip(text.lines().flat_map(|line| line.split('\r'))) {
+    for (line, written) in
+        (1..).zip(text.trim_start_matches('\u{feff}').lines().flat_map(|line| line.split('\r')))
+    {
         let (content, indent) = (written.trim(), written.len() - written.trim_start().len());
         let refuse = |fault: String| Err(Error::Line { line, fault });
         if content.is_empty() || content.starts_with(['#', ';']) {

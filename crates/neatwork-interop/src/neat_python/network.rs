@@ -119,6 +119,7 @@ fn refuse<T>(message: String) -> Result<T, Error> {
 
 /// Converts what neat-python's `neat.export.export_network_json` writes.
 pub fn network(text: &str) -> Result<Network, Error> {
+    let text = text.trim_start_matches('\u{feff}');
     let broken = |error| {
         Error::Network(format!("not a network from neat-python's export_network_json: {error}"))
     };

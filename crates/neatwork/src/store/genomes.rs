@@ -45,8 +45,7 @@ pub fn save_genomes(path: impl AsRef<Path>, genomes: &[Genome]) -> Result<(), Er
 /// Reads a genome file, or a network file as one genome.
 pub fn load_genomes(path: impl AsRef<Path>) -> Result<Vec<Genome>, Error> {
     let path = path.as_ref();
-    parse(files::read_text(path, MAX_FILE_BYTES)?.trim_start_matches('\u{feff}'))
-        .map_err(|error| error.in_file(path))
+    parse(&files::read_text(path, MAX_FILE_BYTES)?).map_err(|error| error.in_file(path))
 }
 
 fn parse(text: &str) -> Result<Vec<Genome>, Error> {
