@@ -41,9 +41,17 @@ pub fn read_text(path: &Path, limit: u64) -> Result<String, Error> {
 
 /// Replaces a file in one step, and syncs it to the disk.
 pub fn write(path: &Path, bytes: &[u8]) -> Result<(), Error> {
+    write_with(path, |file| file.write_all(bytes))
+}
+
+/// [`write()`] for contents that are too large to hold, which `fill` writes in large pieces.
+pub fn write_with(
+    path: &Path,
+    fill: impl FnOnce(&mut dyn Write) -> io::Result<()>,
+) -> Result<(), Error> {
     let write = || {
         let mut file = AtomicWriteFile::open(path)?;
-        file.write_all(bytes)?;
+        fill(&mut file)?;
         file.commit()
     };
     write().map_err(|cause| Error::Write { path: path.into(), cause })

@@ -1,8 +1,8 @@
 //! What a search needs from the things that it evolves.
 
-use alloc::boxed::Box;
+use alloc::{boxed::Box, vec::Vec};
 
-use serde::{Deserialize, Serialize};
+use serde::{Deserialize, Deserializer, Serialize};
 
 use crate::Rng;
 
@@ -50,6 +50,14 @@ pub trait Genome: Clone + PartialEq + Send + Sync {
     /// Reads a little of what it points to. A search calls this on a run of genomes before it works
     /// on them, so that their cache misses overlap.
     fn prefetch(&self) {}
+
+    /// Reads a saved population. A genome whose copies share memory can have them share it again.
+    fn deserialize_all<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Vec<Self>, D::Error>
+    where
+        Self: Deserialize<'de>,
+    {
+        Vec::deserialize(deserializer)
+    }
 
     /// Its size, for records.
     fn size(&self) -> Size {

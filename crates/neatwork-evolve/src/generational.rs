@@ -17,6 +17,7 @@ pub struct Generational<G: Distance> {
     context: G::Context,
     population: usize,
     settings: Checked<BreedingSettings>,
+    #[serde(deserialize_with = "G::deserialize_all")]
     genomes: Vec<G>,
     species: SpeciesSet<G>,
     progress: Progress,

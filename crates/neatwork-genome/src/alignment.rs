@@ -68,7 +68,7 @@ pub(crate) fn for_each_match(
 }
 
 /// A set of innovation numbers, folded into 128 bits.
-#[derive(Clone, Copy, Debug, Default, PartialEq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
 pub(crate) struct Fingerprint([u64; 2]);
 
 impl Fingerprint {

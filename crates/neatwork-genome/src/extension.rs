@@ -25,13 +25,14 @@ impl Genome {
                 links
             }
         };
+        self.weights.reserve_exact(links.len());
         for link in links {
             let index = structure.insert_link(link);
 
             self.weights.insert(index, link.weight);
             self.switches.insert(index);
         }
-        structure.order_nodes().expect("a mutation closes no cycle");
+        structure.settle().expect("a mutation closes no cycle");
         self.structure = Arc::new(structure);
     }
 }
@@ -47,7 +48,7 @@ impl Structure {
         Self {
             nodes: with_room(&self.nodes, 1),
             innovations: with_room(&self.innovations, 2),
-            ends: with_room(&self.ends, 2),
+            places: Vec::new(),
             plan: with_room(&self.plan, 2),
             output_nodes: self.output_nodes.clone(),
             ..*self
@@ -73,7 +74,7 @@ impl Structure {
                 .for_each(|other| other.gene += u32::from(other.gene as usize >= index));
         }
         self.innovations.insert(index, link.innovation);
-        self.ends.insert(index, link.ends());
+
         self.fingerprint.add(link.innovation);
         let index_of = |id: NodeId| {
             self.nodes.iter().position(|node| node.id == id).expect("a link's ends exist") as u32

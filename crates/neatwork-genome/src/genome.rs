@@ -107,8 +107,10 @@ impl Genome {
     }
 
     pub(crate) fn link(&self, index: usize) -> LinkGene {
-        let gene =
-            self.structure.ends[index].gene(self.structure.innovations[index], self.weights[index]);
+        let gene = self
+            .structure
+            .ends(self.structure.planned(index))
+            .gene(self.structure.innovations[index], self.weights[index]);
         LinkGene { enabled: self.switches.is_enabled(index), ..gene }
     }
 
@@ -154,6 +156,10 @@ impl Clone for Genome {
 
     #[inline]
     fn clone_from(&mut self, source: &Self) {
+        if self.weights.capacity() < source.weights.len() {
+            // Doubling would waste a third of a large population's memory.
+            self.weights = Vec::with_capacity(source.weights.len() + 4);
+        }
         self.weights.clone_from(&source.weights);
         self.switches.clone_from(&source.switches);
         if !Arc::ptr_eq(&self.structure, &source.structure) {
@@ -201,6 +207,12 @@ impl neatwork_core::Genome for Genome {
         let firsts =
             (structure.innovations.first().copied(), structure.plan.first().map(|link| link.to));
         std::hint::black_box((weights.first().copied(), weights.last().copied(), firsts));
+    }
+
+    fn deserialize_all<'de, D: serde::Deserializer<'de>>(
+        deserializer: D,
+    ) -> Result<Vec<Self>, D::Error> {
+        deserializer.deserialize_seq(crate::serial::Relatives)
     }
 
     fn belongs(&self, pool: &GenePool) -> bool {

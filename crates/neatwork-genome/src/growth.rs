@@ -53,7 +53,7 @@ impl Genome {
 
     /// Adds those of the links that it lacks and has room for, with weight 0. Says if it did.
     fn add_silent_links(&mut self, pool: &mut GenePool, mut wanted: Vec<Ends>) -> bool {
-        let mut present = self.structure.ends.clone();
+        let mut present = Vec::from_iter(self.links().map(|link| link.ends()));
         present.sort_unstable();
         wanted.retain(|ends| present.binary_search(ends).is_err());
         wanted.truncate(pool.settings().max_links.saturating_sub(present.len()));
@@ -77,7 +77,7 @@ impl Genome {
 
         let mut sources: Vec<_> =
             some_of(self.inputs(), rng).map(|input| Ends::direct(NodeId(input), id)).collect();
-        if self.structure.ends.iter().any(|ends| ends.from == self.bias()) {
+        if self.links().any(|link| link.from == self.bias()) {
             sources.push(Ends::direct(self.bias(), id));
         }
         let hidden = &self.nodes()[..self.place_before(id)];

@@ -5,7 +5,10 @@ use neatwork_math::{Chance, Lanes};
 use neatwork_net::Timing;
 
 use crate::{
-    GenePool, Genome, LinkGene, NodeId, Nudge, extension::Extension, gene::Ends, structure::Planned,
+    GenePool, Genome, LinkGene, NodeId, Nudge,
+    extension::Extension,
+    gene::Ends,
+    structure::{BIAS, Planned},
 };
 
 /// How many random pairs of nodes are tried for a new link.
@@ -104,9 +107,8 @@ impl Genome {
     }
 
     pub(crate) fn draw_split(&self, pool: &mut GenePool, rng: &mut Rng) -> Option<Extension> {
-        let splittable = |index| {
-            self.switches.is_enabled(index) & (self.structure.ends[index].from != self.bias())
-        };
+        let splittable =
+            |index| self.switches.is_enabled(index) & (self.structure.planned(index).from != BIAS);
         let index = self.pick_link(rng, splittable).filter(|_| self.has_room(pool, 1, 2))?;
         let old = self.link(index);
         let id = pool.splitter(old.ends(), self);
@@ -147,7 +149,7 @@ impl Genome {
     pub fn delete_node(&mut self, rng: &mut Rng) {
         if let Some(index) = self.pick_hidden(rng) {
             let (id, structure) = (self.nodes()[index].id, self.structure.clone());
-            self.keep_links(|index| structure.ends[index].from != id);
+            self.keep_links(|index| structure.ends(structure.planned(index)).from != id);
         }
     }
 
@@ -189,12 +191,8 @@ impl Genome {
             let source_node = source.checked_sub(inputs + 1);
             let from = source_node.map_or(NodeId(source as u64), |index| structure.nodes[index].id);
             let ends = Ends { from, to: structure.nodes[target].id, timing };
-            let exists = || {
-                structure
-                    .links_into(target)
-                    .iter()
-                    .any(|link| structure.ends[link.gene as usize] == ends)
-            };
+            let exists =
+                || structure.links_into(target).iter().any(|link| structure.ends(link) == ends);
             let allowed = || match (timing, source_node) {
                 (Timing::Delayed, _) | (Timing::Direct, None) => true,
                 (Timing::Direct, Some(index)) => self.is_hidden(from) && !self.feeds(target, index),

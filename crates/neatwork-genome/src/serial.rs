@@ -1,6 +1,11 @@
 //! Serde for genomes: named [`Genes`] in text formats, and tuples a quarter the size in binary ones.
 
-use serde::{Deserialize, Deserializer, Serialize, Serializer, de::Error as _};
+use std::{collections::BTreeMap, fmt};
+
+use serde::{
+    Deserialize, Deserializer, Serialize, Serializer,
+    de::{Error as _, SeqAccess, Visitor},
+};
 
 use crate::{
     Activation, Aggregation, Genes, Genome, Innovation, LinkGene, NodeGene, NodeId, Readout, Timing,
@@ -72,5 +77,29 @@ impl<'de> Deserialize<'de> for Genome {
             body_is_free,
         };
         genes.try_into().map_err(D::Error::custom)
+    }
+}
+
+/// Reads a list of genomes, in which those with equal structures share one.
+pub(crate) struct Relatives;
+
+impl<'de> Visitor<'de> for Relatives {
+    type Value = Vec<Genome>;
+
+    fn expecting(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str("a list of genomes")
+    }
+
+    fn visit_seq<A: SeqAccess<'de>>(self, mut list: A) -> Result<Vec<Genome>, A::Error> {
+        let (mut genomes, mut structures) = (Vec::new(), BTreeMap::new());
+        while let Some(mut genome) = list.next_element::<Genome>()? {
+            let key = (genome.structure.innovations.last().copied(), genome.structure.fingerprint);
+            let known = structures.entry(key).or_insert_with(|| genome.structure.clone());
+            if *known == genome.structure {
+                genome.structure = known.clone();
+            }
+            genomes.push(genome);
+        }
+        Ok(genomes)
     }
 }

@@ -19,9 +19,10 @@ pub(crate) struct Structure {
     pub body_is_free: bool,
     /// In evaluation order, which fixes the order of every sum and so the network's bits.
     pub nodes: Vec<NodeGene>,
-    /// Rising, and parallel to `ends`.
+    /// Rising, and parallel to `places`.
     pub innovations: Vec<Innovation>,
-    pub ends: Vec<Ends>,
+    /// Where each link is in `plan`.
+    pub places: Vec<u32>,
     pub fingerprint: Fingerprint,
     /// Every link, by the node that it feeds and then in summing order.
     pub plan: Vec<Planned>,
@@ -74,7 +75,7 @@ impl Structure {
             plan: plan_links(&genes, &by_id)?,
             output_nodes: by_id[..genes.outputs].iter().map(|&(_, index)| index).collect(),
             innovations: genes.links.iter().map(|link| link.innovation).collect(),
-            ends: genes.links.iter().map(|link| link.ends()).collect(),
+            places: Vec::new(),
             fingerprint: Fingerprint::of(genes.links.iter().map(|link| link.innovation)),
             inputs: genes.inputs,
             outputs: genes.outputs,
@@ -83,8 +84,29 @@ impl Structure {
             body_is_free: genes.body_is_free,
             nodes: genes.nodes,
         };
-        structure.order_nodes()?;
+        structure.settle()?;
         Ok(structure)
+    }
+
+    /// Completes a structure whose plan has changed.
+    pub fn settle(&mut self) -> Result<(), Error> {
+        self.order_nodes()?;
+        self.places = vec![0; self.plan.len()];
+        (0..).zip(&self.plan).for_each(|(place, link)| self.places[link.gene as usize] = place);
+        Ok(())
+    }
+
+    /// The link at `index`.
+    pub fn planned(&self, index: usize) -> &Planned {
+        &self.plan[self.places[index] as usize]
+    }
+
+    pub fn ends(&self, link: &Planned) -> Ends {
+        let from = match self.source_node(link) {
+            Some(node) => self.nodes[node].id,
+            None => NodeId(u64::from(link.from).min(self.inputs as u64)),
+        };
+        Ends { from, to: self.nodes[link.to as usize].id, timing: link.timing }
     }
 
     /// The index of the node that a link reads, unless it reads an input or the bias.
@@ -117,7 +139,7 @@ impl Structure {
     }
 
     /// Moves nodes after their direct sources. An order that already works is kept.
-    pub fn order_nodes(&mut self) -> Result<(), Error> {
+    fn order_nodes(&mut self) -> Result<(), Error> {
         if self
             .plan
             .iter()

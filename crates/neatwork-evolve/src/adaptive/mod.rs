@@ -44,6 +44,7 @@ pub struct Adaptive<G: Grow> {
     population: Option<usize>,
     settings: Checked<AdaptationSettings>,
     /// The guests, and then each species' members.
+    #[serde(deserialize_with = "G::deserialize_all")]
     candidates: Vec<G>,
     tuners: Vec<Tuner<G>>,
     nursery: Nursery<G>,
