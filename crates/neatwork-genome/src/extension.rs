@@ -25,7 +25,10 @@ impl Genome {
                 links
             }
         };
-        self.weights.reserve_exact(links.len());
+        if self.weights.spare_capacity_mut().len() < links.len() {
+            // Growing it in place would wait for the allocator of the thread that made it.
+            self.weights = with_room(&self.weights, 4);
+        }
         for link in links {
             let index = structure.insert_link(link);
 
