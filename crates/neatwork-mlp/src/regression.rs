@@ -5,7 +5,7 @@ use nalgebra::DMatrix;
 use crate::{Cases, Error, Mlp, Transfer};
 
 /// The one linear layer that has the least squared error, with an `l2` term as in
-/// [`TrainingSettings`](crate::Training). Of several equally good ones it is the smallest.
+/// [`TrainingSettings`](crate::TrainingSettings). Of several equally good ones it is the smallest.
 ///
 /// ```
 /// use neatwork_mlp::{Cases, least_squares};
