@@ -53,18 +53,19 @@ fn read<C: Checkpoint>(mut source: impl Read + Seek) -> io::Result<Result<C, Err
             "the checkpoint is damaged ({cause}); restore a copy, or start a new run from its champion"
         ))
     };
+    let length = source.seek(SeekFrom::End(0))?;
+    if length > C::MAX_BYTES {
+        let reason = format!("it is larger than the limit of {} MiB", C::MAX_BYTES >> 20);
+        return Err(io::Error::new(io::ErrorKind::FileTooLarge, reason));
+    }
     let mut head = Vec::new();
+    source.rewind()?;
     source.by_ref().take(C::SIGNATURE.len() as u64 + 4).read_to_end(&mut head)?;
     let (signature, version) = head.split_at(C::SIGNATURE.len().min(head.len()));
     if !C::SIGNATURE.starts_with(signature) {
         return Ok(Err(Error::Format(
             "this is not a checkpoint of this kind of run, or its start is damaged".into(),
         )));
-    }
-    let length = source.seek(SeekFrom::End(0))?;
-    if length > C::MAX_BYTES {
-        let reason = format!("it is larger than the limit of {} MiB", C::MAX_BYTES >> 20);
-        return Err(io::Error::new(io::ErrorKind::FileTooLarge, reason));
     }
     let (Ok(version), Some(state_length)) =
         (version.try_into(), length.checked_sub(head.len() as u64 + 4))
