@@ -10,7 +10,7 @@ mod runner;
 use std::process::ExitCode;
 
 use clap::{Parser, Subcommand};
-use commands::{activate, compare, config, convert, eval, report, run, steer};
+use commands::{activate, compare, config, eval, export, import, report, run, steer};
 use failure::Failure;
 use runner::{Runner, catch_interrupts};
 
@@ -39,9 +39,9 @@ enum Command {
     /// Print the settings in force as commented TOML
     Config(config::Config),
     /// Convert neat-python's settings or network
-    Import(convert::Import),
+    Import(import::Import),
     /// Convert a network to ONNX, Rust, C, DOT or SVG
-    Export(convert::Export),
+    Export(export::Export),
     /// Teach a network to steer from camera frames
     #[command(subcommand)]
     Steer(steer::Steer),

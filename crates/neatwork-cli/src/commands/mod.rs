@@ -3,8 +3,9 @@
 pub mod activate;
 pub mod compare;
 pub mod config;
-pub mod convert;
 pub mod eval;
+pub mod export;
+pub mod import;
 pub mod report;
 pub mod run;
 pub mod steer;

@@ -1,25 +1,13 @@
-//! `neatwork import` and `neatwork export`
+//! `neatwork export`
 
 use std::path::{Path, PathBuf};
 
 use clap::{Args, ValueEnum};
 use neatwork::{Error, core::files, net::Network};
-use neatwork_interop::{
-    Identifier,
-    neat_python::{self, Fate, Imported},
-};
+use neatwork_interop::Identifier;
 
-use super::{remark, say};
+use super::remark;
 use crate::failure::Failure;
-
-#[derive(Args)]
-pub struct Import {
-    /// A neat-python settings file, or a network that it exported as JSON
-    file: PathBuf,
-    /// The settings or network file to write
-    #[arg(long, value_name = "FILE")]
-    out: PathBuf,
-}
 
 #[derive(Args)]
 pub struct Export {
@@ -45,32 +33,6 @@ enum Format {
     Svg,
 }
 
-impl Import {
-    pub fn execute(self) -> Result<(), Failure> {
-        let converted = match neat_python::load(&self.file)
-            .map_err(|error| Failure::Input(error.to_string()))?
-        {
-            Imported::Network(network) => {
-                return write(&self.file, &self.out, network.to_json().as_bytes());
-            }
-            Imported::Settings(converted) => converted,
-        };
-        write(&self.file, &self.out, converted.toml.as_bytes())?;
-        for fate in [Fate::Carried, Fate::Approximated, Fate::Unused] {
-            say(format_args!("{fate}:"))?;
-            for note in converted.notes.iter().filter(|note| note.fate == fate) {
-                say(format_args!(
-                    "  [{}] {}: {}",
-                    note.section.escape_debug(),
-                    note.key.escape_debug(),
-                    note.detail
-                ))?;
-            }
-        }
-        Ok(())
-    }
-}
-
 impl Export {
     pub fn execute(self) -> Result<(), Failure> {
         let network = Network::load(&self.network)?;
@@ -85,7 +47,7 @@ impl Export {
     }
 }
 
-fn write(source: &Path, out: &Path, bytes: &[u8]) -> Result<(), Failure> {
+pub fn write(source: &Path, out: &Path, bytes: &[u8]) -> Result<(), Failure> {
     if out.canonicalize().is_ok_and(|out| source.canonicalize().is_ok_and(|source| source == out)) {
         return Err(Failure::Input(format!(
             "{} is the file being converted; choose another --out",
