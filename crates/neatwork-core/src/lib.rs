@@ -18,6 +18,7 @@ mod evaluation;
 #[cfg(feature = "files")]
 pub mod files;
 mod genome;
+mod input_stats;
 mod picture;
 mod replay;
 mod settings;
@@ -27,6 +28,7 @@ pub use controller::{Controller, scripted};
 pub use error::Error;
 pub use evaluation::{Evaluation, Verdict};
 pub use genome::{Distance, Genome, Grow, Remainder, Size, WeightId, Weights};
+pub use input_stats::{InputRange, InputStats};
 pub use neatwork_math::{Rng, Seed};
 pub use picture::{
     Axis, Canvas, Curves, Exhibit, Frame, HeatMap, Image, Picture, Point, Replay, Role, Shape,

@@ -29,6 +29,7 @@ impl Wiring {
         self.steps.clear();
         self.links.clear();
         self.body.clear();
+        self.watcher.0 = None;
         (self.recurrent, self.kind) = (false, Kind::default());
         Builder {
             wiring: self,

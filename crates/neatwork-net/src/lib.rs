@@ -21,6 +21,7 @@ mod file;
 mod memory;
 mod network;
 mod pack;
+mod watch;
 mod wiring;
 
 pub use activation::Activation;
@@ -30,6 +31,7 @@ pub use error::Error;
 pub use memory::Memory;
 pub use network::{Names, Network};
 pub use pack::Pack;
+pub use watch::InputWatch;
 pub use wiring::{Link, Node, Source, Timing, Wiring};
 
 /// The most inputs, and the most outputs, that a network may have.

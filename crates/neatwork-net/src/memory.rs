@@ -66,6 +66,11 @@ impl Wiring {
         if inputs.len() != self.inputs {
             wrong_length(self.inputs, inputs.len());
         }
+        if L::WIDTH == 1
+            && let Some(watch) = &self.watcher.0
+        {
+            watch.record(inputs.iter().map(|input| input.lanes()[0]));
+        }
         let Memory { values, outputs, terms } = memory;
         if self.recurrent {
             let (now, before) = values.split_at_mut(self.positions());

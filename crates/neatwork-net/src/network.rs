@@ -5,7 +5,7 @@ use alloc::{string::String, vec::Vec};
 use neatwork_core::Controller;
 use serde_json::{Map, Value};
 
-use crate::{Error, Memory, Wiring};
+use crate::{Error, InputWatch, Memory, Wiring};
 
 /// Labels for a network's inputs and outputs. Either list may be empty.
 #[derive(Clone, Debug, Default, PartialEq, Eq, serde::Serialize, serde::Deserialize)]
@@ -52,6 +52,13 @@ impl Network {
             return Err(Error::InputLength { expected: self.inputs(), actual: inputs.len() });
         }
         Ok(self.activate(inputs))
+    }
+
+    /// Starts a record of the inputs that it is given, and that copies made from here on are given.
+    /// The record ends when its wiring is built anew.
+    pub fn watch(&mut self) -> InputWatch {
+        let watch = InputWatch::new(self.inputs());
+        self.wiring.watcher.0.insert(watch).clone()
     }
 
     /// Clears its memory.

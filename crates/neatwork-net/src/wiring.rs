@@ -4,7 +4,7 @@ use alloc::{collections::BTreeSet, vec::Vec};
 
 use serde::{Deserialize, Serialize};
 
-use crate::{Activation, Aggregation};
+use crate::{Activation, Aggregation, watch::Watcher};
 
 /// Which of its source's values a link carries.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
@@ -114,6 +114,7 @@ pub struct Wiring {
     /// Whether the outputs are its last nodes, in order, and so need no copying.
     pub(crate) ends_in_outputs: bool,
     pub(crate) kind: Kind,
+    pub(crate) watcher: Watcher,
 }
 
 impl Clone for Wiring {
@@ -123,6 +124,7 @@ impl Clone for Wiring {
             steps: self.steps.clone(),
             links: self.links.clone(),
             body: self.body.clone(),
+            watcher: self.watcher.clone(),
             ..*self
         }
     }
@@ -132,6 +134,7 @@ impl Clone for Wiring {
         self.steps.clone_from(&source.steps);
         self.links.clone_from(&source.links);
         self.body.clone_from(&source.body);
+        self.watcher.clone_from(&source.watcher);
         (self.inputs, self.recurrent) = (source.inputs, source.recurrent);
         (self.ends_in_outputs, self.kind) = (source.ends_in_outputs, source.kind);
     }
@@ -165,6 +168,13 @@ impl Wiring {
     #[inline]
     pub fn is_recurrent(&self) -> bool {
         self.recurrent
+    }
+
+    /// Whether its inputs are [being recorded](crate::Network::watch). Rows that run in lanes are
+    /// not, since spare lanes hold no real row: run a watched network one row at a time.
+    #[inline]
+    pub fn is_watched(&self) -> bool {
+        self.watcher.0.is_some()
     }
 
     /// Whether every node sums its links, as those in a [`Pack`](crate::Pack) must.

@@ -98,3 +98,24 @@ fn activations_match_their_definitions() {
         assert!((f64::from(activation.apply(z as f32)) - expected).abs() < 1e-6, "{activation:?}");
     }
 }
+
+#[test]
+fn a_watched_network_and_its_copies_record_their_finite_inputs() {
+    let mut network = random_network(&mut Seed(5).rng());
+    let unwatched = network.clone();
+    network.activate(&[9.0; INPUTS]);
+    let watch = network.watch();
+    assert_eq!(network, unwatched);
+
+    network.activate(&[-2.0, 0.5, f32::NAN]);
+    std::thread::scope(|scope| {
+        scope.spawn(|| network.clone().activate(&[-3.0, f32::INFINITY, f32::NEG_INFINITY]).len());
+    });
+    let wiring = network.wiring();
+    wiring.activate(&mut wiring.memory(0.0), &[1.0, 0.5, -f32::NAN]);
+    network.rewire(|wiring| wiring.rebuild(INPUTS, 0).finish([0]));
+    network.activate(&[9.0; INPUTS]);
+
+    let ends = watch.stats().ranges.into_iter().map(|range| range.map(|r| [r.low, r.high]));
+    assert_eq!(Vec::from_iter(ends), [Some([-3.0, 1.0]), Some([0.5, 0.5]), None]);
+}
