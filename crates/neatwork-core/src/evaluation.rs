@@ -15,6 +15,15 @@ pub enum Verdict {
     Solved,
 }
 
+/// The result of the longer test that decides on a [promising](Verdict::Promising) candidate.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct TestResult {
+    /// Whether the candidate solves the task.
+    pub passed: bool,
+    /// The episodes that the test played.
+    pub episodes: u64,
+}
+
 /// The result of scoring one candidate.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[non_exhaustive]

@@ -19,23 +19,20 @@ mod evaluation;
 pub mod files;
 mod genome;
 mod input_stats;
-mod picture;
-mod replay;
 mod settings;
 mod task;
 
 pub use controller::{Controller, scripted};
 pub use error::Error;
-pub use evaluation::{Evaluation, Verdict};
+pub use evaluation::{Evaluation, TestResult, Verdict};
 pub use genome::{Distance, Genome, Grow, Remainder, Size, WeightId, Weights};
 pub use input_stats::{InputRange, InputStats};
 pub use neatwork_math::{Rng, Seed};
-pub use picture::{
+pub use neatwork_picture::{
     Axis, Canvas, Curves, Exhibit, Frame, HeatMap, Image, Picture, Point, Replay, Role, Shape,
     Stage,
 };
-pub use replay::{path, record};
 #[doc(hidden)]
 pub use settings::Number;
 pub use settings::{Checked, Key, Section};
-pub use task::{Episode, Setup, Spec, Step, Tally, Task, play};
+pub use task::{Episode, Setup, Spec, Step, Tally, Task, play, play_watched};

@@ -160,8 +160,9 @@ where
     Evaluation { steps: tally.steps, ..task.score(&state, tally) }
 }
 
-/// Shows `watch` each state with the inputs and outputs that it gave rise to, and returns the last.
-pub(crate) fn play_watched<T, C>(
+/// Plays one episode, and shows `watch` each state with its inputs and outputs. Returns the last
+/// state and the totals.
+pub fn play_watched<T, C>(
     task: &T,
     controller: &mut C,
     Episode { seed, variant, max_steps }: Episode,

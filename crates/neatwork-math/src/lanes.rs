@@ -143,3 +143,13 @@ impl Mask<f32> for bool {
         self.into()
     }
 }
+
+/// The lanes whose bits are set, lowest first.
+#[inline(always)]
+pub fn lanes_of(mut bits: u32) -> impl Iterator<Item = usize> {
+    core::iter::from_fn(move || {
+        let lane = (bits != 0).then(|| bits.trailing_zeros() as usize);
+        bits &= bits.wrapping_sub(1);
+        lane
+    })
+}

@@ -16,7 +16,7 @@ mod random;
 mod wide;
 
 pub use functions::{cos, exp, sigmoid, sin, sin_cos_small, tanh};
-pub use lanes::{Lanes, MAX_WIDTH, Mask};
+pub use lanes::{Lanes, MAX_WIDTH, Mask, lanes_of};
 #[doc(hidden)]
 pub use random::Chance;
 pub use random::{Rng, Seed};

@@ -1,13 +1,8 @@
 #![doc = include_str!("../README.md")]
 //!
-//! - An [`Arena`] scores controllers: one of any kind, or a stream of networks at full speed.
-//!   Each built-in task gives one, and is a Cargo feature: `xor`, `poles`, `maze`, `vacuum`, `race`,
-//!   `flock`, `soccer` and `tic-tac-toe`.
-//! - [`Episodes::new`] makes an arena of your own [`Task`](neatwork_core::Task), and runs its
-//!   networks packed in lanes.
-//! - [`Episodes::in_lanes`] does so for a [`LaneTask`], whose physics runs in lanes too.
-//!
-//! Lanes change speed only: every path gives the bits that [`play`](neatwork_core::play) gives.
+//! Each built-in task gives an [`Arena`], and is compiled only with its Cargo feature: `xor`,
+//! `poles`, `maze`, `vacuum`, `race`, `flock`, `soccer` or `tic-tac-toe`. Everything in
+//! [`neatwork_arena`] is exported here too.
 
 // The helpers are shared among tasks, so with some tasks off, some helpers go unused.
 #![cfg_attr(
@@ -16,27 +11,20 @@
 )]
 
 mod allen;
-mod arena;
-mod episodes;
+mod choice;
 mod error;
 mod geometry;
 mod joint_goal;
-mod lane_task;
 mod minimax;
-mod player;
 mod robot;
-mod rows;
 mod text;
-mod world;
 
 pub use allen::{Allen, Avoid, Chassis, Explore, Layer, Ranging, Ring, Wander};
-pub use arena::{Arena, Entrant, Entrants, Rules, Trials, score_networks, trials};
-pub use episodes::Episodes;
 pub use error::Error;
 pub use geometry::Wall;
 pub use joint_goal::{Duty, Ending, JointGoal};
-pub use lane_task::{LaneState, LaneStep, LaneTask, OneLane};
 pub use minimax::{Game, minimax};
+pub use neatwork_arena::*;
 
 #[cfg(feature = "flock")]
 mod flock;

@@ -6,7 +6,7 @@ use neatwork_core::{
     Controller, Evaluation, Frame, Rng, Role, Seed, Setup, Spec, Stage, Step, Tally, Task, scripted,
 };
 
-use crate::{Episodes, Game, minimax, robot::direction, rows::best_of};
+use crate::{Episodes, Game, choice::best_of, minimax, robot::direction};
 
 const LINES: [u16; 8] = [0o007, 0o070, 0o700, 0o111, 0o222, 0o444, 0o421, 0o124];
 const CENTRE: u16 = 0o020;

@@ -4,7 +4,7 @@ use neatwork_core::{Axis, Controller, Evaluation, Exhibit, HeatMap, Picture, See
 use neatwork_math::{Kernel, Lanes, Simd};
 use neatwork_net::{Names, Network, Wiring};
 
-use crate::{Arena, Entrant, Entrants, Rules, arena::one_by_one};
+use crate::{Arena, Entrant, Entrants, Rules, score_one_by_one};
 
 const CASES: [([f32; 2], f32); 4] =
     [([0.0, 0.0], 0.0), ([0.0, 1.0], 1.0), ([1.0, 0.0], 1.0), ([1.0, 1.0], 0.0)];
@@ -44,7 +44,7 @@ impl Arena for Xor {
 
     fn score_all(&self, entrants: &mut dyn Entrants, rules: Rules) {
         match rules.simd {
-            Simd::Off => one_by_one(self, entrants, rules),
+            Simd::Off => score_one_by_one(self, entrants, rules),
             simd => simd.run(CasesInLanes(entrants)),
         }
     }

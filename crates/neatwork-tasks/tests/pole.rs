@@ -155,6 +155,7 @@ fn damping_and_generalization_match_double_precision() {
     assert_eq!(survival, task.survival(&network, Simd::Off));
     assert!(
         (200..625).contains(&task.generalization(&network, Simd::Auto))
-            && task.passes_test(&network, Simd::Auto)
+            && task.test(&network, Simd::Auto)
+                == neatwork_core::TestResult { passed: true, episodes: 626 }
     );
 }

@@ -87,7 +87,7 @@ impl Error {
     /// Refuses networks of these inputs and outputs unless they are the arena's.
     #[doc(hidden)]
     pub fn unless_fitting(
-        arena: &dyn neatwork_tasks::Arena,
+        arena: &dyn neatwork_arena::Arena,
         network: (usize, usize),
     ) -> Result<(), Self> {
         let task = (arena.spec().inputs, arena.spec().outputs);

@@ -1,5 +1,6 @@
 //! The search as ask and tell.
 
+use neatwork_arena::Arena;
 use neatwork_core::{Evaluation, Genome as _, Seed};
 use neatwork_evolve::{
     Dispatcher, Evaluator, IntoEvaluation, Pause, Record, Search, StopReason, Strategy, Ticket,
@@ -8,7 +9,6 @@ use neatwork_evolve::{
 use neatwork_genome::Genome;
 use neatwork_math::Simd;
 use neatwork_net::{Names, Network};
-use neatwork_tasks::Arena;
 use serde::{Deserialize, Serialize};
 
 use crate::{

@@ -1,6 +1,6 @@
 #![doc = include_str!("../README.md")]
 //!
-//! - [`Neat`] sets up a run and runs it, on a closure or on an [`Arena`](tasks::Arena).
+//! - [`Neat`] sets up a run and runs it, on a closure or on an [`Arena`](arena::Arena).
 //! - [`Evolution`] is the same search as ask and tell, for programs that own their loop.
 //! - [`Settings`] holds everything that decides a run's result, and reads and writes TOML.
 //! - The [`Outcome`] has the champion, a [`Network`](net::Network) that can be saved and shipped.
@@ -8,8 +8,9 @@
 //! One seed gives the same bits on any number of threads, at any vector width, and across any
 //! checkpoints. A first generation may hold up to [`MAX_GENES`] link genes in all.
 //!
-//! The default features are `threads`, `clock`, `entropy`, `files`, `experiments` and `all-tasks`.
-//! Without them the crate asks nothing of the operating system, as in a browser.
+//! The default features are `threads`, `clock`, `entropy`, `files` and `experiments`.
+//! Without them the crate asks nothing of the operating system, as in a browser. The built-in
+//! [`tasks`] are compiled only on request: `all-tasks`, or the feature of one.
 
 mod delegate;
 mod engine;
@@ -32,6 +33,7 @@ pub use error::Error;
 pub use evolution::{Evolution, Generation};
 pub use findings::{EliteMap, Findings, Found};
 pub use neat::Neat;
+pub use neatwork_arena as arena;
 pub use neatwork_core as core;
 pub use neatwork_evolve as evolve;
 pub use neatwork_genome as genome;
@@ -54,10 +56,10 @@ pub const MAX_GENES: usize = 200_000_000;
 
 /// What most programs need.
 pub mod prelude {
+    pub use neatwork_arena::{Arena, Episodes};
     pub use neatwork_core::{Controller, Evaluation, Seed, Spec, Step, Task};
     pub use neatwork_evolve::{Flow, Record, StopReason};
     pub use neatwork_net::Network;
-    pub use neatwork_tasks::{Arena, Episodes};
 
     pub use crate::{Checkpoint, Evolution, Neat, Outcome, Preset, Reward, Settings, Trial};
 }

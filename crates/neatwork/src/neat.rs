@@ -2,12 +2,12 @@
 
 use std::sync::{Arc, atomic::AtomicBool};
 
+use neatwork_arena::Arena;
 use neatwork_core::Seed;
 use neatwork_evolve::{IntoEvaluation, Objective, Observer, RealTime, Search, Workers};
 use neatwork_genome::Genome;
 use neatwork_math::Simd;
 use neatwork_net::{Names, Network};
-use neatwork_tasks::Arena;
 
 use crate::{
     Delegate, Error, Evolution, Outcome, Preset, Reward, Settings, TaskName, Trial,

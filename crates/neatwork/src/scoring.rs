@@ -1,11 +1,11 @@
 //! Evaluators that turn genomes into networks, for closures and for arenas.
 
+use neatwork_arena::{Arena, Entrant, Entrants, Rules};
 use neatwork_core::{Evaluation, Seed};
 use neatwork_evolve::{Apart, Batch, Desk, Dispatcher, Evaluator, Failure, IntoEvaluation};
 use neatwork_genome::Genome;
 use neatwork_math::Simd;
 use neatwork_net::{Network, Wiring};
-use neatwork_tasks::{Arena, Entrant, Entrants, Rules};
 
 use crate::{Error, Evolution};
 
@@ -127,7 +127,7 @@ impl Evaluator<Genome> for InArena<'_> {
     }
 
     fn passes_test(&mut self, genome: &Genome) -> bool {
-        self.arena.passes_test(&genome.network(), self.rules.simd)
+        self.arena.test(&genome.network(), self.rules.simd).passed
     }
 
     fn is_deterministic(&self) -> bool {

@@ -1,6 +1,8 @@
 //! Two poles without velocities, with Gruau, Whitley and Pyeatt's damping fitness and tests.
 
-use neatwork_core::{Controller, Evaluation, Exhibit, Frame, Seed, Spec, Stage, Tally, play};
+use neatwork_core::{
+    Controller, Evaluation, Exhibit, Frame, Seed, Spec, Stage, Tally, TestResult, play,
+};
 use neatwork_math::{Lanes, Simd};
 use neatwork_net::{Names, Network};
 
@@ -73,10 +75,12 @@ impl Arena for HiddenPole {
         self.damping.score_all(entrants, rules);
     }
 
-    fn passes_test(&self, network: &Network, simd: Simd) -> bool {
-        let endures =
-            || play(&OneLane(Blind::Endurance), &mut network.clone(), Seed(0)).is_solved();
-        self.generalization(network, simd) >= STARTS_TO_PASS && endures()
+    fn test(&self, network: &Network, simd: Simd) -> TestResult {
+        if self.generalization(network, simd) < STARTS_TO_PASS {
+            return TestResult { passed: false, episodes: STARTS };
+        }
+        let endurance = play(&OneLane(Blind::Endurance), &mut network.clone(), Seed(0));
+        TestResult { passed: endurance.is_solved(), episodes: STARTS + 1 }
     }
 
     fn exhibits(&self, network: &Network, seed: Seed, rules: Rules) -> Vec<Exhibit> {

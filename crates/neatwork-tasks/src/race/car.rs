@@ -76,7 +76,7 @@ pub(super) fn collide<L: Lanes>(state: &mut LaneState<'_, L>, walls: &WallIndex)
             let near = squared_distance(ends, zero + x, zero + y)
                 .below(zero + HALF_LENGTH * HALF_LENGTH)
                 .bits();
-            for lane in crate::world::lanes_of(near) {
+            for lane in neatwork_math::lanes_of(near) {
                 let [x1, y1, x2, y2] = std::array::from_fn(|index| ends[index].lanes()[lane]);
                 for along in [-1.0, 0.0, 1.0].map(|disc| disc * (HALF_LENGTH - HALF_WIDTH)) {
                     let away @ [dx, dy] =

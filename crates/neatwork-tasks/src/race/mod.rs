@@ -110,7 +110,7 @@ impl LaneTask for Race {
         let [cos, sin] = robot::direction(heading);
         state[car::POSE..car::VELOCITY].copy_from_slice(&[x, y, heading, cos, sin]);
         state[STEPS_LEFT] = track.steps as f32;
-        self.sense(&mut LaneState { state, lane: 0 }, outing);
+        self.sense(&mut LaneState::single(state), outing);
     }
 
     #[inline(always)]

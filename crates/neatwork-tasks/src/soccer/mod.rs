@@ -9,7 +9,7 @@ use choices::{Action, FEATURES, choices, describe};
 use neatwork_core::{Evaluation, Frame, Point, Rng, Role, Seed, Spec, Stage, Step, Tally, Task};
 use pitch::{Ball, DRIBBLE, GOAL_POST, HALF, KICK, REACH, RUN, forwards, stride};
 
-use crate::{Duty, Ending, Episodes, JointGoal, Wall, geometry::distance, robot, rows::best_of};
+use crate::{Duty, Ending, Episodes, JointGoal, Wall, choice::best_of, geometry::distance, robot};
 
 const TICKS: u64 = 600;
 /// The chance in each tick that an opponent within reach takes the ball.

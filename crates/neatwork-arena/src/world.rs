@@ -1,21 +1,10 @@
 //! One episode in each lane, whether the physics runs in lanes or one episode at a time.
 
 use neatwork_core::{Evaluation, Seed, Setup, Tally, Task};
-use neatwork_math::{Lanes, Mask};
-
+use neatwork_math::{Lanes, Mask, lanes_of};
 use neatwork_net::{Memory, Wiring};
 
 use crate::{LaneState, LaneTask};
-
-/// The lanes whose bits are set.
-#[inline(always)]
-pub(crate) fn lanes_of(mut bits: u32) -> impl Iterator<Item = usize> {
-    std::iter::from_fn(move || {
-        let lane = (bits != 0).then(|| bits.trailing_zeros() as usize);
-        bits &= bits.wrapping_sub(1);
-        lane
-    })
-}
 
 pub(crate) trait World<L> {
     fn begin(&mut self, lane: usize, seed: Seed, setup: Setup<'_>);
@@ -171,7 +160,7 @@ impl<T: LaneTask, L: Lanes> World<L> for LaneWorld<'_, T, L> {
             self.task.observe(state, &mut inputs);
             let step = self.task.step(state, wiring.activate(&mut memory, &inputs));
             self.rewards.lanes_mut()[lane] += step.reward;
-            self.task.follow(LaneState { state, lane: 0 }, notes);
+            self.task.follow(LaneState::single(state), notes);
             step.done
         };
         let steps = (1..=most).find(ends).unwrap_or(most);

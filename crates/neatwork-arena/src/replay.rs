@@ -1,8 +1,6 @@
 //! Recording an episode to be watched.
 
-use alloc::vec::Vec;
-
-use crate::{Controller, Episode, Frame, Point, Replay, Task, task::play_watched};
+use neatwork_core::{Controller, Episode, Frame, Point, Replay, Task, play_watched};
 
 /// The most frames, shapes and numbers in a replay. Beyond any, every other frame is dropped.
 const BUDGET: (usize, usize) = (1600, 60_000);
@@ -17,8 +15,8 @@ where
     let max_steps =
         episode.max_steps.min(stage.as_ref().map_or(BUDGET.0 as u64 - 1, |stage| stage.steps));
     let frame = |state: &T::State, step, inputs: &[f32], outputs: &[f32]| {
-        let mut frame =
-            Frame { step, inputs: inputs.into(), outputs: outputs.into(), ..Frame::default() };
+        let mut frame = Frame::default();
+        (frame.step, frame.inputs, frame.outputs) = (step, inputs.into(), outputs.into());
         task.draw(state, &mut frame);
         frame
     };
@@ -42,7 +40,7 @@ where
         },
     );
     frames.push(frame(&state, tally.steps, &[], &[]));
-    Replay { stage, frames }
+    Replay::new(stage, frames)
 }
 
 /// Plays one episode, and returns the agent's position at the start and after each action. It is

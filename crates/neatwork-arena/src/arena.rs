@@ -1,6 +1,6 @@
 //! Scoring controllers, alone and in bulk.
 
-use neatwork_core::{Controller, Evaluation, Exhibit, Point, Seed, Spec};
+use neatwork_core::{Controller, Evaluation, Exhibit, Point, Seed, Spec, TestResult};
 use neatwork_math::Simd;
 use neatwork_net::{Names, Network, Wiring};
 
@@ -61,13 +61,13 @@ pub trait Arena: Send + Sync {
 
     /// Scores networks until there are no more, with the results of [`Arena::score`].
     fn score_all(&self, entrants: &mut dyn Entrants, rules: Rules) {
-        one_by_one(self, entrants, rules);
+        score_one_by_one(self, entrants, rules);
     }
 
     /// The longer test that decides whether a [promising](neatwork_core::Verdict::Promising)
     /// network solves the task.
-    fn passes_test(&self, _network: &Network, _simd: Simd) -> bool {
-        false
+    fn test(&self, _network: &Network, _simd: Simd) -> TestResult {
+        TestResult { passed: false, episodes: 0 }
     }
 
     /// Pictures of what a network does here, such as a replay.
@@ -91,7 +91,8 @@ pub trait Arena: Send + Sync {
     }
 }
 
-pub(crate) fn one_by_one(arena: &(impl Arena + ?Sized), entrants: &mut dyn Entrants, rules: Rules) {
+/// Scores each entrant with [`Arena::score`], without lanes.
+pub fn score_one_by_one(arena: &(impl Arena + ?Sized), entrants: &mut dyn Entrants, rules: Rules) {
     let mut network = Network::default();
     while let Some(Entrant { index, wiring, seed }) = entrants.next() {
         network.rewire(|own| own.clone_from(wiring));
@@ -167,5 +168,5 @@ pub fn trials(
     rules: Rules,
 ) -> Trials {
     let entries = (0..count as u64).map(|trial| (network, seed.derive(trial)));
-    Trials::of(score_networks(arena, entries, rules), || arena.passes_test(network, rules.simd))
+    Trials::of(score_networks(arena, entries, rules), || arena.test(network, rules.simd).passed)
 }

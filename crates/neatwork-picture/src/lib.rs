@@ -1,4 +1,7 @@
-//! How a task describes itself to the eye, so that a report needs to know no task.
+#![doc = include_str!("../README.md")]
+#![no_std]
+
+extern crate alloc;
 
 use alloc::{string::String, vec::Vec};
 
@@ -115,6 +118,11 @@ pub struct Replay {
 }
 
 impl Replay {
+    /// These frames, on a stage if there is one.
+    pub fn new(stage: Option<Stage>, frames: Vec<Frame>) -> Self {
+        Self { stage, frames }
+    }
+
     /// Its stage with the last frame and the whole trail on top, if it has a trail.
     pub fn overview(&self) -> Option<Stage> {
         let (mut stage, last) =

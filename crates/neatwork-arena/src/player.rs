@@ -3,13 +3,10 @@
 use std::collections::VecDeque;
 
 use neatwork_core::{Evaluation, Seed, Setup, Spec};
-use neatwork_math::{Lanes, MAX_WIDTH};
+use neatwork_math::{Lanes, MAX_WIDTH, lanes_of};
 use neatwork_net::{Pack, Wiring};
 
-use crate::{
-    Entrant, Entrants,
-    world::{World, lanes_of},
-};
+use crate::{Entrant, Entrants, world::World};
 
 /// The actions that a batch's last episode takes before it is worth moving out of its lane.
 const PATIENCE: u64 = 16;

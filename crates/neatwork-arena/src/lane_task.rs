@@ -21,6 +21,14 @@ pub struct LaneState<'a, L> {
     pub(crate) lane: usize,
 }
 
+impl<'a> LaneState<'a, f32> {
+    /// The state of a single episode, such as [`LaneTask::prepare`] is given.
+    #[inline(always)]
+    pub fn single(state: &'a mut [f32]) -> Self {
+        Self { state, lane: 0 }
+    }
+}
+
 impl<L: Lanes> LaneState<'_, L> {
     /// 0 in every lane, for work on one episode that has lanes of its own, such as many walls.
     #[inline(always)]
@@ -122,7 +130,7 @@ impl<T: LaneTask> Task for OneLane<T> {
     fn step(&self, (state, notes, total): &mut Self::State, outputs: &[f32]) -> Step {
         let LaneStep { reward, done } = self.0.step(state, outputs);
         *total += reward;
-        self.0.follow(LaneState { state, lane: 0 }, notes);
+        self.0.follow(LaneState::single(state), notes);
         if done { Step::Done(reward.into()) } else { Step::Continue(reward.into()) }
     }
 

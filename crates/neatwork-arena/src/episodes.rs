@@ -1,17 +1,17 @@
 //! The arena of an episodic task.
 
 use neatwork_core::{
-    Controller, Episode, Evaluation, Exhibit, Picture, Point, Replay, Seed, Spec, Stage, Task,
-    path, play, record,
+    Controller, Episode, Evaluation, Exhibit, Picture, Point, Replay, Seed, Spec, Stage, Task, play,
 };
 use neatwork_math::{Kernel, Lanes, Simd};
 use neatwork_net::{Names, Network, Wiring};
 
 use crate::{
-    Arena, Entrant, Entrants, LaneTask, OneLane, Rules,
-    arena::one_by_one,
+    Arena, Entrant, Entrants, LaneTask, OneLane, Rules, path,
     player::{Schedule, episode_seed, play_all},
+    record,
     rows::{EachRow, RowsInLanes},
+    score_one_by_one,
     world::{LaneWorld, ScalarWorld},
 };
 
@@ -128,7 +128,7 @@ impl Arena for Episodes {
         let mut spec = self.spec();
         spec.max_steps = spec.max_steps.min(rules.max_steps);
         if rules.simd == Simd::Off || spec.max_steps == 0 {
-            return one_by_one(self, entrants, rules);
+            return score_one_by_one(self, entrants, rules);
         }
         if self.rows > 1 {
             while let Some(Entrant { index, wiring, seed }) = entrants.next() {

@@ -1,0 +1,24 @@
+#![doc = include_str!("../README.md")]
+//!
+//! - An [`Arena`] scores controllers: one of any kind, or a stream of networks at full speed.
+//! - [`Episodes::new`] makes an arena of a [`Task`](neatwork_core::Task), and runs its networks
+//!   packed in lanes.
+//! - [`Episodes::in_lanes`] does so for a [`LaneTask`], whose physics runs in lanes too.
+//! - [`record`] plays one episode for a replay.
+//!
+//! Lanes change speed only: every path gives the bits that [`play`](neatwork_core::play) gives.
+
+mod arena;
+mod episodes;
+mod lane_task;
+mod player;
+mod replay;
+mod rows;
+mod world;
+
+pub use arena::{
+    Arena, Entrant, Entrants, Rules, Trials, score_networks, score_one_by_one, trials,
+};
+pub use episodes::Episodes;
+pub use lane_task::{LaneState, LaneStep, LaneTask, OneLane};
+pub use replay::{path, record};
