@@ -48,7 +48,6 @@ pub enum Error {
 
 impl Error {
     /// Refuses a file whose format version is not the `known` one.
-    #[doc(hidden)]
     pub fn unless_version(found: u64, known: u64) -> Result<(), Self> {
         if found == known { Ok(()) } else { Err(Self::Version { found, known }) }
     }

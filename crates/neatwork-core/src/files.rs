@@ -82,11 +82,14 @@ pub fn read(path: &Path, limit: u64) -> Result<Vec<u8>, Error> {
 
 /// The text of a UTF-8 file without its byte-order mark, refused if it has more than `limit` bytes.
 pub fn read_text(path: &Path, limit: u64) -> Result<String, Error> {
-    let text = String::from_utf8(read(path, limit)?).map_err(|_| Error::Read {
+    let mut text = String::from_utf8(read(path, limit)?).map_err(|_| Error::Read {
         path: path.into(),
         cause: io::Error::new(io::ErrorKind::InvalidData, "it is not UTF-8 text; save it as UTF-8"),
     })?;
-    Ok(text.strip_prefix('\u{feff}').map(String::from).unwrap_or(text))
+    if text.starts_with('\u{feff}') {
+        text.remove(0);
+    }
+    Ok(text)
 }
 
 /// Replaces a file in one step, and syncs it to the disk. The file keeps its permissions.
@@ -101,15 +104,19 @@ pub fn write_with(
     path: &Path,
     fill: impl FnOnce(&mut dyn Write) -> io::Result<()>,
 ) -> Result<(), Error> {
-    let write = || match path.metadata() {
-        Ok(existing) if !existing.is_file() => fill(&mut File::options().write(true).open(path)?),
-        // This includes a cycle of links, which `follow_links` would never leave.
-        Err(error) if error.kind() != io::ErrorKind::NotFound => Err(error),
-        _ => {
-            let mut file = AtomicWriteFile::open(follow_links(path))?;
-            fill(&mut file)?;
-            file.commit()
+    let write = || {
+        match path.metadata() {
+            // `/dev/stdout` may lead to a file that has no name to replace.
+            Ok(existing) if !existing.is_file() || !follow_links(path).exists() => {
+                return fill(&mut File::options().write(true).open(path)?);
+            }
+            // This includes a cycle of links, which `follow_links` would never leave.
+            Err(error) if error.kind() != io::ErrorKind::NotFound => return Err(error),
+            _ => {}
         }
+        let mut file = AtomicWriteFile::open(follow_links(path))?;
+        fill(&mut file)?;
+        file.commit()
     };
     write().map_err(|cause| Error::Write { path: path.into(), cause })
 }

@@ -68,10 +68,19 @@ impl Trainer<Mlp> {
         }
     }
 
-    /// Writes its weights file, replacing any old one in a single step.
+    /// Writes its weights file, replacing any old one in a single step. What [`Trainer::load`]
+    /// would refuse is not written.
     #[cfg(feature = "files")]
     pub fn save(&self, path: impl AsRef<std::path::Path>) -> Result<(), Error> {
-        Ok(neatwork_core::files::write(path.as_ref(), self.to_json().as_bytes())?)
+        use std::io::Write;
+
+        let path = path.as_ref();
+        self.model
+            .check()
+            .map_err(|error| Error::InFile { path: path.into(), error: error.into() })?;
+        Ok(neatwork_core::files::write_bounded(path, crate::MAX_FILE_BYTES, |file| {
+            file.write_all(self.to_json().as_bytes())
+        })?)
     }
 
     /// Reads a weights file.

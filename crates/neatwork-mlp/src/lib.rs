@@ -35,5 +35,5 @@ pub use tunable::Tunable;
 
 /// The most weights in a model, biases included.
 pub const MAX_WEIGHTS: usize = 10_000_000;
-/// The largest weights file.
-pub const MAX_FILE_BYTES: u64 = 512 << 20;
+/// The largest weights file. It has room for [`MAX_WEIGHTS`] weights with Adam's two sums for each.
+pub const MAX_FILE_BYTES: u64 = 1 << 30;

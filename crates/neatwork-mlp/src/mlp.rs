@@ -116,7 +116,7 @@ impl Mlp {
         })
     }
 
-    fn check(&self) -> Result<(), Error> {
+    pub(crate) fn check(&self) -> Result<(), Error> {
         same_length("weights", count_weights(self.inputs, &self.layers)?, self.weights.len())?;
         let finite = self.weights.iter().all(|weight| weight.is_finite());
         if finite { Ok(()) } else { Err(Error::Unsupported("every weight must be finite")) }

@@ -250,3 +250,24 @@ fn its_weights_evolve_to_balance_a_pole() {
         .genome;
     assert_eq!(arena.score(&mut champion.to_network().unwrap(), Seed(0), rules).fitness, 2000.0);
 }
+
+#[cfg(feature = "files")]
+#[test]
+fn the_largest_network_saves_and_loads_with_the_state_of_its_training() {
+    let folder = tempfile::tempdir().unwrap();
+    let path = folder.path().join("weights.json");
+    let mlp = Mlp::new(9999, &[(1000, Sigmoid)], Seed(1)).unwrap();
+    let mut trainer = Trainer::new(mlp, Seed(2));
+    assert_eq!(trainer.model().clone().parameters().len(), MAX_WEIGHTS);
+    let cases = random_cases(1, (9999, 1000), &mut Seed(3).rng());
+    trainer
+        .fit(&cases, None, &TrainingSettings { epochs: 1, ..Default::default() }, |_| {})
+        .unwrap();
+    trainer.save(&path).unwrap();
+
+    let mut broken = Mlp::new(1, &[(1, Sigmoid)], Seed(1)).unwrap();
+    broken.parameters()[0] = f32::NAN;
+    let error = Trainer::new(broken, Seed(2)).save(&path).unwrap_err();
+    assert!(error.to_string().contains("must be finite"), "{error}");
+    assert!(Trainer::load(&path).unwrap() == trainer);
+}

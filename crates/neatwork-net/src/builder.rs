@@ -107,6 +107,7 @@ impl Builder<'_> {
             wiring.outputs.push(output);
         }
         let mut from_last = wiring.outputs.iter().rev().zip(1..);
-        wiring.ends_in_outputs = from_last.all(|(output, back)| output + back == positions);
+        wiring.ends_in_outputs =
+            positions > 0 && from_last.all(|(output, back)| output + back == positions);
     }
 }

@@ -7,21 +7,14 @@ use alloc::{
     vec::Vec,
 };
 
-use serde::{Deserialize, Deserializer, Serialize, Serializer, de::Error as _};
-use serde_json::{Map, Value};
+use serde::Deserialize;
 
 use crate::{
-    Activation, Aggregation, Error, MAX_INPUTS, MAX_NODES, Names, Network, Node, Source, Timing,
-    Wiring,
+    Error, MAX_INPUTS, MAX_NODES, Names, Network, Node, Source, Timing, Wiring,
+    serial::{Format, LinkEntry, NetworkFile, NodeEntry},
 };
 
 const VERSION: u64 = 1;
-
-#[derive(Serialize, Deserialize)]
-enum Format {
-    #[serde(rename = "neatwork-network")]
-    Network,
-}
 
 /// Read first, so that a newer file is refused for its version and not for a key that it added.
 #[derive(Deserialize)]
@@ -30,45 +23,6 @@ struct Header {
     #[serde(rename = "format")]
     _format: Format,
     version: u64,
-}
-
-#[derive(Serialize, Deserialize)]
-struct NetworkFile {
-    format: Format,
-    version: u64,
-    inputs: usize,
-    outputs: Vec<usize>,
-    #[serde(default, skip_serializing_if = "Vec::is_empty")]
-    input_names: Vec<String>,
-    #[serde(default, skip_serializing_if = "Vec::is_empty")]
-    output_names: Vec<String>,
-    #[serde(default, skip_serializing_if = "Vec::is_empty")]
-    body: Vec<f32>,
-    nodes: Vec<NodeEntry>,
-    #[serde(flatten)]
-    extras: Map<String, Value>,
-}
-
-#[derive(Serialize, Deserialize)]
-struct NodeEntry {
-    id: usize,
-    activation: Activation,
-    gain: f32,
-    bias: f32,
-    #[serde(default, skip_serializing_if = "is_sum")]
-    aggregation: Aggregation,
-    links: Vec<LinkEntry>,
-}
-
-#[derive(Serialize, Deserialize)]
-struct LinkEntry {
-    from: usize,
-    weight: f32,
-    delayed: bool,
-}
-
-fn is_sum(aggregation: &Aggregation) -> bool {
-    *aggregation == Aggregation::Sum
 }
 
 impl From<&Network> for NetworkFile {
@@ -89,7 +43,6 @@ impl From<&Network> for NetworkFile {
                 .collect(),
         });
         Self {
-            format: Format::Network,
             version: VERSION,
             inputs: wiring.inputs(),
             outputs: wiring.outputs().to_vec(),
@@ -111,7 +64,8 @@ macro_rules! require {
 }
 
 impl NetworkFile {
-    fn into_network(self) -> Result<Network, Error> {
+    /// Refuses sizes and numbers that no network may have.
+    fn check(&self) -> Result<(), Error> {
         neatwork_core::Error::unless_version(self.version, VERSION)?;
         for (key, count, limit) in [
             ("inputs", self.inputs, MAX_INPUTS),
@@ -120,7 +74,26 @@ impl NetworkFile {
         ] {
             require!(count <= limit, "the network has {count} {key}, and the limit is {limit}");
         }
+        for node in &self.nodes {
+            let mut numbers =
+                node.links.iter().map(|link| link.weight).chain([node.gain, node.bias]);
+            require!(numbers.all(f32::is_finite), "node {} has a number beyond ±3.4e38", node.id);
+        }
+        require!(
+            self.body.iter().all(|gene| gene.is_finite()),
+            "\"body\" has a number beyond ±3.4e38"
+        );
+        Ok(())
+    }
+
+    /// A file must have outputs. `Network::default()` has none, and may be part of a saved game.
+    fn check_outputs(&self) -> Result<(), Error> {
         require!(!self.outputs.is_empty(), "\"outputs\" is empty; list at least one node's id");
+        Ok(())
+    }
+
+    pub(crate) fn into_network(self) -> Result<Network, Error> {
+        self.check()?;
         let mut network = Network::from(self.wiring()?);
         network.names = Names { inputs: self.input_names, outputs: self.output_names };
         network.extras = self.extras;
@@ -151,8 +124,6 @@ impl NetworkFile {
         let mut builder = wiring.rebuild(self.inputs, self.nodes.len());
         for (position, node) in (self.inputs..).zip(&self.nodes) {
             let &NodeEntry { id, activation, gain, bias, aggregation, .. } = node;
-            let mut numbers = node.links.iter().map(|link| link.weight).chain([gain, bias]);
-            require!(numbers.all(f32::is_finite), "node {id} has a number beyond ±3.4e38");
             let mut links = BTreeMap::new();
             for link in &node.links {
                 let from = position_of(link.from, &|| format!("node {id} has a link from"))?;
@@ -172,10 +143,6 @@ impl NetworkFile {
             links.into_iter().for_each(|(source, weight)| builder.link(source, weight));
             builder.node(Node { activation, gain, bias, aggregation });
         }
-        require!(
-            self.body.iter().all(|gene| gene.is_finite()),
-            "\"body\" has a number beyond ±3.4e38"
-        );
         builder.body(&self.body);
         let outputs =
             self.outputs.iter().map(|&id| position_of(id, &|| "\"outputs\" lists".to_string()));
@@ -190,7 +157,9 @@ impl Network {
         let text = text.trim_start_matches('\u{feff}');
         let header: Header = serde_json::from_str(text).map_err(Error::Syntax)?;
         neatwork_core::Error::unless_version(header.version, VERSION)?;
-        serde_json::from_str::<NetworkFile>(text).map_err(Error::Syntax)?.into_network()
+        let file: NetworkFile = serde_json::from_str(text).map_err(Error::Syntax)?;
+        file.check_outputs()?;
+        file.into_network()
     }
 
     /// The text of its file. Nodes are numbered in evaluation order.
@@ -206,21 +175,19 @@ impl Network {
             .map_err(|error| Error::InFile { path: path.into(), error: error.into() })
     }
 
-    /// Writes a network file, replacing any old one in a single step.
+    /// Writes a network file, replacing any old one in a single step. What [`Network::load`] would
+    /// refuse is not written.
     #[cfg(feature = "files")]
     pub fn save(&self, path: impl AsRef<std::path::Path>) -> Result<(), Error> {
-        Ok(neatwork_core::files::write(path.as_ref(), self.to_json().as_bytes())?)
-    }
-}
+        use std::io::Write;
 
-impl Serialize for Network {
-    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        NetworkFile::from(self).serialize(serializer)
-    }
-}
-
-impl<'de> Deserialize<'de> for Network {
-    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
-        NetworkFile::deserialize(deserializer)?.into_network().map_err(D::Error::custom)
+        let (path, file) = (path.as_ref(), NetworkFile::from(self));
+        file.check()
+            .and_then(|()| file.check_outputs())
+            .map_err(|error| Error::InFile { path: path.into(), error: error.into() })?;
+        Ok(neatwork_core::files::write_bounded(path, crate::MAX_FILE_BYTES, |out| {
+            serde_json::to_writer_pretty(&mut *out, &file)?;
+            out.write_all(b"\n")
+        })?)
     }
 }

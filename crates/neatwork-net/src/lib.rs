@@ -21,6 +21,7 @@ mod file;
 mod memory;
 mod network;
 mod pack;
+mod serial;
 mod watch;
 mod wiring;
 
@@ -38,5 +39,5 @@ pub use wiring::{Link, Node, Source, Timing, Wiring};
 pub const MAX_INPUTS: usize = 1_000_000;
 /// The most nodes that a network may have, inputs aside.
 pub const MAX_NODES: usize = 2_000_000;
-/// The largest network file.
-pub const MAX_FILE_BYTES: u64 = 256 << 20;
+/// The largest network file. It has room for [`MAX_NODES`] nodes and ten million links.
+pub const MAX_FILE_BYTES: u64 = 2 << 30;

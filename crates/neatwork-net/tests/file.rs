@@ -1,6 +1,6 @@
 //! The network file, as written and as people mangle it.
 
-use neatwork_net::Network;
+use neatwork_net::{Activation, Network, Node, Source, Timing, Wiring};
 
 const V1: &str = include_str!("fixtures/network-v1.json");
 
@@ -48,6 +48,8 @@ fn each_fault_is_named() {
         ("\"delayed\": true", "\"delayed\": false", "not listed before it"),
         ("\"weight\": 0.5", "\"wieght\": 0.5", "missing field `weight` at line 5"),
         ("\"weight\": 0.5", "\"weight\": 1e39", "out of range"),
+        ("\"inputs\": 2", "\"inputs\": 2, \"inputs\": 3", "duplicate field `inputs`"),
+        ("\"nodes\"", "\"nodez\"", "missing field `nodes`"),
         ("tanh", "swish", "expected one of `identity`"),
     ] {
         let error = Network::from_json(&V1.replace(old, new)).unwrap_err().to_string();
@@ -59,4 +61,123 @@ fn each_fault_is_named() {
 fn a_wrong_input_length_is_an_error() {
     let error = Network::from_json(V1).unwrap().try_activate(&[1.0]).unwrap_err();
     assert_eq!(error.to_string(), "the network takes 2 inputs but was given 1");
+}
+
+/// Every optional key, with another program's keys of each JSON type.
+const FULL: &str = r#"{
+  "format": "neatwork-network",
+  "version": 1,
+  "inputs": 1,
+  "outputs": [
+    2
+  ],
+  "input_names": [
+    "x"
+  ],
+  "output_names": [
+    "y"
+  ],
+  "body": [
+    0.1
+  ],
+  "nodes": [
+    {
+      "id": 1,
+      "activation": "tanh",
+      "gain": 1.0,
+      "bias": 1e-45,
+      "links": []
+    },
+    {
+      "id": 2,
+      "activation": "abs",
+      "gain": 3.4028235e+38,
+      "bias": 0.0,
+      "aggregation": "max",
+      "links": [
+        {
+          "from": 0,
+          "weight": -0.3,
+          "delayed": true
+        }
+      ]
+    }
+  ],
+  "level editor": {
+    "tags": [
+      null,
+      true,
+      -7,
+      0.1,
+      "boss"
+    ]
+  }
+}
+"#;
+
+#[test]
+fn a_network_round_trips_inside_a_games_own_save() {
+    #[derive(Debug, PartialEq, serde::Serialize, serde::Deserialize)]
+    struct Game {
+        brains: Vec<Network>,
+        level: u32,
+    }
+    let [full, plain] = [FULL, V1].map(|text| Network::from_json(text).unwrap());
+    assert_eq!(full.to_json(), FULL);
+    let game = Game { brains: vec![full, plain, Network::default()], level: 7 };
+
+    assert_eq!(game, postcard::from_bytes(&postcard::to_stdvec(&game).unwrap()).unwrap());
+    assert_eq!(game, bincode::deserialize(&bincode::serialize(&game).unwrap()).unwrap());
+    assert_eq!(game, ron::from_str(&ron::to_string(&game).unwrap()).unwrap());
+    let pretty = ron::ser::PrettyConfig::new().struct_names(true);
+    assert_eq!(game, ron::from_str(&ron::ser::to_string_pretty(&game, pretty).unwrap()).unwrap());
+    assert_eq!(game, serde_json::from_str(&serde_json::to_string(&game).unwrap()).unwrap());
+    let mut cbor = Vec::new();
+    ciborium::into_writer(&game, &mut cbor).unwrap();
+    assert_eq!(game, ciborium::from_reader(&cbor[..]).unwrap());
+}
+
+#[test]
+fn cbor_with_the_keys_of_the_json_opens() {
+    let (value, mut cbor) = (serde_json::from_str::<serde_json::Value>(V1).unwrap(), Vec::new());
+    ciborium::into_writer(&value, &mut cbor).unwrap();
+    assert_eq!(Network::from_json(V1).unwrap(), ciborium::from_reader(&cbor[..]).unwrap());
+}
+
+/// One layer in which each of `outputs` nodes reads the first `links` inputs.
+fn layer(inputs: usize, links: usize, outputs: usize, bias: f32) -> Network {
+    let mut wiring = Wiring::default();
+    let mut builder = wiring.rebuild(inputs, outputs);
+    for _ in 0..outputs {
+        for from in 0..links {
+            builder.link(Source { timing: Timing::Direct, from }, -1e-5 / (from + 7) as f32);
+        }
+        builder.node(Node::new(Activation::Tanh, 1.0, bias));
+    }
+    builder.finish(inputs..inputs + outputs);
+    wiring.into()
+}
+
+#[test]
+fn what_would_not_load_is_not_saved() {
+    let folder = tempfile::tempdir().unwrap();
+    let (path, sound) = (folder.path().join("net.json"), layer(2, 2, 1, 0.5));
+    sound.save(&path).unwrap();
+    for (network, cause) in [
+        (Network::default(), "\"outputs\" is empty"),
+        (layer(2, 2, 1, f32::NAN), "node 2 has a number"),
+        (layer(neatwork_net::MAX_INPUTS + 1, 1, 1, 0.0), "the limit is 1000000"),
+    ] {
+        let error = network.save(&path).unwrap_err().to_string();
+        assert!(error.contains("net.json") && error.contains(cause), "{error}");
+    }
+    assert_eq!(std::fs::read_to_string(&path).unwrap(), sound.to_json());
+}
+
+#[test]
+fn a_layer_of_2000_by_2000_saves_and_loads() {
+    let folder = tempfile::tempdir().unwrap();
+    let (path, network) = (folder.path().join("net.json"), layer(2000, 2000, 2000, 0.5));
+    network.save(&path).unwrap();
+    assert!(Network::load(&path).unwrap() == network);
 }

@@ -18,7 +18,6 @@ mod error;
 mod evolution;
 #[cfg(feature = "experiments")]
 pub mod experiment;
-#[doc(hidden)]
 pub mod figures;
 mod findings;
 mod neat;

@@ -19,10 +19,25 @@ fn written_settings_read_back_equal() {
         let mut settings = Settings::new(preset, Some(task));
         assert_eq!(read(&settings.to_toml()), Ok(settings.clone()));
         settings.run.seed = Some(Seed(u64::MAX));
-        settings.run.start_from = vec!["C:\\My \"Runs\"\\é\n.json".into()];
+        settings.run.start_from = vec!["C:\\My \"Runs\"\\é\n\x7f.json".into()];
         (settings.goal.target, settings.genome.add_link) = (Some(-1e300), 0.1 + 0.2);
         assert_eq!(read(&settings.to_toml()), Ok(settings));
     }
+}
+
+#[test]
+fn a_value_that_the_preset_sets_stays_unset_in_a_saved_file() {
+    let mut settings = Settings::new(Preset::Classic, None);
+    settings.run.population = None;
+    let folder = tempfile::tempdir().unwrap();
+    let path = folder.path().join("config.toml");
+    settings.save(&path).unwrap();
+
+    let mut oversized = settings.clone();
+    oversized.run.start_from = vec!["x".repeat(SettingsFile::MAX_BYTES as usize)];
+    assert!(oversized.save(&path).unwrap_err().to_string().contains("limit of 1 MiB"));
+    assert_eq!(SettingsFile::load(&path).unwrap().settings(None, None), settings);
+    assert!(read("add_link = 'unset'").unwrap_err().contains("it must be a number"));
 }
 
 #[test]

@@ -8,6 +8,9 @@ use super::{Arm, Comparison, Summary};
 use crate::{Error, figures};
 
 const VERSION: u64 = 1;
+/// Room for 40 arms of [`MAX_RUNS`](super::MAX_RUNS) runs.
+#[cfg(feature = "files")]
+const MAX_FILE_BYTES: u64 = 1 << 30;
 
 #[derive(Serialize, Deserialize)]
 enum Format {
@@ -116,10 +119,20 @@ impl Comparison {
         Ok(Self { arms: file.arms, command: file.command })
     }
 
+    /// Writes [`Comparison::to_json`] to a file, unless it is too large to load.
+    #[cfg(feature = "files")]
+    pub fn save(&self, path: impl AsRef<std::path::Path>) -> Result<(), Error> {
+        use std::io::Write;
+
+        Ok(neatwork_core::files::write_bounded(path.as_ref(), MAX_FILE_BYTES, |file| {
+            file.write_all(self.to_json().as_bytes())
+        })?)
+    }
+
     /// Reads a file of [`Comparison::to_json`].
     #[cfg(feature = "files")]
     pub fn load(path: impl AsRef<std::path::Path>) -> Result<Self, Error> {
-        let text = neatwork_core::files::read_text(path.as_ref(), 1 << 30)?;
+        let text = neatwork_core::files::read_text(path.as_ref(), MAX_FILE_BYTES)?;
         Self::from_json(&text).map_err(|error| error.in_file(path.as_ref()))
     }
 

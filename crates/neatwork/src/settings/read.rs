@@ -7,6 +7,9 @@ use serde_json::{Map, Value};
 use super::{Preset, Reward, Settings, TaskName, VERSION};
 use crate::Error;
 
+/// TOML has no null, so this word takes away an optional value that the preset sets.
+pub(super) const UNSET: &str = "unset";
+
 /// The settings that a TOML file gives, each one checked. Keys and names may be in any case.
 ///
 /// ```
@@ -115,7 +118,12 @@ impl SettingsFile {
         // One name may stand for a list of one, and a number for its name.
         let spellings =
             [value.clone(), respelt.clone(), Value::Array(vec![value.clone()]), quoted(&value)];
-        match spellings.into_iter().find_map(|spelling| Some((read(&spelling).ok()?, spelling))) {
+        let unset = (respelt == UNSET).then_some(Value::Null);
+        match unset
+            .into_iter()
+            .chain(spellings)
+            .find_map(|spelling| Some((read(&spelling).ok()?, spelling)))
+        {
             Some((settings, value)) => {
                 settings.check().map(|()| self.entries.push((section, key.name, value)))
             }

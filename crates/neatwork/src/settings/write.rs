@@ -5,7 +5,7 @@ use std::fmt::{self, Write};
 use neatwork_core::Key;
 use serde_json::Value;
 
-use super::{Preset, Reward, Settings, VERSION};
+use super::{Preset, Reward, Settings, VERSION, read::UNSET};
 
 impl Settings {
     /// Every setting with its help, as TOML that reads back equal.
@@ -15,10 +15,27 @@ impl Settings {
         text
     }
 
+    /// Writes [`Settings::to_toml`] to a file, unless that would not load.
+    #[cfg(feature = "files")]
+    pub fn save(&self, path: impl AsRef<std::path::Path>) -> Result<(), crate::Error> {
+        use super::SettingsFile;
+
+        let (path, text) = (path.as_ref(), self.to_toml());
+        SettingsFile::parse(&text).map_err(|error| error.in_file(path))?;
+        Ok(neatwork_core::files::write_bounded(path, SettingsFile::MAX_BYTES, |file| {
+            std::io::Write::write_all(file, text.as_bytes())
+        })?)
+    }
+
+    /// The settings that a file starts from, if it names this search, preset and task.
+    pub(super) fn base(&self) -> Self {
+        Self::rewarding(self.run.search, self.run.preset, self.task.name)
+    }
+
     fn write_toml(&self, text: &mut String) -> fmt::Result {
         writeln!(text, "# neatwork settings. Whatever is left out has its preset's value.")?;
         writeln!(text, "version = {VERSION}")?;
-        let values = self.to_value();
+        let (values, base) = (self.to_value(), self.base().to_value());
         for (section, keys) in Self::SECTIONS {
             writeln!(text, "\n[{section}]")?;
             if let Some(remark) = self.scope_of(section) {
@@ -29,10 +46,14 @@ impl Settings {
                 if let Some(range) = describe_range(key) {
                     writeln!(text, "# It must be {range}.")?;
                 }
-                // JSON's numbers, strings and lists are TOML's too.
-                match &values[section][key.name] {
-                    Value::Null => writeln!(text, "# {} is not set.", key.name)?,
-                    value => writeln!(text, "{} = {value}", key.name)?,
+                let name = key.name;
+                match (&values[section][name], &base[section][name]) {
+                    (Value::Null, Value::Null) => writeln!(text, "# {name} is not set.")?,
+                    (Value::Null, _) => writeln!(text, "{name} = \"{UNSET}\"")?,
+                    // JSON's numbers, strings and lists are TOML's too, but for a bare DEL.
+                    (value, _) => {
+                        writeln!(text, "{name} = {}", value.to_string().replace('\x7f', "\\u007f"))?
+                    }
                 }
             }
         }

@@ -30,16 +30,12 @@ struct GenomeFile<G> {
 
 /// Writes genomes, such as [`Evolution::genomes`](crate::Evolution::genomes), to start from later.
 pub fn save_genomes(path: impl AsRef<Path>, genomes: &[Genome]) -> Result<(), Error> {
-    let file = GenomeFile { format: Format::Genomes, version: VERSION, genomes };
-    let text = serde_json::to_vec(&file).expect("every key is a string");
-    if text.len() as u64 > MAX_FILE_BYTES {
-        let limit = MAX_FILE_BYTES >> 20;
-        let error = Error::Format(format!(
-            "these genomes pass the limit of {limit} MiB; save fewer, or a checkpoint"
-        ));
-        return Err(error.in_file(path.as_ref()));
+    let path = path.as_ref();
+    if genomes.is_empty() {
+        return Err(Error::Format("there are no genomes to save".into()).in_file(path));
     }
-    Ok(files::write(path.as_ref(), &text)?)
+    let file = GenomeFile { format: Format::Genomes, version: VERSION, genomes };
+    Ok(files::write_bounded(path, MAX_FILE_BYTES, |out| Ok(serde_json::to_writer(out, &file)?))?)
 }
 
 /// Reads a genome file, or a network file as one genome.

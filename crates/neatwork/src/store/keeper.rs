@@ -6,7 +6,6 @@ use std::{
     time::{Duration, Instant},
 };
 
-use neatwork_core::files;
 use neatwork_evolve::Record;
 
 use super::{RunFolder, history::History};
@@ -81,7 +80,7 @@ impl Keeper {
         remove_temporaries(folder);
         // The checkpoint goes first: from then on the folder can be resumed.
         evolution.save(folder.checkpoint())?;
-        files::write(&folder.config(), evolution.settings.to_toml().as_bytes())?;
+        evolution.settings.save(folder.config())?;
 
         let (record, has_row) =
             (evolution.search.record(), evolution.search.is_generation_recorded());
