@@ -32,6 +32,67 @@ fn statistics_match_scipy() {
     assert_eq!((mean_interval(&A[..1]), median_interval(&A[..5]), median(&[])), (None, None, None));
 }
 
+fn assert_close(ours: f64, scipy: f64) {
+    assert!((ours - scipy).abs() <= 1e-8 * scipy, "{ours:e} != {scipy:e}");
+}
+
+/// In NumPy, `(i * i * 7919 + i * 104729) % modulus + shift` for `i = arange(count)`.
+fn sample(count: u64, shift: u64, modulus: u64) -> Vec<f64> {
+    (0..count).map(|i| ((i * i * 7919 + i * 104_729) % modulus + shift) as f64).collect()
+}
+
+#[test]
+fn tests_match_scipy_up_to_the_limit_of_runs() {
+    for (a, b, scipy) in [
+        ([190, 410], [447, 153], 3.279312509874e-51),
+        ([0, 40], [34, 6], 1.7425471483e-16),
+        ([34, 6], [0, 40], 1.7425471483e-16),
+        ([1, 599], [0, 600], 1.0),
+        ([260, 255], [255, 260], 8.031660738329e-1),
+        ([50_000, 50_000], [50_500, 49_500], 2.563959662539e-2),
+        ([99_990, 10], [100_000, 0], 1.952685575494e-3),
+        ([45_000, 55_000], [52_000, 48_000], 1.975307264094e-215),
+        ([3, 4], [60_000, 40_000], 4.484149988124e-1),
+        ([0, 100_000], [100_000, 0], 0.0),
+        ([0, 0], [0, 0], 1.0),
+    ] {
+        assert_close(fisher(a, b), scipy);
+    }
+    for (count, shift, modulus, scipy) in [
+        (2, 1, 1009, 6.985353583033e-1),
+        (8, 300, 1009, 1.278076009475e-1),
+        (600, 500, 1009, 7.38171827428e-105),
+        (600, 1, 7, 1.493274903781e-32),
+        (100_000, 3, 1009, 7.466814569557e-3),
+        (100_000, 40, 1009, 2.131483449292e-202),
+        (100_000, 1, 7, 0.0),
+        (100_000, 9000, 1_000_003, 3.796265418965e-12),
+    ] {
+        let [a, b] = [0, shift].map(|shift| sample(count, shift, modulus));
+        assert_close(mann_whitney(&a, &b), scipy);
+    }
+}
+
+/// The intervals of `ttest_1samp` and `quantile_test`.
+#[test]
+fn intervals_match_scipy_up_to_the_limit_of_runs() {
+    for (count, reach, of_median) in [
+        (2, 715664.2755603035, None),
+        (6, 284261.8742133811, Some([0.0, 721620.0])),
+        (30, 105943.86053560948, Some([140881.0, 597900.0])),
+        (600, 23590.17834283394, Some([446291.0, 524336.0])),
+        (1100, 17232.83892025787, Some([478690.0, 534601.0])),
+        (10_000, 5626.08644267323, Some([484750.0, 504316.0])),
+        (54_321, 2424.4374356309418, Some([495116.0, 503305.0])),
+        (100_000, 1788.6780602214858, Some([496754.0, 502672.0])),
+    ] {
+        let values = sample(count, 0, 1_000_003);
+        let [low, high] = mean_interval(&values).unwrap();
+        assert_close((high - low) / 2.0, reach);
+        assert_eq!(median_interval(&values), of_median);
+    }
+}
+
 fn experiment() -> Experiment<'static> {
     let mut starved = Settings::new(Preset::Classic, Some(TaskName::Xor));
     starved.goal.max_evaluations = Some(10);

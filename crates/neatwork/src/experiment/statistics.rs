@@ -1,15 +1,13 @@
 //! The intervals and tests of a [`Comparison`](super::Comparison).
 
-use statrs::{
-    distribution::{Binomial, ContinuousCDF, DiscreteCDF, StudentsT},
-    stats_tests::{
-        Alternative, fishers_exact,
-        mannwhitneyu::{MannWhitneyUMethod, mannwhitneyu},
-    },
-};
+use std::iter::successors;
+
+use statrs::distribution::{ContinuousCDF, Normal, StudentsT};
 
 /// The chance that an interval misses on each side.
 const TAIL: f64 = 0.025;
+/// Chances that differ by less than this share are equal but for rounding.
+const ROUNDING: f64 = 1e-11;
 
 /// The mean, if there are any values.
 pub fn mean(values: &[f64]) -> Option<f64> {
@@ -34,26 +32,67 @@ pub fn median(values: &[f64]) -> Option<f64> {
 /// The values between which the true median lies with a chance of at least 95%, whatever the
 /// distribution. It takes six values or more.
 pub fn median_interval(values: &[f64]) -> Option<[f64; 2]> {
-    let (sorted, below) = (sorted(values), Binomial::new(0.5, values.len() as u64).ok()?);
-    let rank = (0..sorted.len()).take_while(|&rank| below.cdf(rank as u64) <= TAIL).last()?;
+    let (sorted, count) = (sorted(values), values.len() as u64);
+    // The number of values below the true median is binomial.
+    let chances = distribution([0, count / 2, count], |k| (count - k) as f64 / (k + 1) as f64);
+    let mut below = 0.0;
+    let in_tail = chances.into_iter().take_while(|(_, chance)| {
+        below += chance;
+        below <= TAIL
+    });
+    let rank = in_tail.last()?.0 as usize;
     Some([sorted[rank], sorted[sorted.len() - 1 - rank]])
 }
 
 /// The two-sided p of the Mann-Whitney U test, by the normal approximation with corrections for
 /// ties and continuity. It is 1 if the samples cannot be ranked or all values are equal.
 pub fn mann_whitney(a: &[f64], b: &[f64]) -> f64 {
-    let test = mannwhitneyu(
-        a,
-        b,
-        MannWhitneyUMethod::AsymptoticInclContinuityCorrection,
-        Alternative::TwoSided,
-    );
-    test.map_or(1.0, |(_, p)| p.min(1.0))
+    let (pooled, a) = (sorted(&[a, b].concat()), sorted(a));
+    let (count, pairs) = (pooled.len() as f64, a.len() as f64 * b.len() as f64);
+    if pairs == 0.0 || pooled.first() == pooled.last() || pooled.iter().any(|x| x.is_nan()) {
+        return 1.0;
+    }
+    // U less its mean: half the difference between the pairs that `b` wins and loses.
+    let lead = |&y: &f64| {
+        let (wins, losses) =
+            (a.partition_point(|&x| x < y), a.len() - a.partition_point(|&x| x <= y));
+        (wins as f64 - losses as f64) / 2.0
+    };
+    let excess: f64 = b.iter().map(lead).sum();
+    let ties = pooled.chunk_by(|x, y| x == y).map(|tied| tied.len() as f64);
+    let tie_term = ties.map(|t| t * t * t - t).sum::<f64>() / (count * (count - 1.0));
+    let deviation = (pairs / 12.0 * (count + 1.0 - tie_term)).sqrt();
+    (2.0 * Normal::standard().sf((excess.abs() - 0.5) / deviation)).min(1.0)
 }
 
 /// The two-sided p of Fisher's exact test, for two groups' successes and failures.
 pub fn fisher(a: [u64; 2], b: [u64; 2]) -> f64 {
-    fishers_exact(&[a[0], a[1], b[0], b[1]], Alternative::TwoSided).map_or(1.0, |p| p.min(1.0))
+    // Given the table's margins, the first group's successes are hypergeometric.
+    let (size, other, successes) = (a[0] + a[1], b[0] + b[1], a[0] + b[0]);
+    let mode = u128::from(size + 1) * u128::from(successes + 1) / u128::from(size + other + 2);
+    let support = [successes.saturating_sub(other), mode as u64, successes.min(size)];
+    let chances = distribution(support, |k| {
+        (size - k) as f64 * (successes - k) as f64
+            / ((k + 1) as f64 * (other + k + 1 - successes) as f64)
+    });
+    let observed = chances.iter().find(|(k, _)| *k == a[0]).map_or(0.0, |(_, chance)| *chance);
+    let as_extreme =
+        chances.iter().map(|(_, chance)| *chance).filter(|&p| p <= observed * (1.0 + ROUNDING));
+    as_extreme.fold(0.0, |sum, chance| sum + chance).min(1.0)
+}
+
+/// Each count with its chance, in order, where `ratio(k)` is the chance of `k + 1` over that of
+/// `k`. Working outwards from the mode, nothing overflows as factorials would. Counts whose chance
+/// underflows are left out.
+fn distribution([least, mode, most]: [u64; 3], ratio: impl Fn(u64) -> f64) -> Vec<(u64, f64)> {
+    let is_kept = |(_, weight): &(u64, f64)| weight.is_normal();
+    let down = |&(k, weight): &(u64, f64)| (k > least).then(|| (k - 1, weight / ratio(k - 1)));
+    let up = |&(k, weight): &(u64, f64)| (k < most).then(|| (k + 1, weight * ratio(k)));
+    let mut weights: Vec<_> = successors(Some((mode, 1.0)), down).take_while(is_kept).collect();
+    weights.reverse();
+    weights.extend(successors(Some((mode, 1.0)), up).skip(1).take_while(is_kept));
+    let total: f64 = weights.iter().map(|(_, weight)| weight).sum();
+    weights.into_iter().map(|(k, weight)| (k, weight / total)).collect()
 }
 
 fn sorted(values: &[f64]) -> Vec<f64> {
