@@ -2,7 +2,7 @@
 
 use std::{
     fs::File,
-    io::{self, BufWriter, Write},
+    io::{self, BufWriter, Read, Seek, SeekFrom, Write},
     path::{Path, PathBuf},
 };
 
@@ -14,6 +14,7 @@ const SIGNATURE: &[u8] = b"neatwork-cases\n";
 const VERSION: u8 = 1;
 const HEADER: usize = SIGNATURE.len() + 1;
 const RECORD: usize = Retina::PIXELS + 1 + 4;
+const MAX_FILE_BYTES: u64 = (HEADER + MAX_CASES * RECORD) as u64;
 
 /// Cases in the order recorded, and what was left out.
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -23,6 +24,9 @@ pub struct Loaded {
     pub cases: Vec<Case>,
     /// Sentences for the user, such as that a file was cut short.
     pub remarks: Vec<String>,
+    /// Each record of a Donkey Car folder that could not be used: where it is, and why. The
+    /// remarks name only the first of them.
+    pub skipped: Vec<String>,
 }
 
 /// Reads a case file, or a Donkey Car folder of either layout.
@@ -31,7 +35,10 @@ pub fn load_cases(path: impl AsRef<Path>) -> Result<Loaded, Error> {
     if path.is_dir() {
         return crate::donkey::load(path);
     }
-    let bytes = files::read(path, (HEADER + MAX_CASES * RECORD) as u64)?;
+    parse(&files::read(path, MAX_FILE_BYTES)?, path)
+}
+
+fn parse(bytes: &[u8], path: &Path) -> Result<Loaded, Error> {
     let records = match bytes.strip_prefix(SIGNATURE) {
         Some([VERSION, records @ ..]) => records,
         Some(&[found, ..]) => {
@@ -49,7 +56,7 @@ pub fn load_cases(path: impl AsRef<Path>) -> Result<Loaded, Error> {
     };
     let (whole, cut) = records.as_chunks::<RECORD>();
     let mut loaded =
-        Loaded { cases: whole.iter().filter_map(decode).collect(), remarks: Vec::new() };
+        Loaded { cases: whole.iter().filter_map(decode).collect(), ..Loaded::default() };
     let (kept, name) = (loaded.cases.len(), path.display());
     if kept < whole.len() {
         loaded.remarks.push(format!(
@@ -84,31 +91,48 @@ pub struct CaseWriter {
 
 impl CaseWriter {
     /// Opens a case file, or makes one. Half a case at its end is dropped; any other kind of file
-    /// is refused.
+    /// is refused. A pipe or a device is written to as a new file is.
     pub fn open(path: impl Into<PathBuf>) -> Result<Self, Error> {
         let path = path.into();
-        if path.metadata().is_ok_and(|file| file.len() == 0) || !path.exists() {
-            files::write(&path, &[SIGNATURE, &[VERSION]].concat())?;
-        }
-        let file =
-            File::options().append(true).open(&path).map_err(|cause| writing(&path, cause))?;
-        if let Err(std::fs::TryLockError::WouldBlock) = file.try_lock() {
-            return Err(Error::file(
-                &path,
-                "another capture is writing to it; wait, or choose another file",
-            ));
-        }
-        let remarks = load_cases(&path)?.remarks;
-        let trim = || {
-            let count = (file.metadata()?.len() as usize).saturating_sub(HEADER) / RECORD;
-            file.set_len((HEADER + count * RECORD) as u64).map(|()| count)
+        let is_stream = path.metadata().is_ok_and(|existing| !existing.is_file());
+        // Windows cannot shorten a file that is open for appending.
+        let file = File::options()
+            .read(!is_stream)
+            .write(true)
+            .create(true)
+            .truncate(false)
+            .open(&path)
+            .map_err(|cause| writing(&path, cause))?;
+        let mut writer = Self { path, file: BufWriter::new(file), count: 0, remarks: Vec::new() };
+        let bytes = if is_stream { Vec::new() } else { writer.lock_and_read()? };
+        let file = writer.file.get_mut();
+        let ready = if bytes.is_empty() {
+            file.write_all(&[SIGNATURE, &[VERSION]].concat())
+        } else {
+            writer.remarks = parse(&bytes, &writer.path)?.remarks;
+            writer.count = (bytes.len() - HEADER) / RECORD;
+            let end = (HEADER + writer.count * RECORD) as u64;
+            file.set_len(end).and_then(|()| file.seek(SeekFrom::Start(end))).map(drop)
         };
-        Ok(Self {
-            count: trim().map_err(|cause| writing(&path, cause))?,
-            file: BufWriter::new(file),
-            path,
-            remarks,
-        })
+        ready.map_err(|cause| writing(&writer.path, cause))?;
+        Ok(writer)
+    }
+
+    /// On Windows, only the handle that holds the lock may read.
+    fn lock_and_read(&self) -> Result<Vec<u8>, Error> {
+        let (file, path) = (self.file.get_ref(), &self.path);
+        if let Err(std::fs::TryLockError::WouldBlock) = file.try_lock() {
+            let fault = "another capture is writing to it; wait, or choose another file";
+            return Err(Error::file(path, fault));
+        }
+        if file.metadata().is_ok_and(|file| file.len() > MAX_FILE_BYTES) {
+            return Err(Error::file(path, format!("it is too large for {MAX_CASES} cases")));
+        }
+        let mut bytes = Vec::new();
+        file.take(MAX_FILE_BYTES)
+            .read_to_end(&mut bytes)
+            .map_err(|cause| neatwork_core::Error::Read { path: path.into(), cause })?;
+        Ok(bytes)
     }
 
     /// The cases in the file.
@@ -132,10 +156,12 @@ impl CaseWriter {
 
     /// Puts everything on the disk.
     pub fn sync(&mut self) -> Result<(), Error> {
-        self.file
-            .flush()
-            .and_then(|()| self.file.get_ref().sync_all())
-            .map_err(|cause| writing(&self.path, cause))
+        let mut sync = || {
+            self.file.flush()?;
+            let file = self.file.get_ref();
+            if file.metadata()?.is_file() { file.sync_all() } else { Ok(()) }
+        };
+        sync().map_err(|cause| writing(&self.path, cause))
     }
 }
 

@@ -34,11 +34,11 @@ impl Frame {
         let path = path.as_ref();
         let bytes = neatwork_core::files::read(path, 256 << 20)?;
         let broken = |cause: &dyn std::fmt::Display| {
-            Error::file(
-                path,
-                format!("the image is broken ({cause}); restore it, or delete its record"),
-            )
+            Error::file(path, format!("the image is broken ({cause})"))
         };
+        if bytes.is_empty() {
+            return Err(broken(&"the file is empty"));
+        }
         // The decoder would fill in the rest of a cut JPEG with grey.
         if bytes.starts_with(&[0xff, 0xd8]) && !bytes.windows(2).any(|pair| pair == [0xff, 0xd9]) {
             return Err(broken(&"it is cut short"));

@@ -1,6 +1,9 @@
 //! The pipeline's stages and its files.
 
-use std::{fs, path::Path};
+use std::{
+    fs,
+    path::{Path, PathBuf},
+};
 
 use neatwork_core::Seed;
 use neatwork_steer::*;
@@ -78,64 +81,115 @@ fn a_case_file_is_appended_to_and_survives_being_cut() {
     );
 }
 
-/// Twelve frames, whose grey level is their number, steering from −1 to 1.
-fn record(folder: &Path, index: u8) -> String {
-    fs::create_dir_all(folder).unwrap();
-    image::GrayImage::from_pixel(160, 120, image::Luma([index]))
-        .save(folder.join(format!("{index}.png")))
-        .unwrap();
-    format!(
-        r#"{{"_index": {index}, "cam/image_array": "{index}.png", "user/angle": {}}}"#,
-        f64::from(index) / 5.5 - 1.0
-    )
+#[cfg(unix)]
+#[test]
+fn cases_stream_through_a_pipe_and_a_file_has_one_writer() {
+    let (folder, cases) = (tempfile::tempdir().unwrap(), captured(2));
+    let (pipe, file) = (folder.path().join("pipe"), folder.path().join("file"));
+    assert!(std::process::Command::new("mkfifo").arg(&pipe).status().unwrap().success());
+    std::thread::scope(|scope| {
+        let reader = scope.spawn(|| load_cases(&pipe).unwrap().cases);
+        let mut writer = CaseWriter::open(&pipe).unwrap();
+        cases.iter().for_each(|case| writer.append(case).unwrap());
+        writer.sync().unwrap();
+        drop(writer);
+        assert_eq!(reader.join().unwrap(), cases);
+    });
+    let _first = CaseWriter::open(&file).unwrap();
+    assert!(CaseWriter::open(&file).unwrap_err().to_string().contains("another capture"));
+}
+
+/// Writes a recording in each layout of donkeycar 5.4, with these fields in its records and record 1
+/// deleted. A frame's grey level is its index.
+fn recordings(root: &Path, fields: &[&str]) -> [PathBuf; 2] {
+    let (new, old) = (root.join("new/tub"), root.join("old"));
+    fs::create_dir_all(new.join("images")).unwrap();
+    fs::create_dir_all(&old).unwrap();
+    let mut lines = Vec::new();
+    for (fields, index) in fields.iter().zip(0..) {
+        let frame = image::GrayImage::from_pixel(160, 120, image::Luma([index]));
+        for folder in [&new.join("images"), &old] {
+            frame.save(folder.join(format!("{index}.png"))).unwrap();
+        }
+        let fields = format!(r#""cam/image_array": "{index}.png", {fields}"#);
+        fs::write(old.join(format!("record_{index}.json")), format!("{{{fields}}}")).unwrap();
+        lines.push(format!("{{\"_index\": {index}, {fields}}}\n"));
+    }
+    let catalogs =
+        r#"{"paths": ["catalog_0.catalog", "catalog_1.catalog"], "deleted_indexes": [1]}"#;
+    for (path, text) in [
+        (new.join("manifest.json"), format!("[]\n[]\n{{}}\n{{}}\n{catalogs}\n")),
+        (new.join("catalog_0.catalog"), lines[..2].concat().replace('\n', "\r\n")),
+        (new.join("catalog_1.catalog"), lines[2..].concat()),
+        (old.join("meta.json"), r#"{"inputs": [], "types": [], "start": 0}"#.into()),
+        (old.join("exclude.json"), "[1]".into()),
+    ] {
+        fs::write(path, text).unwrap();
+    }
+    [new, old]
+}
+
+/// Each case's index and move.
+fn seen(loaded: &Loaded) -> Vec<(u8, i8)> {
+    loaded.cases.iter().map(|case| (case.retina.0[500], case.label.value())).collect()
 }
 
 #[test]
 fn both_donkey_layouts_load_in_order_without_deleted_records() {
     let root = tempfile::tempdir().unwrap();
-    let (new, old) = (root.path().join("new/tub"), root.path().join("old"));
-    let lines: Vec<_> = (0..12).map(|index| record(&new.join("images"), index)).collect();
-    fs::write(
-        new.join("manifest.json"),
-        "[]\n[]\n{}\n{}\n{\"paths\": [\"a.catalog\", \"b.catalog\"], \"deleted_indexes\": [3]}\n",
-    )
-    .unwrap();
-    fs::write(new.join("a.catalog"), lines[..7].join("\r\n")).unwrap();
-    fs::write(new.join("b.catalog"), lines[7..].join("\n") + "\n{\"_index\": 12, \"cam").unwrap();
-    fs::write(new.join("._a.catalog"), [0, 5, 22]).unwrap();
-    (0..12).for_each(|index| {
-        fs::write(old.join(format!("record_{index}.json")), record(&old, index)).unwrap()
-    });
-    fs::write(old.join("meta.json"), r#"{"exclude": [3]}"#).unwrap();
-
+    let [new, old] = recordings(root.path(), &[r#""user/angle": -0.5"#; 12]);
+    let expected: Vec<_> = (0..12).filter(|&index| index != 1).map(|index| (index, -1)).collect();
     for folder in [&new, &root.path().join("new"), &old] {
-        let seen: Vec<_> = load_cases(folder)
-            .unwrap()
-            .cases
-            .iter()
-            .map(|case| (case.retina.0[500], case.label.value()))
-            .collect();
+        let loaded = load_cases(folder).unwrap();
+        assert_eq!((seen(&loaded), loaded.remarks), (expected.clone(), vec![]));
+    }
+    fs::remove_file(old.join("meta.json")).unwrap();
+    assert_eq!(seen(&load_cases(&old).unwrap()), expected);
+}
+
+#[test]
+fn a_frame_is_labelled_with_the_angle_of_whoever_drove() {
+    let root = tempfile::tempdir().unwrap();
+    let fields = [
+        r#""user/mode": "user", "user/angle": -1, "pilot/angle": 1"#,
+        r#""user/angle": 0"#,
+        r#""user/mode": "local", "user/angle": 0, "pilot/angle": 1"#,
+        r#""user/mode": "local_angle", "user/angle": 0, "pilot/angle": -0.5"#,
+        r#""user/mode": "local", "user/angle": 0"#,
+        r#""steering": 0.5, "throttle": 1"#,
+        r#""angle": -1, "user/angle": null"#,
+    ];
+    for folder in recordings(root.path(), &fields) {
+        let loaded = load_cases(folder).unwrap();
+        assert_eq!(seen(&loaded), [(0, -2), (2, 2), (3, -1), (5, 1), (6, -2)]);
         assert_eq!(
-            seen,
-            [
-                (0, -2),
-                (1, -2),
-                (2, -2),
-                (4, -1),
-                (5, 0),
-                (6, 0),
-                (7, 1),
-                (8, 1),
-                (9, 2),
-                (10, 2),
-                (11, 2)
-            ]
+            loaded.skipped,
+            ["record 4: the autopilot drove, and it has no \"pilot/angle\""]
         );
     }
-    fs::remove_file(old.join("5.png")).unwrap();
-    fs::write(new.join("images/6.png"), "not an image").unwrap();
-    assert!(load_cases(&old).unwrap_err().to_string().contains("5.png"));
-    assert!(load_cases(&new).unwrap_err().to_string().contains("6.png: the image is broken"));
+}
+
+#[test]
+fn bad_records_are_skipped_and_named_unless_they_are_most() {
+    let root = tempfile::tempdir().unwrap();
+    let mut fields = [r#""user/angle": 0"#; 10];
+    (fields[2], fields[3]) = (r#""user/throttle": 1"#, r#""user/angle": NaN"#);
+    let [new, old] = recordings(root.path(), &fields);
+    let catalog = fs::read_to_string(new.join("catalog_1.catalog")).unwrap();
+    fs::write(new.join("catalog_1.catalog"), catalog + "{\"_index\": 10, \"cam").unwrap();
+    fs::write(old.join("record_10.json"), "").unwrap();
+    for (folder, images) in [(&new, new.join("images")), (&old, old.clone())] {
+        fs::write(images.join("4.png"), "").unwrap();
+        fs::remove_file(images.join("5.png")).unwrap();
+        let loaded = load_cases(folder).unwrap();
+        assert_eq!(seen(&loaded), [0, 6, 7, 8, 9].map(|index| (index, 0)));
+        for part in ["5 of the 10", "record 2:", "record 3:", "4.png", "5.png", "record 10:"] {
+            assert!(loaded.remarks[0].contains(part), "{}", loaded.remarks[0]);
+        }
+        fs::write(images.join("6.png"), "not an image").unwrap();
+        let error = load_cases(folder).unwrap_err().to_string();
+        assert!(error.contains("6 of its 10") && error.contains("6.png: the image is broken"));
+    }
 }
 
 #[test]
