@@ -45,7 +45,7 @@ pub struct SettingFlags {
     ablate: Option<Ablation>,
     /// A whole or partial settings file; flags take precedence
     #[arg(long, value_name = "FILE")]
-    config: Option<PathBuf>,
+    pub config: Option<PathBuf>,
     /// Networks in each generation
     #[arg(long, value_name = "N")]
     population: Option<usize>,

@@ -3,6 +3,7 @@
 mod commands;
 mod failure;
 mod flags;
+mod overwrite;
 mod progress;
 mod rows;
 mod runner;

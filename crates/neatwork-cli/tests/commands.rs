@@ -1,6 +1,8 @@
 //! The commands, as a user types them.
 
 mod common;
+#[path = "commands/overwriting.rs"]
+mod overwriting;
 
 use common::*;
 
@@ -105,6 +107,10 @@ fn activate_keeps_state_and_reads_rows_as_people_save_them() {
         "My data\nA;B\n1;0,5\n2;3\n",
         "1\t.5\n2e0\t+3\n",
         " 1 0.5\n2  3\n",
+        "a,b\r1,0.5\r\r2,3\r",
+        "1,000\t0,500\r\n2,000\t3,000\r\n",
+        "1|0,5\n2|3",
+        "\"1,0\",\"0,5\"\n2,3",
     ] {
         assert_eq!(
             String::from_utf8(sandbox.feed("activate net.json", rows).stdout).unwrap(),
@@ -115,6 +121,9 @@ fn activate_keeps_state_and_reads_rows_as_people_save_them() {
     for (rows, cause) in [
         ("1,2\n1,2,3\n", "line 2: the network takes 2 inputs but was given 3"),
         ("1,2\nx,y\n", "line 2: \"x\" is not a finite number"),
+        ("1,2\r\n\r3,4\nx,y\r", "line 4: \"x\""),
+        ("1,250\t2\n", "line 1: the comma in \"1,250\" could mark decimals or thousands"),
+        ("1,250.5\t2\n", "line 1: \"1,250.5\" is not a finite number"),
         ("1,nan\n", "line 1: \"nan\" is not a finite number"),
         ("x,y\n", "line 1: this is not a row of numbers"),
         ("b,a\n1,2\n", "the network's order: a,b"),
@@ -133,7 +142,7 @@ fn bad_input_is_named_and_leaves_nothing_behind() {
         ("run pole", "double-pole"),
         ("run xor --population 1", "run.population = 1"),
         ("run xor --threads 0", "threads = 0"),
-        ("run xor --checkpoint-every 0", "checkpoint_every = 0"),
+        ("run xor --checkpoint-every 0", "'0' for '--checkpoint-every"),
         ("run xor --seed 18446744073709551615 --runs 2", "largest seed"),
         (
             "run xor --config typo.toml",
@@ -200,7 +209,7 @@ fn the_report_can_be_written_again_and_its_command_repeats_the_run() {
 }
 
 #[test]
-fn the_steering_stages_chain_and_overwrite_nothing_foreign() {
+fn the_steering_stages_chain() {
     let sandbox = Sandbox::new();
     sandbox.ok("steer capture --out cases --frames 1200");
     assert_eq!(sandbox.json("steer capture --out cases --frames 1200")[0]["cases"], 2400);
@@ -219,9 +228,7 @@ fn the_steering_stages_chain_and_overwrite_nothing_foreign() {
         [0, 2]
     );
 
-    sandbox.refuses("steer init --out pilot.json", "exists");
-    sandbox.refuses("steer train cases --out cases", "is not a weights file");
-    sandbox.refuses("steer capture --out pilot.json", "not a case file");
+    sandbox.refuses("steer capture --out cases --frames 1000001", "1000000");
     sandbox.refuses("steer train cases --holdout 1", "holdout = 1");
 }
 

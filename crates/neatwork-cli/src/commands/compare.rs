@@ -4,7 +4,7 @@ use std::{path::PathBuf, sync::Mutex};
 
 use clap::{Args, Parser};
 use neatwork::{
-    Error, Neat, TaskName,
+    Error, Neat, RunFolder, TaskName,
     core::files,
     experiment::{Comparison, Experiment},
 };
@@ -15,6 +15,7 @@ use super::{new_folder, remark, say};
 use crate::{
     failure::Failure,
     flags::{Machine, SettingFlags, one_of},
+    overwrite::{Effect, Overwrite, inputs_of},
     progress::Progress,
 };
 
@@ -40,6 +41,8 @@ pub struct Compare {
     #[arg(long)]
     json: bool,
     #[command(flatten)]
+    overwrite: Overwrite,
+    #[command(flatten)]
     settings: SettingFlags,
     #[command(flatten)]
     machine: Machine,
@@ -60,6 +63,7 @@ impl Compare {
             .threads
             .into_iter()
             .fold(Experiment::new(self.runs).first_seed(seed), Experiment::threads);
+        let mut inputs = Vec::new();
         for arm in &self.arms {
             let (name, flags) = arm.split_once('=').unwrap_or((arm, ""));
             let fault =
@@ -75,16 +79,18 @@ impl Compare {
             if own.settings.seed.is_some() {
                 return Err(fault(&"all arms run the same seeds, so give --seed outside them"));
             }
-            let settings = own.settings.over(&self.settings).settings(Some(self.task));
-            experiment = experiment.arm(name, settings.map_err(|error| fault(&error))?);
+            let flags = own.settings.over(&self.settings);
+            let settings = flags.settings(Some(self.task)).map_err(|error| fault(&error))?;
+            inputs.extend(inputs_of(&settings));
+            inputs.extend(flags.config);
+            experiment = experiment.arm(name, settings);
         }
         let folder = (!self.no_save).then(|| {
-            self.out.unwrap_or_else(|| new_folder(&format!("compare-{}-{seed}", self.task)))
+            let fresh = || new_folder(&format!("compare-{}-{seed}", self.task));
+            RunFolder::new(self.out.unwrap_or_else(fresh))
         });
-        if let Some(folder) =
-            folder.as_ref().filter(|folder| neatwork::RunFolder::new(folder).is_taken())
-        {
-            return Err(Error::FolderTaken(folder.clone()).into());
+        if let Some(folder) = &folder {
+            self.overwrite.check_folder(folder, &inputs)?;
         }
 
         remark(format_args!("{}, seeds from {seed}", self.task));
@@ -101,10 +107,13 @@ impl Compare {
         comparison.command = Some(own_command(self.settings.seed.is_none().then_some(seed)));
 
         // The figures are shown even if they cannot be saved, and saved even if no one is reading.
-        let saved = folder
-            .as_ref()
-            .map(|folder| save(&comparison, &neatwork::RunFolder::new(folder)))
-            .transpose();
+        let saved = folder.map_or(Ok(()), |folder| {
+            // The experiment may have taken hours, so the folder is checked again.
+            if self.overwrite.check_folder(&folder, &inputs)? == Effect::Forced {
+                folder.clear()?;
+            }
+            save(&comparison, &folder)
+        });
         if self.json {
             comparison
                 .summaries()
@@ -113,15 +122,15 @@ impl Compare {
         } else {
             say(comparison.to_string().trim_end())?;
         }
-        saved.map(drop)
+        saved
     }
 }
 
-fn save(comparison: &Comparison, folder: &neatwork::RunFolder) -> Result<(), Failure> {
+fn save(comparison: &Comparison, folder: &RunFolder) -> Result<(), Failure> {
     std::fs::create_dir_all(folder.path()).map_err(|cause| {
         Error::from(neatwork::core::Error::Write { path: folder.path().into(), cause })
     })?;
-    files::write(&folder.comparison(), comparison.to_json().as_bytes()).map_err(Error::from)?;
+    comparison.save(folder.comparison())?;
     files::write(&folder.runs(), comparison.to_csv().as_bytes()).map_err(Error::from)?;
     Report::of_folder(folder)?.save(folder.report())?;
     remark(format_args!("Report: {}", folder.report().display()));
@@ -135,7 +144,7 @@ fn own_command(drawn_seed: Option<u64>) -> String {
     if let Some(at) = words.iter().position(|word| word == "--out") {
         words.drain(at..=at + 1);
     }
-    words.retain(|word| !word.starts_with("--out="));
+    words.retain(|word| !word.starts_with("--out=") && word != "--force");
     words.extend(drawn_seed.map(|seed| ["--seed".into(), seed.to_string()]).into_iter().flatten());
     format!("neatwork {}", shlex::try_join(words.iter().map(String::as_str)).unwrap_or_default())
 }

@@ -16,6 +16,7 @@ use super::say;
 use crate::{
     failure::Failure,
     flags::{Machine, TaskFlags, one_of},
+    overwrite::{Output, Overwrite, inputs_of},
 };
 use neatwork::figures::{counted, fitness as figure};
 
@@ -46,6 +47,8 @@ pub struct Eval {
     #[arg(long)]
     json: bool,
     #[command(flatten)]
+    overwrite: Overwrite,
+    #[command(flatten)]
     options: TaskFlags,
     #[command(flatten)]
     machine: Machine,
@@ -65,6 +68,9 @@ impl Eval {
                     Error::unless_fitting(&*arena, (network.inputs(), network.outputs()))
                         .map_err(|error| error.in_file(path))?;
                     if let Some(page) = &self.report {
+                        let mut inputs = inputs_of(&settings);
+                        inputs.extend([path].into_iter().chain(&self.config).cloned());
+                        self.overwrite.check(page, Output::Report, &inputs)?;
                         let report = Report::new(format!("{} on {}", path.display(), self.task))
                             .network(&network);
                         report

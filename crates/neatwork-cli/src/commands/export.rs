@@ -1,13 +1,15 @@
 //! `neatwork export`
 
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 use clap::{Args, ValueEnum};
-use neatwork::{Error, core::files, net::Network};
+use neatwork::net::Network;
 use neatwork_interop::Identifier;
 
-use super::remark;
-use crate::failure::Failure;
+use crate::{
+    failure::Failure,
+    overwrite::{Output, Overwrite},
+};
 
 #[derive(Args)]
 pub struct Export {
@@ -22,6 +24,8 @@ pub struct Export {
     /// What the network is called in Rust or C
     #[arg(long, default_value = "net", value_parser = Identifier::new)]
     name: Identifier,
+    #[command(flatten)]
+    overwrite: Overwrite,
 }
 
 #[derive(Clone, Copy, ValueEnum)]
@@ -43,18 +47,6 @@ impl Export {
             Format::Dot => neatwork_report::to_dot(&network)?.into(),
             Format::Svg => neatwork_report::network_figure(&network)?.to_svg().into(),
         };
-        write(&self.network, &self.out, &bytes)
+        self.overwrite.write(&self.out, Output::Export, &self.network, &bytes)
     }
-}
-
-pub fn write(source: &Path, out: &Path, bytes: &[u8]) -> Result<(), Failure> {
-    if out.canonicalize().is_ok_and(|out| source.canonicalize().is_ok_and(|source| source == out)) {
-        return Err(Failure::Input(format!(
-            "{} is the file being converted; choose another --out",
-            out.display()
-        )));
-    }
-    files::write(out, bytes).map_err(Error::from)?;
-    remark(format_args!("Wrote {}", out.display()));
-    Ok(())
 }

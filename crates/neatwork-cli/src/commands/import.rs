@@ -5,8 +5,11 @@ use std::path::PathBuf;
 use clap::Args;
 use neatwork_interop::neat_python::{self, Fate, Imported};
 
-use super::{export::write, say};
-use crate::failure::Failure;
+use super::say;
+use crate::{
+    failure::Failure,
+    overwrite::{Output, Overwrite},
+};
 
 #[derive(Args)]
 pub struct Import {
@@ -15,19 +18,25 @@ pub struct Import {
     /// The settings or network file to write
     #[arg(long, value_name = "FILE")]
     out: PathBuf,
+    #[command(flatten)]
+    overwrite: Overwrite,
 }
 
 impl Import {
+    fn write(&self, bytes: &[u8]) -> Result<(), Failure> {
+        self.overwrite.write(&self.out, Output::Import(bytes), &self.file, bytes)
+    }
+
     pub fn execute(self) -> Result<(), Failure> {
         let converted = match neat_python::load(&self.file)
             .map_err(|error| Failure::Input(error.to_string()))?
         {
             Imported::Network(network) => {
-                return write(&self.file, &self.out, network.to_json().as_bytes());
+                return self.write(network.to_json().as_bytes());
             }
             Imported::Settings(converted) => converted,
         };
-        write(&self.file, &self.out, converted.toml.as_bytes())?;
+        self.write(converted.toml.as_bytes())?;
         for fate in [Fate::Carried, Fate::Approximated, Fate::Unused] {
             say(format_args!("{fate}:"))?;
             for note in converted.notes.iter().filter(|note| note.fate == fate) {

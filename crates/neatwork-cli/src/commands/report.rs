@@ -7,21 +7,34 @@ use neatwork::{Error, RunFolder, Settings};
 use neatwork_report::Report;
 
 use super::say;
-use crate::failure::Failure;
+use crate::{
+    failure::Failure,
+    overwrite::{Output, Overwrite},
+};
 
 #[derive(Args)]
 pub struct Rewrite {
     /// The folder of a run or an experiment
     #[arg(value_name = "DIR")]
     folder: PathBuf,
+    #[command(flatten)]
+    overwrite: Overwrite,
 }
 
 impl Rewrite {
     pub fn execute(self) -> Result<(), Failure> {
         let folder = RunFolder::new(self.folder);
-        save(Report::of_folder(&folder)?, &folder)?;
+        let report = Report::of_folder(&folder)?;
+        check(self.overwrite, &folder)?;
+        save(report, &folder)?;
         Ok(say(folder.report().display())?)
     }
+}
+
+/// Refuses a folder in which the report would replace something else.
+pub fn check(overwrite: Overwrite, folder: &RunFolder) -> Result<(), Failure> {
+    let inputs = [folder.checkpoint(), folder.history(), folder.comparison()];
+    overwrite.check(&folder.report(), Output::Report, &inputs).map(drop)
 }
 
 pub fn save(report: Report, folder: &RunFolder) -> Result<(), Error> {

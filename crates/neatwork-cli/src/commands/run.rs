@@ -11,6 +11,7 @@ use super::{new_folder, remark, report, say};
 use crate::{
     failure::Failure,
     flags::{Budget, Machine, SettingFlags, one_of},
+    overwrite::{Effect, Overwrite, inputs_of},
     progress::Progress,
     runner::Runner,
 };
@@ -51,11 +52,13 @@ pub struct Resume {
 #[derive(Args)]
 pub struct Session {
     /// Also save after every N generations, besides every 20 seconds
-    #[arg(long, value_name = "N")]
+    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u64).range(1..))]
     checkpoint_every: Option<u64>,
     /// Print one JSON object for each run, and nothing else, on standard output
     #[arg(long)]
     json: bool,
+    #[command(flatten)]
+    overwrite: Overwrite,
     #[command(flatten)]
     pub machine: Machine,
 }
@@ -79,8 +82,17 @@ impl Run {
                 root.clone()
             }))
         };
-        if let Some(taken) = (first..=last).filter_map(folder_of).find(RunFolder::is_taken) {
-            return Err(neatwork::Error::FolderTaken(taken.path().into()).into());
+        let (inputs, mut replaced) = (inputs_of(&settings), Vec::new());
+        for folder in (first..=last).filter_map(folder_of) {
+            if self.session.overwrite.check_folder(&folder, &inputs)? == Effect::Forced {
+                replaced.push(folder);
+            }
+        }
+        if !replaced.is_empty() {
+            // A run that cannot even start must not cost the old one.
+            let trial = Neat::task(self.task).settings(settings.clone()).max_evaluations(1);
+            trial.threads(self.session.machine.threads.unwrap_or(1)).solve()?;
+            replaced.iter().try_for_each(RunFolder::clear)?;
         }
 
         let mut solved = Vec::new();
@@ -108,6 +120,7 @@ impl Run {
 impl Resume {
     pub fn execute(self, runner: &mut Runner) -> Result<(), Failure> {
         let neat = Neat::resume(&self.folder)?;
+        report::check(self.session.overwrite, &RunFolder::new(&self.folder))?;
         let mut settings = neat.resumed().map(|run| run.settings().clone()).unwrap_or_default();
         self.budget.apply(&mut settings);
         let neat = neat.settings(settings.clone());

@@ -1,9 +1,13 @@
 //! The folder in which a run keeps its files.
 
-use std::path::{Path, PathBuf};
+use std::{
+    fs,
+    path::{Path, PathBuf},
+};
 
 use neatwork_evolve::Record;
 
+use super::history::History;
 use crate::Error;
 
 /// The paths of a run's files.
@@ -69,11 +73,38 @@ impl RunFolder {
     /// Whether a new run here would overwrite something.
     pub fn is_taken(&self) -> bool {
         // An empty history is all that a run leaves if it is killed before its first checkpoint.
-        self.replaced_files()
-            .iter()
-            .chain(&[self.records(), self.archive()])
-            .any(|path| path.exists())
-            || self.history().metadata().is_ok_and(|file| file.len() > 0)
+        !self.saved_files().is_empty() || self.history().metadata().is_ok_and(|file| file.len() > 0)
+    }
+
+    /// The files of a run or an experiment that are here, but for the history.
+    pub fn saved_files(&self) -> Vec<PathBuf> {
+        let is_numbered = |path: &PathBuf| {
+            let name = path.file_name().and_then(|name| name.to_str()?.strip_suffix(".json"));
+            name.is_some_and(|name| name.parse::<u64>().is_ok())
+        };
+        let mut files: Vec<_> =
+            self.replaced_files().into_iter().filter(|path| path.exists()).collect();
+        for entries in [self.records(), self.archive()].iter().flat_map(fs::read_dir) {
+            files.extend(entries.flatten().map(|entry| entry.path()).filter(is_numbered));
+        }
+        files
+    }
+
+    /// Deletes the run or experiment that is here, unless it is running. Other files stay.
+    pub fn clear(&self) -> Result<(), Error> {
+        let failed = |path: PathBuf| |cause| neatwork_core::Error::Write { path, cause };
+        let mut files = self.saved_files();
+        let mut lock = None;
+        if self.history().exists() {
+            let history = History::lock(&self.history()).map_err(failed(self.history()))?;
+            lock = Some(history.ok_or_else(|| Error::FolderBusy(self.0.clone()))?);
+            files.push(self.history());
+        }
+        for path in files {
+            fs::remove_file(&path).map_err(failed(path))?;
+        }
+        drop(lock);
+        Ok(())
     }
 
     /// Shows the history of the first `generations` to `visit`, without holding them all.
