@@ -45,6 +45,12 @@ impl From<Error> for Failure {
     }
 }
 
+impl From<neatwork::tasks::Error> for Failure {
+    fn from(error: neatwork::tasks::Error) -> Self {
+        Error::from(error).into()
+    }
+}
+
 impl From<neatwork::net::Error> for Failure {
     fn from(error: neatwork::net::Error) -> Self {
         Error::from(error).into()

@@ -1,13 +1,14 @@
 //! Flags that several commands share.
 
-use std::path::PathBuf;
+use std::{collections::BTreeMap, path::PathBuf};
 
 use clap::{
-    Args, ValueEnum,
+    Arg, ArgMatches, Args, Command, FromArgMatches, ValueEnum,
     builder::{PossibleValuesParser, TypedValueParser},
 };
 use neatwork::{
-    Ablation, Error, Preset, Reward, Settings, SettingsFile, TaskName, core::Seed, math::Simd,
+    Ablation, Error, Preset, Reward, Settings, SettingsFile, TaskName, TaskSettings, core::Seed,
+    math::Simd, tasks::Flag,
 };
 use serde::Serialize;
 
@@ -88,11 +89,16 @@ impl SettingFlags {
 
     /// The preset, then the file, then the flags.
     pub fn settings(&self, task: Option<TaskName>) -> Result<Settings, Error> {
-        let file = self.config.as_ref().map(SettingsFile::load).transpose()?.unwrap_or_default();
-        let file = self.search.into_iter().fold(file, SettingsFile::rewarding);
+        let mut file =
+            self.config.as_ref().map(SettingsFile::load).transpose()?.unwrap_or_default();
+        if let Some(search) = self.search {
+            file = file.rewarding(search);
+        }
         let mut settings =
             file.settings(self.preset.or(self.ablate.map(|_| Preset::Classic)), task);
-        self.ablate.map(|ablation| settings.ablate(ablation)).transpose()?;
+        if let Some(ablation) = self.ablate {
+            settings.ablate(ablation)?;
+        }
         settings.run.seed = self.seed.map(Seed).or(settings.run.seed);
         settings.run.population = self.population.or(settings.run.population);
         if !self.from.is_empty() {
@@ -142,61 +148,68 @@ pub struct TaskFlags {
     /// End an episode after N actions
     #[arg(long, value_name = "N")]
     max_steps: Option<u64>,
-    /// For the maze [default: medium]
-    #[arg(long, value_name = "medium|hard|FILE")]
-    maze: Option<String>,
-    /// For the vacuum: cells along each side of the room [default: 15]
-    #[arg(long, value_name = "N")]
-    grid: Option<usize>,
-    /// For the race: built-in tracks from 1 to 8, or a track or circuit file [default: 1]
-    #[arg(long, value_name = "N[,N...]|FILE")]
-    track: Option<String>,
+    #[command(flatten)]
+    options: TaskOptions,
 }
 
 impl TaskFlags {
     fn over(self, common: &Self) -> Self {
-        let Self { max_steps, maze, grid, track } = common.clone();
-        Self {
-            max_steps: self.max_steps.or(max_steps),
-            maze: self.maze.or(maze),
-            grid: self.grid.or(grid),
-            track: self.track.or(track),
-        }
+        let mut options = common.options.clone();
+        options.0.extend(self.options.0);
+        Self { max_steps: self.max_steps.or(common.max_steps), options }
     }
 
     pub fn apply(&self, Settings { task, .. }: &mut Settings) -> Result<(), Error> {
-        for (flag, is_given, owner) in [
-            ("--maze", self.maze.is_some(), TaskName::Maze),
-            ("--grid", self.grid.is_some(), TaskName::Vacuum),
-            ("--track", self.track.is_some(), TaskName::Race),
-        ] {
-            if is_given && task.name.is_some_and(|name| name != owner) {
-                return Err(Error::Format(format!(
-                    "{flag} is for the task {owner} only; leave it out"
-                )));
-            }
-        }
         task.max_steps = self.max_steps.or(task.max_steps);
-        if let Some(given) = &self.track {
-            // A file's own name may have a comma in it.
-            let is_file = std::path::Path::new(given).is_file();
-            let names = given.split(|c| c == ',' && !is_file).map(str::trim);
-            task.tracks = names
-                .map(|name| {
-                    if name.parse::<u64>().is_ok() { name.into() } else { absolute(name.as_ref()) }
-                })
-                .collect();
+        for (owner, flag) in task_flags() {
+            let Some(given) = self.options.0.get(flag.name) else { continue };
+            if task.name.is_some_and(|name| name != owner) {
+                let message = format!("--{} is for the task {owner} only; leave it out", flag.name);
+                return Err(Error::Format(message));
+            }
+            (flag.set)(task, given)?;
         }
-        task.grid = self.grid.unwrap_or(task.grid);
-        task.maze =
-            built_in_or_absolute(self.maze.as_ref().unwrap_or(&task.maze), &["medium", "hard"]);
+        task.make_paths_absolute();
         Ok(())
     }
 }
 
-fn built_in_or_absolute(given: &str, built_in: &[&str]) -> String {
-    let name = built_in.iter().find(|name| name.eq_ignore_ascii_case(given));
-    name.map_or_else(|| absolute(given.as_ref()), |&name| name.into())
+/// Each built-in task's own flags.
+fn task_flags() -> impl Iterator<Item = (TaskName, &'static Flag)> {
+    TaskName::ALL.iter().flat_map(|&task| {
+        let flags = task.definition().map_or(&[][..], |definition| definition.flags);
+        flags.iter().map(move |flag| (task, flag))
+    })
+}
+
+/// The values that were given for [`task_flags`], by the flag's name.
+#[derive(Clone)]
+struct TaskOptions(BTreeMap<&'static str, String>);
+
+impl Args for TaskOptions {
+    fn augment_args(command: Command) -> Command {
+        command.args(task_flags().map(|(task, flag)| {
+            let default = (flag.get)(&TaskSettings::default());
+            let help = format!("For the {task}: {} [default: {default}]", flag.help);
+            Arg::new(flag.name).long(flag.name).value_name(flag.value_name).help(help)
+        }))
+    }
+
+    fn augment_args_for_update(command: Command) -> Command {
+        Self::augment_args(command)
+    }
+}
+
+impl FromArgMatches for TaskOptions {
+    fn from_arg_matches(matches: &ArgMatches) -> Result<Self, clap::Error> {
+        let given = |name| Some((name, matches.get_one::<String>(name)?.clone()));
+        Ok(Self(task_flags().filter_map(|(_, flag)| given(flag.name)).collect()))
+    }
+
+    fn update_from_arg_matches(&mut self, matches: &ArgMatches) -> Result<(), clap::Error> {
+        self.0.extend(Self::from_arg_matches(matches)?.0);
+        Ok(())
+    }
 }
 
 #[derive(Clone, Copy, Default, ValueEnum)]

@@ -10,7 +10,6 @@
 //! [`Task::draw`](neatwork::core::Task::draw). A network's picture has its 1,500 strongest links.
 
 mod chart;
-mod deception;
 mod dot;
 mod figure;
 mod findings;

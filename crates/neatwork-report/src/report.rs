@@ -13,9 +13,7 @@ use neatwork::{
 };
 
 use crate::{
-    Figure, History,
-    deception::deception,
-    findings, network_figure,
+    Figure, History, findings, network_figure,
     plots::{comparison, drawing::drawings, heat_map::heat_map, images::images, progress},
     replay::Player,
 };
@@ -70,12 +68,11 @@ impl Report {
     /// The whole page of a run, with a replay if its task is built in.
     pub fn of_run(history: &History, outcome: &Outcome) -> Result<Self, Error> {
         let task = &outcome.settings.task;
-        let report =
-            Self::new(task.name.map_or("A run".into(), |name| name.to_string())).outcome(outcome);
         let mut report =
-            if task.name.is_some() { report.played_in(&*task.arena()?, outcome) } else { report };
-        if task.name == Some(neatwork::TaskName::Maze) {
-            report = report.exhibits(&deception(&task.maze()?), &Names::default());
+            Self::new(task.name.map_or("A run".into(), |name| name.to_string())).outcome(outcome);
+        if task.name.is_some() {
+            report = report.played_in(&*task.arena()?, outcome);
+            report = report.exhibits(&task.exhibits()?, &Names::default());
         }
         Ok(report.history(history))
     }
@@ -195,7 +192,6 @@ impl Report {
     }
 
     /// The settings of its run, if it is about one.
-    #[doc(hidden)]
     pub fn run_settings(&self) -> Option<&Settings> {
         self.settings.first().filter(|_| self.summaries.is_empty()).map(|(_, settings)| settings)
     }

@@ -15,4 +15,32 @@ pub enum Error {
         /// What is wrong there.
         fault: String,
     },
+    /// Another error, in the named file.
+    #[error("{}: {error}", path.display())]
+    InFile {
+        /// The file.
+        path: std::path::PathBuf,
+        /// What is wrong in it.
+        error: Box<Error>,
+    },
+    /// A built-in task was left out of the build.
+    #[error(
+        "the task {task} is not compiled in; add features = [\"{feature}\"] to the neatwork dependency in Cargo.toml"
+    )]
+    NotCompiled {
+        /// Its name.
+        task: String,
+        /// The Cargo feature that compiles it.
+        feature: &'static str,
+    },
+}
+
+impl Error {
+    pub(crate) fn setting(
+        key: &str,
+        value: impl std::fmt::Display,
+        allowed: impl Into<String>,
+    ) -> Self {
+        neatwork_core::Error::setting(key, value, allowed).into()
+    }
 }

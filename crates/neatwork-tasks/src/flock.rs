@@ -4,7 +4,14 @@ use neatwork_core::{
     Controller, Evaluation, Frame, Point, Role, Seed, Spec, Stage, Step, Tally, Task, scripted,
 };
 
-use crate::{Episodes, Error, geometry::distance, robot};
+use crate::{Baseline, Definition, Episodes, Error, geometry::distance, robot};
+
+pub(crate) const DEFINITION: Definition = Definition {
+    is_open_ended: true,
+    budget: Some(50_000),
+    baselines: &[(Baseline::Reynolds, |task, _| Ok((Box::new(reynolds()), task.arena()?)))],
+    ..Definition::new(|_| Ok(Box::new(Flock::default().arena())))
+};
 
 const STEPS: u64 = 200;
 /// The steps that are left unscored, since birds may start on top of each other.

@@ -3,6 +3,8 @@
 //! Each built-in task gives an [`Arena`], and is compiled only with its Cargo feature: `xor`,
 //! `poles`, `maze`, `vacuum`, `race`, `flock`, `soccer` or `tic-tac-toe`. Everything in
 //! [`neatwork_arena`] is exported here too.
+//!
+//! [`TaskName`] lists the tasks, and [`TaskSettings`] builds one from its name and options.
 
 // The helpers are shared among tasks, so with some tasks off, some helpers go unused.
 #![cfg_attr(
@@ -11,15 +13,20 @@
 )]
 
 mod allen;
+mod baseline;
 mod choice;
+mod definition;
 mod error;
 mod geometry;
 mod joint_goal;
 mod minimax;
+mod registry;
 mod robot;
 mod text;
 
 pub use allen::{Allen, Avoid, Chassis, Explore, Layer, Ranging, Ring, Wander};
+pub use baseline::{Baseline, Contestant};
+pub use definition::{Definition, Flag};
 pub use error::Error;
 pub use geometry::Wall;
 pub use joint_goal::{Duty, Ending, JointGoal};
@@ -58,3 +65,38 @@ pub use vacuum::{Vacuum, Visits};
 mod xor;
 #[cfg(feature = "xor")]
 pub use xor::Xor;
+
+registry::register_tasks! {
+    /// Exclusive or.
+    Xor = "xor", if "xor": xor::DEFINITION;
+    /// One pole on a cart.
+    SinglePole = "single-pole", if "poles": pole::SINGLE;
+    /// Two poles on a cart.
+    DoublePole = "double-pole", if "poles": pole::DOUBLE;
+    /// Two poles, without velocities.
+    DoublePoleHidden = "double-pole-hidden", if "poles": pole::HIDDEN;
+    /// A robot in a deceptive maze.
+    Maze = "maze", if "maze": maze::DEFINITION {
+        /// For the maze: "medium", "hard" or the path of a file.
+        maze: String = "medium".into();
+    };
+    /// A robot that must cover a room.
+    Vacuum = "vacuum", if "vacuum": vacuum::DEFINITION {
+        /// For the vacuum: the cells along each side of the room.
+        grid: usize = 15, from 1, to 100;
+        /// For the vacuum: rectangles in the 600 by 600 room, each as [x1, y1, x2, y2].
+        furniture: Vec<[f32; 4]> = Vec::new();
+    };
+    /// Car racing.
+    Race = "race", if "race": race::DEFINITION {
+        /// For the race: numbers from 1 to 8, or the paths of track or circuit files.
+        tracks: Vec<String> = vec!["1".into()];
+    };
+    /// Birds that share one network.
+    Flock = "flock", if "flock": flock::DEFINITION;
+    /// Three-a-side soccer.
+    Soccer = "soccer", if "soccer": soccer::DEFINITION;
+    /// Tic-tac-toe against perfect play.
+    TicTacToe = "tic-tac-toe", if "tic-tac-toe": tic_tac_toe::DEFINITION;
+    // Later tasks go at the end: formats without names store a task by its place in this list.
+}

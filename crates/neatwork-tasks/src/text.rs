@@ -33,3 +33,14 @@ pub(crate) fn number(word: &str, line: usize) -> Result<f32, Error> {
         .filter(|number: &f32| number.abs() <= MAX_NUMBER)
         .ok_or_else(|| Error::Line { line, fault: fault() })
 }
+
+/// Reads and parses a file, and names it in any error.
+#[cfg(any(feature = "maze", feature = "race"))]
+pub(crate) fn read_file<T>(
+    path: &str,
+    limit: u64,
+    parse: impl FnOnce(&str) -> Result<T, Error>,
+) -> Result<T, Error> {
+    let text = neatwork_core::files::read_text(path.as_ref(), limit)?;
+    parse(&text).map_err(|error| Error::InFile { path: path.into(), error: error.into() })
+}

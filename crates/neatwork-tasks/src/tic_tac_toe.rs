@@ -6,7 +6,15 @@ use neatwork_core::{
     Controller, Evaluation, Frame, Rng, Role, Seed, Setup, Spec, Stage, Step, Tally, Task, scripted,
 };
 
-use crate::{Episodes, Game, choice::best_of, minimax, robot::direction};
+use crate::{Baseline, Definition, Episodes, Game, choice::best_of, minimax, robot::direction};
+
+pub(crate) const DEFINITION: Definition = Definition {
+    budget: Some(200_000),
+    baselines: &[(Baseline::Minimax, |_, _| {
+        Ok((Box::new(minimax_player()), Box::new(TicTacToe::Cells.arena())))
+    })],
+    ..Definition::new(|_| Ok(Box::new(TicTacToe::default().arena())))
+};
 
 const LINES: [u16; 8] = [0o007, 0o070, 0o700, 0o111, 0o222, 0o444, 0o421, 0o124];
 const CENTRE: u16 = 0o020;

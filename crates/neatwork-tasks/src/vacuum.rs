@@ -1,11 +1,46 @@
 //! The vacuum robot of Lisa Meeden's novelty search lab (Swarthmore College, CS81).
 
-use neatwork_core::{
-    Error as SettingError, Evaluation, Frame, Point, Role, Seed, Spec, Stage, Tally,
-};
+use neatwork_core::{Evaluation, Frame, Point, Role, Seed, Spec, Stage, Tally};
 use neatwork_math::{Lanes, Mask};
 
-use crate::{Episodes, Error, LaneState, LaneStep, LaneTask, robot};
+use crate::{
+    Allen, Baseline, Chassis, Definition, Episodes, Error, Flag, LaneState, LaneStep, LaneTask,
+    Ranging, robot,
+};
+
+pub(crate) const DEFINITION: Definition = Definition {
+    budget: Some(200_000),
+    settings: "diversity.metric = 'point_wise'",
+    // Meeden's. The greatest distance is that of her 15 by 15 grid.
+    classic_settings: "
+        run.population = 100
+        [novelty]
+        among = 'archive'
+        max_distance = 4454.77
+        capacity = 100
+        admission = 'fixed'
+        admission_threshold = 0.25",
+    flags: &[Flag {
+        name: "grid",
+        key: "grid",
+        value_name: "N",
+        help: "cells along each side of the room",
+        set: |task, given| {
+            task.grid = given.parse().map_err(|_| grid_error(given))?;
+            Ok(())
+        },
+        get: |task| task.grid.to_string(),
+    }],
+    baselines: &[(Baseline::Allen, |task, seed| {
+        let room = Vacuum::new(task.grid, &task.furniture)?;
+        Ok((Box::new(Allen::complete(Chassis::Direct, seed)), Box::new(room.with_ring())))
+    })],
+    ..Definition::new(|task| Ok(Box::new(Vacuum::new(task.grid, &task.furniture)?.arena())))
+};
+
+fn grid_error(grid: impl std::fmt::Display) -> Error {
+    Error::setting("task.grid", grid, format!("a whole number from 1 to {MAX_GRID}"))
+}
 
 const ROOM: f32 = 600.0;
 const RADIUS: f32 = 15.0;
@@ -48,9 +83,7 @@ impl Vacuum {
     /// x and y of two opposite corners.
     pub fn new(grid: usize, furniture: &[[f32; 4]]) -> Result<Self, Error> {
         if !(1..=MAX_GRID).contains(&grid) {
-            return Err(
-                SettingError::setting("task.grid", grid, format!("from 1 to {MAX_GRID}")).into()
-            );
+            return Err(grid_error(grid));
         }
         let mut vacuum = Self { grid, furniture: Vec::new(), reachable: 0 };
         for &piece @ [x1, y1, x2, y2] in furniture {
@@ -63,9 +96,7 @@ impl Vacuum {
                 let allowed = format!(
                     "up to {MAX_FURNITURE} rectangles within 0 to {ROOM}, at least {RADIUS} from the start in the centre"
                 );
-                return Err(
-                    SettingError::setting("task.furniture", format!("{piece:?}"), allowed).into()
-                );
+                return Err(Error::setting("task.furniture", format!("{piece:?}"), allowed));
             }
         }
         vacuum.reachable = vacuum.count_reachable();
@@ -250,7 +281,7 @@ impl LaneTask for Vacuum {
     }
 }
 
-impl crate::Ranging for Vacuum {
+impl Ranging for Vacuum {
     fn clearance(&self, point: Point, direction: Point) -> f32 {
         self.range(point, direction) / RADIUS
     }

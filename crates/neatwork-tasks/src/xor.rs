@@ -4,7 +4,9 @@ use neatwork_core::{Axis, Controller, Evaluation, Exhibit, HeatMap, Picture, See
 use neatwork_math::{Kernel, Lanes, Simd};
 use neatwork_net::{Names, Network, Wiring};
 
-use crate::{Arena, Entrant, Entrants, Rules, score_one_by_one};
+use crate::{Arena, Definition, Entrant, Entrants, Rules, score_one_by_one};
+
+pub(crate) const DEFINITION: Definition = Definition::new(|_| Ok(Box::new(Xor)));
 
 const CASES: [([f32; 2], f32); 4] =
     [([0.0, 0.0], 0.0), ([0.0, 1.0], 1.0), ([1.0, 0.0], 1.0), ([1.0, 1.0], 0.0)];

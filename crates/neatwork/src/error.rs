@@ -20,7 +20,7 @@ pub enum Error {
     Genome(neatwork_genome::Error),
     /// A task's definition is wrong.
     #[error(transparent)]
-    Task(#[from] neatwork_tasks::Error),
+    Task(neatwork_tasks::Error),
     /// An archive or a grid cannot be set up.
     #[error(transparent)]
     Novelty(#[from] neatwork_novelty::Error),
@@ -117,6 +117,16 @@ impl From<neatwork_genome::Error> for Error {
         match error {
             neatwork_genome::Error::Core(error) => Self::Core(error),
             error => Self::Genome(error),
+        }
+    }
+}
+
+impl From<neatwork_tasks::Error> for Error {
+    fn from(error: neatwork_tasks::Error) -> Self {
+        match error {
+            neatwork_tasks::Error::Core(error) => Self::Core(error),
+            neatwork_tasks::Error::InFile { path, error } => Self::from(*error).in_file(&path),
+            error => Self::Task(error),
         }
     }
 }

@@ -72,7 +72,7 @@ impl ArenaTraits {
         settings.goal.stages = self.stages;
         let goal = &mut settings.goal;
         if goal.max_evaluations.or(goal.max_generations).is_none() {
-            goal.max_evaluations = settings.task.name.and_then(TaskName::budget);
+            goal.max_evaluations = settings.task.name.and_then(|name| name.definition()?.budget);
         }
     }
 }

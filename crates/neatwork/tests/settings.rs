@@ -136,3 +136,24 @@ fn every_documented_value_runs() {
     }
     assert!(tried > 180, "{tried}");
 }
+
+#[test]
+fn a_tasks_options_are_saved_with_that_task_or_when_changed() {
+    let options = |settings: &Settings| -> Vec<String> {
+        settings
+            .entries()
+            .into_iter()
+            .map(|(key, _)| key)
+            .filter(|key| key.starts_with("task."))
+            .collect()
+    };
+    let mut settings = Settings::new(Preset::Default, Some(TaskName::Vacuum));
+    assert_eq!(options(&settings), ["task.name", "task.grid", "task.furniture"]);
+    assert!(!settings.to_toml().contains("tracks"));
+
+    settings.task.maze = "hard".into();
+    assert_eq!(options(&settings), ["task.name", "task.maze", "task.grid", "task.furniture"]);
+    assert_eq!(read(&settings.to_toml()), Ok(settings));
+    assert!(serde_json::from_str::<Settings>(r#"{"task": {"mase": "hard"}}"#).is_err());
+    assert!(read("task.grid = 101").unwrap_err().contains("from 1 to 100"));
+}

@@ -58,9 +58,7 @@ fn command_for(settings: &Settings) -> Option<String> {
         | "run.seed"
         | "run.population"
         | "goal.max_evaluations"
-        | "task.max_steps"
-        | "task.maze"
-        | "task.grid" => {
+        | "task.max_steps" => {
             let value = serde_json::from_str(value).unwrap_or_else(|_| value.clone());
             Some(format!(
                 " --{} {}",
@@ -69,15 +67,20 @@ fn command_for(settings: &Settings) -> Option<String> {
             ))
         }
         "goal.max_generations" => Some(format!(" --generations {value}")),
-        "task.tracks" => {
-            Some(format!(" --track {}", shlex::try_quote(&settings.task.tracks.join(",")).ok()?))
-        }
         "goal.next_stage_at" if settings.goal.next_stage_at == Some(crate::flags::INCREMENT_AT) => {
             Some(" --incremental".into())
         }
         "genome.evolve_body" => Some(" --evolve-body".into()),
         "goal.keep_going" => Some(" --keep-going".into()),
-        _ => None,
+        _ => {
+            let key = key.strip_prefix("task.")?;
+            let flag = task.definition()?.flags.iter().find(|flag| flag.key == key)?;
+            Some(format!(
+                " --{} {}",
+                flag.name,
+                shlex::try_quote(&(flag.get)(&settings.task)).ok()?
+            ))
+        }
     };
     let flags: Option<String> =
         entries.iter().filter(|entry| !preset.contains(entry)).map(flag).collect();

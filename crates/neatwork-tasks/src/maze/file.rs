@@ -3,7 +3,7 @@
 //! The first dialect is the wall count, start, heading, goal and walls. The later one puts a
 //! stop-on-collision flag and a step count first, and a point of interest after the goal.
 
-use super::{Collision, Maze, RADIUS};
+use super::task::{Collision, Maze, RADIUS};
 use crate::{
     Error, Wall,
     text::{lines, number},
@@ -73,6 +73,16 @@ impl Numbers {
 impl Maze {
     /// The largest maze file.
     pub const MAX_FILE_BYTES: u64 = 8 << 20;
+
+    /// The medium maze.
+    pub fn medium() -> Self {
+        Self::parse(include_str!("medium.txt")).expect("the built-in maze is valid")
+    }
+
+    /// The hard maze, in which heading for the goal leads into a dead end.
+    pub fn hard() -> Self {
+        Self::parse(include_str!("hard.txt")).expect("the built-in maze is valid")
+    }
 
     /// Reads a maze file of either dialect.
     pub fn parse(text: &str) -> Result<Self, Error> {

@@ -9,7 +9,36 @@ pub use hidden::HiddenPole;
 use neatwork_core::{Controller, Evaluation, Frame, Seed, Spec, Stage, Tally, scripted};
 use neatwork_math::Lanes;
 
-use crate::{Episodes, LaneStep, LaneTask};
+use crate::{Baseline, Definition, Episodes, LaneStep, LaneTask};
+
+pub(crate) const SINGLE: Definition = Definition {
+    baselines: &[(Baseline::Lqr, |task, _| Ok((Box::new(regulator()), task.arena()?)))],
+    ..Definition::new(|_| Ok(Box::new(single_pole())))
+};
+
+pub(crate) const DOUBLE: Definition = Definition {
+    classic_settings: "genome.bias_input = 0.5",
+    baselines: SINGLE.baselines,
+    ..Definition::new(|_| Ok(Box::new(double_pole())))
+};
+
+pub(crate) const HIDDEN: Definition = Definition {
+    settings: "genome.recurrent = true",
+    // Gaps in the paper are filled from Stanley's C++.
+    classic_settings: "
+        run.population = 1000
+        compatibility.weight = 3.0
+        breeding.threshold = 4.0
+        breeding.survival = 0.4
+        [genome]
+        bias_input = 0.5
+        add_link = 0.3
+        add_node = 0.01
+        weight_step = 1.8
+        toggle_link = 0.1
+        enable_link = 0.05",
+    ..Definition::new(|_| Ok(Box::new(HiddenPole::new())))
+};
 
 /// The actions that a solution must survive.
 const ENDURANCE: u64 = 100_000;

@@ -3,7 +3,7 @@
 
 use neatwork_core::Point;
 
-use super::Track;
+use super::track::Track;
 use crate::{Error, Wall, geometry::distance, text::any_lines};
 
 /// A circuit is scaled so that its mean width is this.

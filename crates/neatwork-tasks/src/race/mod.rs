@@ -3,162 +3,64 @@
 
 mod car;
 mod circuit;
+mod file;
 mod index;
 mod picture;
 mod sensors;
+mod task;
 mod track;
 
-use neatwork_core::{
-    Controller, Evaluation, Exhibit, Frame, Rng, Role, Seed, Setup, Spec, Stage, Tally, scripted,
-};
-use neatwork_math::Lanes;
-use sensors::Sensor;
+use std::path::Path;
+
+pub use task::{Outing, Race, waypoint_driver};
 pub use track::Track;
 
-use crate::{Episodes, Error, LaneState, LaneStep, LaneTask, geometry::distance, robot};
+use crate::{Baseline, Definition, Error, Flag, TaskSettings, text::read_file};
 
-const MAX_REACH: f32 = 200.0;
-const WAYPOINT_RADIUS: f32 = 30.0;
-const SENSOR_NOISE: f32 = 0.03;
-const INPUTS: [&str; 8] =
-    ["speed", "waypoint angle", "front", "front left", "front right", "rear", "left", "right"];
-/// After the car's variables come the steps left, and the inputs but for the speed.
-const STEPS_LEFT: usize = car::VARIABLES;
-const SENSED: usize = STEPS_LEFT + 1;
+pub(crate) const DEFINITION: Definition = Definition {
+    is_open_ended: true,
+    budget: Some(50_000),
+    // A (50 + 50) strategy on a tanh network with one hidden layer.
+    classic_settings: "
+        run.strategy = 'plus'
+        run.population = 100
+        [genome]
+        start = 'layered'
+        start_hidden = 5
+        add_link = 0.0
+        add_node = 0.0
+        hidden_activations = ['tanh']
+        output_activation = 'tanh'
+        readout = 'unit'
+        nudge = 'gaussian'
+        mutate_weights = 1.0
+        weight_step = 0.3
+        redraw_weight = 0.0",
+    flags: &[Flag {
+        name: "track",
+        key: "tracks",
+        value_name: "N[,N...]|FILE",
+        help: "built-in tracks from 1 to 8, or a track or circuit file",
+        set: |task, given| {
+            // A file's own name may have a comma in it.
+            let is_file = Path::new(given).is_file();
+            let names = given.split(|c| c == ',' && !is_file);
+            task.tracks = names.map(|name| name.trim().into()).collect();
+            Ok(())
+        },
+        get: |task| task.tracks.join(","),
+    }],
+    baselines: &[(Baseline::Waypoint, |task, _| Ok((Box::new(waypoint_driver()), task.arena()?)))],
+    paths: |task| task.tracks.iter_mut().filter(|name| name.parse::<usize>().is_err()).collect(),
+    numbers: |task| Ok(tracks(task)?.iter().flat_map(Track::numbers).collect()),
+    ..Definition::new(|task| Ok(Box::new(Race::new(tracks(task)?)?.arena())))
+};
 
-/// A car must lap one or more tracks. Fitness is the laps: the waypoints passed in order, and the
-/// progress towards the next.
-#[derive(Clone, Debug)]
-pub struct Race {
-    tracks: Vec<Track>,
-}
-
-/// One car's trial.
-#[derive(Clone, Debug)]
-pub struct Outing {
-    track: usize,
-    passed: usize,
-    sensors: [Sensor; sensors::COUNT],
-    rng: Rng,
-}
-
-impl Race {
-    /// A race in which a driver's fitness is its mean over these tracks.
-    pub fn new(tracks: Vec<Track>) -> Result<Self, Error> {
-        if tracks.is_empty() {
-            return Err(
-                neatwork_core::Error::setting("task.tracks", "[]", "one track or more").into()
-            );
-        }
-        Ok(Self { tracks })
-    }
-
-    /// The race as an arena, with a stage for each track.
-    pub fn arena(self) -> Episodes {
-        let tracks = self.tracks.len();
-        Episodes::in_lanes(self).variants(tracks).named(&INPUTS, &["drive", "steer"])
-    }
-
-    /// Passes a waypoint if the car is at it, and takes the readings for the next step.
-    #[inline(always)]
-    fn sense<L: Lanes>(&self, state: &mut LaneState<'_, L>, outing: &mut Outing) {
-        let (track, [x, y, _, cos, sin]) =
-            (&self.tracks[outing.track], std::array::from_fn(|index| state[car::POSE + index]));
-        let next = |passed: usize| track.waypoints[passed % track.waypoints.len()];
-        outing.passed += usize::from(distance(next(outing.passed), [x, y]) < WAYPOINT_RADIUS);
-        let [east, north] = [next(outing.passed)[0] - x, next(outing.passed)[1] - y];
-        state[SENSED] =
-            libm::atan2f(north * cos - east * sin, east * cos + north * sin) / std::f32::consts::PI;
-        for (index, reading) in
-            sensors::read(state.zero(), &outing.sensors, &track.in_sight, [x, y], [cos, sin])
-                .into_iter()
-                .enumerate()
-        {
-            state[SENSED + 1 + index] = (reading
-                + f32::from(reading > 0.0) * outing.rng.within(SENSOR_NOISE))
-            .clamp(0.0, 1.0);
-        }
-    }
-}
-
-/// Drives flat out, and steers straight at the next waypoint.
-pub fn waypoint_driver() -> impl Controller {
-    scripted(2, |inputs, outputs| outputs.copy_from_slice(&[1.0, 0.5 - 8.0 * inputs[1]]))
-}
-
-impl LaneTask for Race {
-    const VARIABLES: usize = SENSED + 1 + sensors::COUNT;
-    type Notes = Outing;
-
-    fn spec(&self) -> Spec {
-        let steps = self.tracks.iter().map(|track| track.steps).max().unwrap_or(0);
-        Spec::new(INPUTS.len(), 2, steps).with_body(2 * sensors::COUNT)
-    }
-
-    fn reset(&self, seed: Seed, _: &mut [f32]) -> Outing {
-        Outing { track: 0, passed: 0, sensors: sensors::sensors(&[]), rng: seed.rng() }
-    }
-
-    fn prepare(&self, state: &mut [f32], outing: &mut Outing, setup: Setup<'_>) {
-        (outing.track, outing.sensors) =
-            (setup.variant % self.tracks.len(), sensors::sensors(setup.body));
-        let (track, rng) = (&self.tracks[outing.track], &mut outing.rng);
-        let ([x, y], heading) = (
-            track.start.map(|value| value + rng.within(track::JITTER)),
-            robot::turned(track.heading, rng.within(10.0)),
-        );
-        let [cos, sin] = robot::direction(heading);
-        state[car::POSE..car::VELOCITY].copy_from_slice(&[x, y, heading, cos, sin]);
-        state[STEPS_LEFT] = track.steps as f32;
-        self.sense(&mut LaneState::single(state), outing);
-    }
-
-    #[inline(always)]
-    fn observe<L: Lanes>(&self, state: &[L], inputs: &mut [L]) {
-        let &[_, _, _, cos, sin, vx, vy, ..] = state else { return };
-        inputs[0] = (vx * cos + vy * sin) * (1.0 / 3.0);
-        inputs[1..].copy_from_slice(&state[SENSED..]);
-    }
-
-    #[inline(always)]
-    fn step<L: Lanes>(&self, state: &mut [L], outputs: &[L]) -> LaneStep<L> {
-        car::roll(state, outputs);
-        state[STEPS_LEFT] = state[STEPS_LEFT] - 1.0;
-        LaneStep { reward: outputs[0].splat(0.0), done: state[STEPS_LEFT].within(0.0) }
-    }
-
-    #[inline(always)]
-    fn follow<L: Lanes>(&self, mut state: LaneState<'_, L>, outing: &mut Outing) {
-        car::collide(&mut state, &self.tracks[outing.track].at_hand);
-        self.sense(&mut state, outing);
-    }
-
-    fn score(&self, state: &[f32], outing: &Outing, _: Tally) -> Evaluation {
-        let waypoints = &self.tracks[outing.track].waypoints;
-        let [last, next] = [waypoints.len() - 1, 0]
-            .map(|offset| waypoints[(outing.passed + offset) % waypoints.len()]);
-        let progress = 1.0 - distance([state[0], state[1]], next) / distance(last, next).max(1.0);
-        Evaluation::new((outing.passed as f64 + f64::from(progress)) / waypoints.len() as f64)
-    }
-
-    fn stage(&self, variant: usize) -> Option<Stage> {
-        self.tracks.get(variant).map(picture::stage)
-    }
-
-    fn draw(&self, state: &[f32], outing: &Outing, frame: &mut Frame) {
-        let &[x, y, _, cos, sin, ..] = state else { return };
-        picture::car(
-            &mut frame.canvas,
-            [x, y],
-            [cos, sin],
-            &outing.sensors,
-            &state[SENSED + 1..],
-            Role::Faint,
-        );
-        frame.position = Some([x, y]);
-    }
-
-    fn portray(&self, body: &[f32]) -> Vec<Exhibit> {
-        vec![picture::sensor_layout(body)]
-    }
+fn tracks(task: &TaskSettings) -> Result<Vec<Track>, Error> {
+    let load = |name: &String| match name.parse() {
+        Ok(number) => Track::built_in(number)
+            .ok_or_else(|| Error::setting("task.tracks", name, "from 1 to 8, or a file")),
+        Err(_) => read_file(name, Track::MAX_FILE_BYTES, Track::parse),
+    };
+    task.tracks.iter().map(load).collect()
 }

@@ -3,9 +3,9 @@
 use neatwork_core::{Canvas, Exhibit, Picture, Point, Role, Stage};
 
 use super::{
-    MAX_REACH, Track,
     car::{HALF_LENGTH, HALF_WIDTH},
-    sensors::{Sensor, sensors},
+    sensors::{MAX_REACH, Sensor, sensors},
+    track::Track,
 };
 use crate::geometry::bounding_box;
 

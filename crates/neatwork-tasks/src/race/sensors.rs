@@ -4,12 +4,12 @@ use neatwork_core::Point;
 use neatwork_math::{Lanes, Mask, exp};
 
 use super::{
-    MAX_REACH,
     car::{HALF_LENGTH, HALF_WIDTH},
     index::WallIndex,
 };
 use crate::{geometry::crossing, robot};
 
+pub(super) const MAX_REACH: f32 = 200.0;
 pub(super) const COUNT: usize = 6;
 /// The angle to the left, in degrees, and the reach of each, when its genes are 0.
 const LAYOUT: [(f32, f32); COUNT] =

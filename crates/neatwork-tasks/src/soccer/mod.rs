@@ -9,7 +9,17 @@ use choices::{Action, FEATURES, choices, describe};
 use neatwork_core::{Evaluation, Frame, Point, Rng, Role, Seed, Spec, Stage, Step, Tally, Task};
 use pitch::{Ball, DRIBBLE, GOAL_POST, HALF, KICK, REACH, RUN, forwards, stride};
 
-use crate::{Duty, Ending, Episodes, JointGoal, Wall, choice::best_of, geometry::distance, robot};
+use crate::{
+    Baseline, Definition, Duty, Ending, Episodes, JointGoal, Wall, choice::best_of,
+    geometry::distance, robot,
+};
+
+pub(crate) const DEFINITION: Definition = Definition {
+    is_open_ended: true,
+    budget: Some(50_000),
+    baselines: &[(Baseline::Scripted, |task, _| Ok((Box::new(scripted_holder()), task.arena()?)))],
+    ..Definition::new(|_| Ok(Box::new(Soccer::default().arena())))
+};
 
 const TICKS: u64 = 600;
 /// The chance in each tick that an opponent within reach takes the ball.

@@ -1,23 +1,20 @@
 //! Everything that decides a run's result.
 
-mod baseline;
 mod diversity;
 mod preset;
 mod read;
-mod task;
 mod write;
 
-pub use baseline::{Baseline, Contestant};
 pub use diversity::{DiversitySettings, Reward};
 use neatwork_core::{Key, Section, Seed, settings};
 use neatwork_evolve::{AdaptationSettings, BreedingSettings, GoalSettings, MAX_POPULATION};
 use neatwork_genome::{CompatibilitySettings, GenomeSettings};
 use neatwork_novelty::NoveltySettings;
+pub use neatwork_tasks::{Baseline, Contestant, TaskName, TaskSettings};
 pub use preset::{Ablation, Breeder, Preset};
 pub use read::SettingsFile;
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
-pub use task::{TaskName, TaskSettings};
 
 use crate::Error;
 
@@ -101,7 +98,8 @@ impl Settings {
     /// A word or two for how a run or a trial under these settings ended.
     #[doc(hidden)]
     pub fn verdict(&self, solved: bool) -> &'static str {
-        match (solved, self.goal.target, self.task.name.is_none_or(TaskName::is_open_ended)) {
+        let task = self.task.name.and_then(TaskName::definition);
+        match (solved, self.goal.target, task.is_none_or(|task| task.is_open_ended)) {
             (true, ..) => "solved",
             (false, None, true) => "finished",
             (false, ..) => "not solved",

@@ -1,9 +1,10 @@
 //! The starting points for settings.
 
-use neatwork_genome::{Activation, Normaliser, Nudge, Readout, Start};
-use serde::{Deserialize, Serialize};
+use std::collections::BTreeMap;
 
-use neatwork_novelty::{Admission, Among, Metric};
+use neatwork_genome::{Activation, Normaliser, Readout, Start};
+use serde::{Deserialize, Serialize};
+use serde_json::Value;
 
 use super::{Reward, Settings, TaskName};
 
@@ -84,15 +85,18 @@ impl Settings {
     pub fn rewarding(search: Reward, preset: Preset, task: Option<TaskName>) -> Self {
         let mut settings = Self::of_section_defaults();
         (settings.run.preset, settings.run.search, settings.task.name) = (preset, search, task);
-        settings.genome.recurrent = task.is_some_and(TaskName::needs_memory);
         settings.compatibility.normaliser = Normaliser::OneWhenSmall;
-        if task == Some(TaskName::Vacuum) {
-            settings.diversity.metric = Metric::PointWise;
-        }
         match (preset, search) {
             (Preset::Default, Reward::Objective) => settings.use_adaptation(),
             (Preset::Default, _) => settings.use_exploration(),
-            (Preset::Classic, _) => settings.use_paper(task),
+            // The sections' own defaults are the paper's.
+            (Preset::Classic, _) => settings.run.population = Some(Preset::CLASSIC_POPULATION),
+        }
+        if let Some(task) = task.and_then(TaskName::definition) {
+            settings.overlay(task.settings);
+            if preset == Preset::Classic {
+                settings.overlay(task.classic_settings);
+            }
         }
         if search != Reward::Objective {
             // Where scores move, an old best says nothing about progress.
@@ -122,61 +126,19 @@ impl Settings {
         genome.delayed_links = 0.7;
     }
 
-    /// Gaps in the paper are filled from Stanley's C++.
-    fn use_paper(&mut self, task: Option<TaskName>) {
-        self.run.population = Some(Preset::CLASSIC_POPULATION);
-        if matches!(task, Some(TaskName::DoublePole | TaskName::DoublePoleHidden)) {
-            self.genome.bias_input = 0.5;
+    /// Lays a task's TOML over these settings.
+    fn overlay(&mut self, toml: &str) {
+        if toml.is_empty() {
+            return;
         }
-        if task == Some(TaskName::DoublePoleHidden) {
-            self.run.population = Some(1000);
-            self.compatibility.weight = 3.0;
-            self.breeding.threshold = 4.0;
-            self.breeding.survival = 0.4;
-            self.genome.add_link = 0.3;
-            self.genome.add_node = 0.01;
-            self.genome.weight_step = 1.8;
-            self.genome.toggle_link = 0.1;
-            self.genome.enable_link = 0.05;
+        let sections: BTreeMap<String, BTreeMap<String, Value>> =
+            toml::from_str(toml).expect("a built-in task's settings are TOML");
+        let mut values = self.to_value();
+        for (section, entries) in sections {
+            for (key, value) in entries {
+                values[&section][key] = value;
+            }
         }
-        match task {
-            Some(TaskName::Maze) => self.use_maze_paper(),
-            Some(TaskName::Vacuum) => self.use_vacuum_lab(),
-            Some(TaskName::Race) => self.use_racing_paper(),
-            _ => {}
-        }
-    }
-
-    /// Togelius and Lucas's (2006): a (50 + 50) strategy on a tanh network with one hidden layer.
-    fn use_racing_paper(&mut self) {
-        (self.run.strategy, self.run.population) = (Breeder::Plus, Some(100));
-        let genome = &mut self.genome;
-        (genome.start, genome.start_hidden, genome.add_link, genome.add_node) =
-            (Start::Layered, 5, 0.0, 0.0);
-        (genome.hidden_activations, genome.output_activation) =
-            (vec![Activation::Tanh], Activation::Tanh);
-        (genome.readout, genome.nudge) = (Readout::Unit, Nudge::Gaussian);
-        (genome.mutate_weights, genome.weight_step, genome.redraw_weight) = (1.0, 0.3, 0.0);
-    }
-
-    /// Lehman and Stanley's (2011), but a generation at a time.
-    fn use_maze_paper(&mut self) {
-        self.run.population = Some(250);
-        self.compatibility.weight = 3.0;
-        self.breeding.target_species = Some(16);
-        let genome = &mut self.genome;
-        (genome.recurrent, genome.start_hidden) = (true, 1);
-        (genome.add_link, genome.add_node) = (0.1, 0.005);
-        (genome.weight_step, genome.weight_cap) = (0.8, 3.0);
-        (self.novelty.admission, self.novelty.admission_threshold) = (Admission::Adaptive, 6.0);
-    }
-
-    /// Meeden's. The greatest distance is that of her 15 by 15 grid.
-    fn use_vacuum_lab(&mut self) {
-        self.run.population = Some(100);
-        let novelty = &mut self.novelty;
-        (novelty.among, novelty.max_distance, novelty.capacity) =
-            (Among::Archive, Some(4454.77), 100);
-        (novelty.admission, novelty.admission_threshold) = (Admission::Fixed, 0.25);
+        *self = serde_json::from_value(values).expect("a built-in task's settings are valid");
     }
 }

@@ -41,7 +41,8 @@ impl Settings {
             if let Some(remark) = self.scope_of(section) {
                 writeln!(text, "# {remark}\n")?;
             }
-            for key in *keys {
+            // A section may leave out keys that do not apply, such as other tasks' options.
+            for key in keys.iter().filter(|key| values[section].get(key.name).is_some()) {
                 key.help.iter().try_for_each(|line| writeln!(text, "#{line}"))?;
                 if let Some(range) = describe_range(key) {
                     writeln!(text, "# It must be {range}.")?;

@@ -1,17 +1,19 @@
 //! Where a maze deceives: the true way to its goal against the straight line that fitness measures.
 
-use neatwork::{
-    core::{Axis, Curves, Exhibit, HeatMap, Picture, Point},
-    tasks::Maze,
-};
-use neatwork_baselines::{Cell, Steps, Terrain};
+use neatwork_core::{Axis, Curves, Exhibit, HeatMap, Picture, Point};
+use petgraph::{algo, graphmap::UnGraphMap};
+
+use super::task::Maze;
+
+/// A column and a row of the grid that is laid over the maze.
+type Cell = (i32, i32);
 
 /// The cells along the maze's longer side.
 const CELLS: f32 = 100.0;
 
 /// A map of the detour from each place, and the two distances along the shortest route. There are
 /// none if no route is found.
-pub(crate) fn deception(maze: &Maze) -> Vec<Exhibit> {
+pub(super) fn exhibits(maze: &Maze) -> Vec<Exhibit> {
     let ([low, high], [start, goal]) = (maze.bounds(), maze.ends());
     let size = (high[0] - low[0]).max(high[1] - low[1]) / CELLS;
     let cell_of = |[x, y]: Point| (((x - low[0]) / size) as i32, ((y - low[1]) / size) as i32);
@@ -29,9 +31,24 @@ pub(crate) fn deception(maze: &Maze) -> Vec<Exhibit> {
     let cells = (0..=columns).flat_map(|x| (0..=rows).map(move |y| (x, y)));
     let is_free =
         |&cell: &Cell| maze.has_room(middle(cell)) || [start, goal].map(cell_of).contains(&cell);
-    let terrain = Terrain::new(cells.filter(is_free).map(|cell| (cell, size.into())), Steps::Eight);
-    let Some(route) = terrain.cheapest(cell_of(start), cell_of(goal)) else { return Vec::new() };
-    let true_distance = terrain.costs_from(cell_of(goal));
+    let mut graph = UnGraphMap::<Cell, f64>::new();
+    for cell @ (x, y) in cells.filter(is_free) {
+        graph.add_node(cell);
+        // The four neighbours that come earlier in the grid's order.
+        for (dx, dy) in [(-1, -1), (-1, 0), (-1, 1), (0, -1)] {
+            if graph.contains_node((x + dx, y + dy)) {
+                let length = f64::from(size) * f64::from(dx * dx + dy * dy).sqrt();
+                graph.add_edge(cell, (x + dx, y + dy), length);
+            }
+        }
+    }
+    let is_goal = |cell| cell == cell_of(goal);
+    let Some((length, route)) =
+        algo::astar(&graph, cell_of(start), is_goal, |edge| *edge.2, |_| 0.0)
+    else {
+        return Vec::new();
+    };
+    let true_distance = algo::dijkstra(&graph, cell_of(goal), None, |edge| *edge.2);
 
     let detour = |cell| {
         true_distance.get(&cell).map_or(f32::NAN, |distance| (distance - straight(cell)) as f32)
@@ -47,9 +64,8 @@ pub(crate) fn deception(maze: &Maze) -> Vec<Exhibit> {
 
     let along = |distance: &dyn Fn(Cell) -> f64| {
         route
-            .cells
             .iter()
-            .map(|&cell| [(route.cost - true_distance[&cell]).max(0.0), distance(cell)])
+            .map(|&cell| [(length - true_distance[&cell]).max(0.0), distance(cell)])
             .collect()
     };
     let series = vec![
