@@ -20,6 +20,7 @@ pages! {
     getting_started: "docs/getting-started.md",
     your_own_task: "docs/your-own-task.md",
     searches: "docs/searches.md",
+    tasks: "docs/tasks.md",
     settings: "docs/settings.md",
     interop: "docs/interop.md",
     #[cfg(feature = "mpi")]

@@ -4,6 +4,8 @@ use neatwork_core::{Controller, Evaluation, Exhibit, Point, Seed, Spec, TestResu
 use neatwork_math::Simd;
 use neatwork_net::{Names, Network, Wiring};
 
+use crate::Error;
+
 /// What a caller may vary about any arena.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Rules {
@@ -23,7 +25,7 @@ impl Default for Rules {
 
 /// A network that is waiting to be scored.
 #[derive(Debug)]
-pub struct Entrant<'a> {
+pub struct Candidate<'a> {
     /// What its result is filed under.
     pub index: usize,
     /// The network.
@@ -32,24 +34,40 @@ pub struct Entrant<'a> {
     pub seed: Seed,
 }
 
+impl Candidate<'_> {
+    /// Whether the network has a task's inputs and outputs.
+    #[inline]
+    pub fn fits(&self, spec: &Spec) -> bool {
+        (self.wiring.inputs(), self.wiring.outputs().len()) == (spec.inputs, spec.outputs)
+    }
+}
+
 /// Hands networks to an arena one at a time, and takes their results in any order.
-pub trait Entrants {
+pub trait Candidates {
     /// Another network. After `None`, an arena asks again each time it finishes one.
-    fn next(&mut self) -> Option<Entrant<'_>>;
+    fn next(&mut self) -> Option<Candidate<'_>>;
 
     /// Takes a result.
     fn finish(&mut self, index: usize, evaluation: Evaluation);
 
-    /// Whether a result is still needed. If not, the arena may drop the entrant.
+    /// Whether a result is still needed. If not, the arena may drop the candidate.
     fn wants(&self, _index: usize) -> bool {
         true
     }
 }
 
-/// Somewhere that controllers are scored. Their inputs and outputs must match its [`Spec`].
+/// Somewhere that controllers are scored.
+///
+/// A controller that does not [fit](Controller::fits) its [`Spec`] plays nothing and scores NaN,
+/// which ranks last. [`Arena::check`] gives the reason as an error, and a run calls it at the start.
 pub trait Arena: Send + Sync {
     /// Its shape.
     fn spec(&self) -> Spec;
+
+    /// Refuses networks of these inputs and outputs if it cannot score them.
+    fn check(&self, network: (usize, usize)) -> Result<(), Error> {
+        check_shape(&self.spec(), network)
+    }
 
     /// How many stages a curriculum can take it in.
     fn stages(&self) -> usize {
@@ -60,8 +78,8 @@ pub trait Arena: Send + Sync {
     fn score(&self, controller: &mut dyn Controller, seed: Seed, rules: Rules) -> Evaluation;
 
     /// Scores networks until there are no more, with the results of [`Arena::score`].
-    fn score_all(&self, entrants: &mut dyn Entrants, rules: Rules) {
-        score_one_by_one(self, entrants, rules);
+    fn score_all(&self, candidates: &mut dyn Candidates, rules: Rules) {
+        score_one_by_one(self, candidates, rules);
     }
 
     /// The longer test that decides whether a [promising](neatwork_core::Verdict::Promising)
@@ -91,12 +109,21 @@ pub trait Arena: Send + Sync {
     }
 }
 
-/// Scores each entrant with [`Arena::score`], without lanes.
-pub fn score_one_by_one(arena: &(impl Arena + ?Sized), entrants: &mut dyn Entrants, rules: Rules) {
+pub(crate) fn check_shape(spec: &Spec, network: (usize, usize)) -> Result<(), Error> {
+    let task = (spec.inputs, spec.outputs);
+    if task == network { Ok(()) } else { Err(Error::Shape { task, network }) }
+}
+
+/// Scores each candidate with [`Arena::score`], without lanes.
+pub fn score_one_by_one(
+    arena: &(impl Arena + ?Sized),
+    candidates: &mut dyn Candidates,
+    rules: Rules,
+) {
     let mut network = Network::default();
-    while let Some(Entrant { index, wiring, seed }) = entrants.next() {
+    while let Some(Candidate { index, wiring, seed }) = candidates.next() {
         network.rewire(|own| own.clone_from(wiring));
-        entrants.finish(index, arena.score(&mut network, seed, rules));
+        candidates.finish(index, arena.score(&mut network, seed, rules));
     }
 }
 
@@ -108,11 +135,11 @@ pub fn score_networks<'a>(
 ) -> Vec<Evaluation> {
     struct List<'a, 'b>(&'b mut dyn Iterator<Item = (&'a Network, Seed)>, Vec<Evaluation>);
 
-    impl Entrants for List<'_, '_> {
-        fn next(&mut self) -> Option<Entrant<'_>> {
+    impl Candidates for List<'_, '_> {
+        fn next(&mut self) -> Option<Candidate<'_>> {
             let (network, seed) = self.0.next()?;
             self.1.push(Evaluation::new(f64::NAN));
-            Some(Entrant { index: self.1.len() - 1, wiring: network.wiring(), seed })
+            Some(Candidate { index: self.1.len() - 1, wiring: network.wiring(), seed })
         }
 
         fn finish(&mut self, index: usize, evaluation: Evaluation) {
@@ -143,7 +170,7 @@ impl Trials {
     pub fn of(results: Vec<Evaluation>, passes_test: impl FnOnce() -> bool) -> Self {
         let values: Vec<f64> = results.iter().map(|result| result.fitness).collect();
         let mean = Evaluation::mean(results);
-        // Equal trials report their very value, which a sum and a division may miss.
+        // Equal trials report that exact value, which rounding in the mean could change.
         let fitness = values
             .first()
             .filter(|first| values.iter().all(|x| x == *first))

@@ -7,7 +7,9 @@ use neatwork_math::{Kernel, Lanes, Simd};
 use neatwork_net::{Names, Network, Wiring};
 
 use crate::{
-    Arena, Entrant, Entrants, LaneTask, OneLane, Rules, path,
+    Arena, Candidate, Candidates, Error, LaneTask, OneLane, Rules,
+    arena::check_shape,
+    path,
     player::{Schedule, episode_seed, play_all},
     record,
     rows::{EachRow, RowsInLanes},
@@ -15,9 +17,12 @@ use crate::{
     world::{LaneWorld, ScalarWorld},
 };
 
+/// The most variants that a report draws side by side.
+const MAX_OVERVIEWS: usize = 16;
+
 /// Scores a controller by the mean of one or more episodes of a task.
 pub struct Episodes {
-    game: Box<dyn Playable>,
+    task: Box<dyn Playable>,
     count: usize,
     variants: usize,
     rows: usize,
@@ -40,8 +45,8 @@ impl Episodes {
         })))
     }
 
-    fn of(game: Box<dyn Playable>) -> Self {
-        Self { game, count: 1, variants: 1, rows: 1, names: Names::default(), bounds: Vec::new() }
+    fn of(task: Box<dyn Playable>) -> Self {
+        Self { task, count: 1, variants: 1, rows: 1, names: Names::default(), bounds: Vec::new() }
     }
 
     /// Gives the least and greatest value along each axis of its behaviours, for MAP-Elites.
@@ -65,9 +70,22 @@ impl Episodes {
 
     /// Cuts the task's inputs and outputs into this many equal rows, and asks the controller about
     /// each from a cleared memory. Rows can be agents that share a network, or moves to be scored.
+    ///
+    /// If `rows` does not divide both counts, [`Arena::check`] and so any run refuse the arena.
     #[must_use]
     pub fn rows(self, rows: usize) -> Self {
-        Self { rows: rows.clamp(1, self.game.spec().inputs.max(1)), ..self }
+        Self { rows: rows.max(1), ..self }
+    }
+
+    fn check_rows(&self) -> Result<(), Error> {
+        let (Spec { inputs, outputs, .. }, rows) = (self.task.spec(), self.rows);
+        let is_even = rows == 1 || rows <= inputs && inputs % rows == 0 && outputs % rows == 0;
+        if is_even { Ok(()) } else { Err(Error::Rows { rows, inputs, outputs }) }
+    }
+
+    fn can_play(&self, controller: &dyn Controller) -> bool {
+        let spec = self.spec();
+        self.check_rows().is_ok() && controller.fits(spec.inputs, spec.outputs)
     }
 
     fn each_row<'a>(&self, controller: &'a mut dyn Controller) -> EachRow<'a> {
@@ -78,11 +96,11 @@ impl Episodes {
     fn play(&self, controller: &mut dyn Controller, seed: Seed, rules: Rules) -> Evaluation {
         let episodes = (0..self.count * self.variants_under(rules))
             .map(|index| self.episode(index, seed, rules));
-        Evaluation::mean(episodes.map(|episode| self.game.play(controller, episode)))
+        Evaluation::mean(episodes.map(|episode| self.task.play(controller, episode)))
     }
 
     fn replay(&self, network: &Network, episode: Episode) -> Replay {
-        let mut replay = self.game.record(&mut self.each_row(&mut network.clone()), episode);
+        let mut replay = self.task.record(&mut self.each_row(&mut network.clone()), episode);
         for frame in &mut replay.frames {
             frame.inputs.truncate(network.inputs());
             frame.outputs.truncate(network.outputs());
@@ -111,12 +129,20 @@ impl Episodes {
 
 impl Arena for Episodes {
     fn spec(&self) -> Spec {
-        let mut spec = self.game.spec();
+        let mut spec = self.task.spec();
         (spec.inputs, spec.outputs) = (spec.inputs / self.rows, spec.outputs / self.rows);
         spec
     }
 
+    fn check(&self, network: (usize, usize)) -> Result<(), Error> {
+        self.check_rows()?;
+        check_shape(&self.spec(), network)
+    }
+
     fn score(&self, controller: &mut dyn Controller, seed: Seed, rules: Rules) -> Evaluation {
+        if !self.can_play(controller) {
+            return Evaluation::new(f64::NAN);
+        }
         self.play(&mut self.each_row(controller), seed, rules)
     }
 
@@ -124,28 +150,29 @@ impl Arena for Episodes {
         self.variants
     }
 
-    fn score_all(&self, entrants: &mut dyn Entrants, rules: Rules) {
+    fn score_all(&self, candidates: &mut dyn Candidates, rules: Rules) {
         let mut spec = self.spec();
         spec.max_steps = spec.max_steps.min(rules.max_steps);
-        if rules.simd == Simd::Off || spec.max_steps == 0 {
-            return score_one_by_one(self, entrants, rules);
+        if rules.simd == Simd::Off || spec.max_steps == 0 || self.check_rows().is_err() {
+            return score_one_by_one(self, candidates, rules);
         }
         if self.rows > 1 {
-            while let Some(Entrant { index, wiring, seed }) = entrants.next() {
-                let evaluation = self.play(
-                    &mut RowsInLanes { wiring, simd: rules.simd, outputs: Vec::new() },
-                    seed,
-                    rules,
-                );
-                entrants.finish(index, evaluation);
+            while let Some(candidate @ Candidate { index, wiring, seed }) = candidates.next() {
+                let evaluation = if candidate.fits(&spec) {
+                    let mut rows = RowsInLanes { wiring, simd: rules.simd, outputs: Vec::new() };
+                    self.play(&mut rows, seed, rules)
+                } else {
+                    Evaluation::new(f64::NAN)
+                };
+                candidates.finish(index, evaluation);
             }
             return;
         }
         let alone =
             |wiring: &Wiring, seed| self.score(&mut Network::from(wiring.clone()), seed, rules);
-        self.game.play_all(
+        self.task.play_all(
             Schedule::new(
-                entrants,
+                candidates,
                 (self.count * self.variants_under(rules), self.variants_under(rules)),
                 &alone,
             ),
@@ -155,6 +182,9 @@ impl Arena for Episodes {
     }
 
     fn exhibits(&self, network: &Network, seed: Seed, rules: Rules) -> Vec<Exhibit> {
+        if !self.can_play(network) {
+            return Vec::new();
+        }
         let replay_of = |variant| self.replay(network, self.episode(variant, seed, rules));
         let replay = replay_of(0);
         let steps = replay.frames.last().map_or(0, |frame| frame.step);
@@ -173,7 +203,7 @@ impl Arena for Episodes {
         let is_partial =
             self.variants > 1 || replay.stage.as_ref().is_some_and(|stage| stage.window.is_some());
         let overview = is_partial.then(|| {
-            (0..self.variants.min(16))
+            (0..self.variants.min(MAX_OVERVIEWS))
                 .map(|variant| replay_of(variant).overview())
                 .collect::<Option<Vec<Stage>>>()
         });
@@ -183,11 +213,14 @@ impl Arena for Episodes {
             picture: Picture::Drawings(stages),
         });
         let replay = Exhibit { title: "Replay".into(), caption, picture: Picture::Replay(replay) };
-        [replay].into_iter().chain(overview).chain(self.game.portray(network.body())).collect()
+        [replay].into_iter().chain(overview).chain(self.task.portray(network.body())).collect()
     }
 
     fn path(&self, controller: &mut dyn Controller, seed: Seed, rules: Rules) -> Vec<Point> {
-        self.game.path(&mut self.each_row(controller), self.episode(0, seed, rules))
+        if !self.can_play(controller) {
+            return Vec::new();
+        }
+        self.task.path(&mut self.each_row(controller), self.episode(0, seed, rules))
     }
 
     fn behaviour_bounds(&self) -> Vec<[f32; 2]> {

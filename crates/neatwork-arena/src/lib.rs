@@ -10,6 +10,7 @@
 
 mod arena;
 mod episodes;
+mod error;
 mod lane_task;
 mod player;
 mod replay;
@@ -17,8 +18,9 @@ mod rows;
 mod world;
 
 pub use arena::{
-    Arena, Entrant, Entrants, Rules, Trials, score_networks, score_one_by_one, trials,
+    Arena, Candidate, Candidates, Rules, Trials, score_networks, score_one_by_one, trials,
 };
 pub use episodes::Episodes;
+pub use error::Error;
 pub use lane_task::{LaneState, LaneStep, LaneTask, OneLane};
 pub use replay::{path, record};

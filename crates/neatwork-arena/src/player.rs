@@ -6,40 +6,40 @@ use neatwork_core::{Evaluation, Seed, Setup, Spec};
 use neatwork_math::{Lanes, MAX_WIDTH, lanes_of};
 use neatwork_net::{Pack, Wiring};
 
-use crate::{Entrant, Entrants, world::World};
+use crate::{Candidate, Candidates, world::World};
 
 /// The actions that a batch's last episode takes before it is worth moving out of its lane.
-const PATIENCE: u64 = 16;
+const STEPS_BEFORE_SCALAR: u64 = 16;
 
-/// One episode of one entrant.
+/// One episode of one candidate.
 #[derive(Clone, Copy, Default)]
 struct Job {
-    entrant: usize,
+    candidate: usize,
     episode: usize,
 }
 
-/// Turns entrants into episodes, and episodes' results back into entrants'.
+/// Turns candidates into episodes, and episodes' results back into candidates'.
 pub(crate) struct Schedule<'a> {
-    entrants: &'a mut dyn Entrants,
+    candidates: &'a mut dyn Candidates,
     episodes: usize,
     variants: usize,
     /// Scores a network that cannot be packed.
     alone: &'a dyn Fn(&Wiring, Seed) -> Evaluation,
-    /// The entrant whose episodes are being handed out, with the next of them.
+    /// The candidate whose episodes are being handed out, with the next of them.
     current: Option<(Job, Seed)>,
     wiring: Wiring,
-    /// The results so far of entrants that have more to come.
+    /// The results so far of candidates that have more to come.
     open: VecDeque<(usize, Vec<(usize, Evaluation)>)>,
 }
 
 impl<'a> Schedule<'a> {
     pub fn new(
-        entrants: &'a mut dyn Entrants,
+        candidates: &'a mut dyn Candidates,
         (episodes, variants): (usize, usize),
         alone: &'a dyn Fn(&Wiring, Seed) -> Evaluation,
     ) -> Self {
         Self {
-            entrants,
+            candidates,
             episodes,
             variants,
             alone,
@@ -50,18 +50,18 @@ impl<'a> Schedule<'a> {
     }
 
     /// The next episode and its seed. Its network is then `self.wiring`.
-    fn next(&mut self) -> Option<(Job, Seed)> {
+    fn next(&mut self, spec: &Spec) -> Option<(Job, Seed)> {
         while self.current.is_none() {
-            let Entrant { index, wiring, seed } = self.entrants.next()?;
-            if wiring.only_sums() {
+            let candidate @ Candidate { index, wiring, seed } = self.candidates.next()?;
+            if wiring.only_sums() && candidate.fits(spec) {
                 self.wiring.clone_from(wiring);
-                self.open.extend(
-                    (self.episodes > 1).then(|| (index, Vec::with_capacity(self.episodes))),
-                );
-                self.current = Some((Job { entrant: index, episode: 0 }, seed));
+                if self.episodes > 1 {
+                    self.open.push_back((index, Vec::with_capacity(self.episodes)));
+                }
+                self.current = Some((Job { candidate: index, episode: 0 }, seed));
             } else {
                 let evaluation = (self.alone)(wiring, seed);
-                self.entrants.finish(index, evaluation);
+                self.candidates.finish(index, evaluation);
             }
         }
         let (job, seed) = self.current.take()?;
@@ -71,21 +71,24 @@ impl<'a> Schedule<'a> {
     }
 
     fn finish(&mut self, job: Job, evaluation: Evaluation) {
-        let Some(at) = self.open.iter().position(|(entrant, _)| *entrant == job.entrant) else {
-            return self.entrants.finish(job.entrant, evaluation);
+        let Some(at) = self.open.iter().position(|(candidate, _)| *candidate == job.candidate)
+        else {
+            return self.candidates.finish(job.candidate, evaluation);
         };
         let results = &mut self.open[at].1;
         results.push((job.episode, evaluation));
         if results.len() == self.episodes {
             results.sort_unstable_by_key(|(episode, _)| *episode);
-            self.entrants
-                .finish(job.entrant, Evaluation::mean(results.drain(..).map(|(_, result)| result)));
+            self.candidates.finish(
+                job.candidate,
+                Evaluation::mean(results.drain(..).map(|(_, result)| result)),
+            );
             self.open.remove(at);
         }
     }
 }
 
-/// The first episode has the entrant's own seed, so a caller can choose it.
+/// The first episode has the candidate's own seed, so a caller can choose it.
 pub(crate) fn episode_seed(seed: Seed, episode: usize) -> Seed {
     if episode == 0 { seed } else { seed.derive(episode as u64) }
 }
@@ -105,16 +108,16 @@ pub(crate) fn play_all<L: Lanes>(
     let (mut active, mut loaded, mut clock) = (0u32, 0u32, 0u64);
     loop {
         for lane in lanes_of(!active & ((1 << L::WIDTH) - 1)) {
-            let Some((job, seed)) = schedule.next() else {
-                // The batch is running out, perhaps because it is solved.
-                for lane in
-                    lanes_of(active).filter(|&lane| !schedule.entrants.wants(jobs[lane].entrant))
+            let Some((job, seed)) = schedule.next(&spec) else {
+                // The queue may be empty because the task is solved, so drop unwanted episodes.
+                for lane in lanes_of(active)
+                    .filter(|&lane| !schedule.candidates.wants(jobs[lane].candidate))
                 {
                     active &= !(1 << lane);
                 }
                 break;
             };
-            if loaded >> lane & 1 == 1 && jobs[lane].entrant == job.entrant {
+            if loaded >> lane & 1 == 1 && jobs[lane].candidate == job.candidate {
                 pack.reset(lane);
             } else {
                 pack.load(lane, &schedule.wiring);
@@ -136,8 +139,11 @@ pub(crate) fn play_all<L: Lanes>(
         let mut ended = 0;
         // The last episode of a batch can be very long, and one lane is faster without the others.
         let is_last = active.is_power_of_two();
-        let most =
-            if is_last { spec.max_steps.min(clock - earliest + PATIENCE) } else { spec.max_steps };
+        let most = if is_last {
+            spec.max_steps.min(clock - earliest + STEPS_BEFORE_SCALAR)
+        } else {
+            spec.max_steps
+        };
         while ended == 0 && clock - earliest < most {
             world.observe(active, &mut inputs);
             ended = world.step(active, pack.activate(&inputs));

@@ -2,8 +2,10 @@
 
 use neatwork_core::{Controller, Episode, Frame, Point, Replay, Task, play_watched};
 
-/// The most frames, shapes and numbers in a replay. Beyond any, every other frame is dropped.
-const BUDGET: (usize, usize) = (1600, 60_000);
+/// The most frames in a replay. Beyond this or the next limit, every other frame is dropped.
+const MAX_FRAMES: usize = 1600;
+/// The most shapes in a replay, where four inputs or outputs take as much room as one shape.
+const MAX_SHAPES: usize = 60_000;
 
 /// Plays one episode and records it.
 pub fn record<T, C>(task: &T, controller: &mut C, episode: Episode) -> Replay
@@ -13,7 +15,7 @@ where
 {
     let stage = task.stage(episode.variant);
     let max_steps =
-        episode.max_steps.min(stage.as_ref().map_or(BUDGET.0 as u64 - 1, |stage| stage.steps));
+        episode.max_steps.min(stage.as_ref().map_or(MAX_FRAMES as u64 - 1, |stage| stage.steps));
     let frame = |state: &T::State, step, inputs: &[f32], outputs: &[f32]| {
         let mut frame = Frame::default();
         (frame.step, frame.inputs, frame.outputs) = (step, inputs.into(), outputs.into());
@@ -30,7 +32,7 @@ where
         |state, inputs, outputs| {
             if step % stride == 0 {
                 load += weight(frames.push_mut(frame(state, step, inputs, outputs)));
-                if frames.len() > BUDGET.0 || load > BUDGET.1 && frames.len() > 2 {
+                if frames.len() > MAX_FRAMES || load > MAX_SHAPES && frames.len() > 2 {
                     stride *= 2;
                     frames.retain(|frame| frame.step % stride == 0);
                     load = frames.iter().map(weight).sum();

@@ -9,6 +9,11 @@ pub trait Controller {
     /// The outputs for one row of inputs.
     fn activate(&mut self, inputs: &[f32]) -> &[f32];
 
+    /// Whether it takes this many inputs and gives this many outputs, as far as it knows.
+    fn fits(&self, _inputs: usize, _outputs: usize) -> bool {
+        true
+    }
+
     /// Numbers that were evolved beside it, such as where its sensors point. Missing ones are 0.
     fn body(&self) -> &[f32] {
         &[]
@@ -31,5 +36,9 @@ impl<F: FnMut(&[f32], &mut [f32])> Controller for Scripted<F> {
     fn activate(&mut self, inputs: &[f32]) -> &[f32] {
         (self.policy)(inputs, &mut self.outputs);
         &self.outputs
+    }
+
+    fn fits(&self, _inputs: usize, outputs: usize) -> bool {
+        outputs == self.outputs.len()
     }
 }

@@ -32,7 +32,5 @@ pub use neatwork_picture::{
     Axis, Canvas, Curves, Exhibit, Frame, HeatMap, Image, Picture, Point, Replay, Role, Shape,
     Stage,
 };
-#[doc(hidden)]
-pub use settings::Number;
-pub use settings::{Checked, Key, Section};
+pub use settings::{Checked, Key, Number, Section};
 pub use task::{Episode, Setup, Spec, Step, Tally, Task, play, play_watched};

@@ -17,7 +17,5 @@ mod wide;
 
 pub use functions::{cos, exp, sigmoid, sin, sin_cos_small, tanh};
 pub use lanes::{Lanes, MAX_WIDTH, Mask, lanes_of};
-#[doc(hidden)]
-pub use random::Chance;
-pub use random::{Rng, Seed};
+pub use random::{Chance, Rng, Seed};
 pub use wide::{Kernel, Simd};

@@ -162,4 +162,8 @@ impl Controller for Mlp {
         self.values = values;
         &self.values[0]
     }
+
+    fn fits(&self, inputs: usize, outputs: usize) -> bool {
+        self.shape() == (inputs, outputs)
+    }
 }

@@ -111,6 +111,10 @@ impl Controller for Network {
         self.activate(inputs)
     }
 
+    fn fits(&self, inputs: usize, outputs: usize) -> bool {
+        (self.inputs(), self.outputs()) == (inputs, outputs)
+    }
+
     fn body(&self) -> &[f32] {
         self.wiring.body()
     }

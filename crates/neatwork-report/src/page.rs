@@ -1,9 +1,9 @@
 //! The HTML around the figures. Every string that is not this crate's own is escaped.
 
-use std::collections::BTreeMap;
+use std::{collections::BTreeMap, path::Path};
 
 use maud::{DOCTYPE, Markup, PreEscaped, html};
-use neatwork::{Settings, experiment::Summary};
+use neatwork::{Error, Settings, core::files, experiment::Summary};
 
 use crate::{Report, figure::SVG_STYLE};
 
@@ -11,7 +11,20 @@ use crate::{Report, figure::SVG_STYLE};
 const POLICY: &str =
     "default-src 'none'; style-src 'unsafe-inline'; script-src 'unsafe-inline'; img-src data:";
 
-pub(crate) fn render(report: &Report) -> Markup {
+impl Report {
+    /// The page.
+    #[must_use]
+    pub fn to_html(&self) -> String {
+        render(self).into_string()
+    }
+
+    /// Writes the page, replacing any old one in a single step.
+    pub fn save(&self, path: impl AsRef<Path>) -> Result<(), Error> {
+        Ok(files::write(path.as_ref(), self.to_html().as_bytes())?)
+    }
+}
+
+fn render(report: &Report) -> Markup {
     html! {
         (DOCTYPE)
         html lang="en" {

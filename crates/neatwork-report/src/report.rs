@@ -1,10 +1,8 @@
 //! Gathering the parts of a report.
 
-use std::path::Path;
-
 use neatwork::{
     Checkpoint, Error, Evolution, Outcome, RunFolder, Settings,
-    core::{Exhibit, Picture, Replay, Seed, files},
+    core::{Exhibit, Picture, Replay, Seed},
     experiment::{Comparison, Summary},
     figures::{counted, fitness},
     math::Simd,
@@ -125,7 +123,12 @@ impl Report {
     pub fn played_in(mut self, arena: &dyn Arena, outcome: &Outcome) -> Self {
         let rules = outcome.settings.task.rules(Simd::Auto);
         let mut exhibits = arena.exhibits(&outcome.champion, Seed(0), rules);
-        let runs_downwards = |exhibit: &Exhibit| matches!(&exhibit.picture, Picture::Replay(Replay { stage: Some(stage), .. }) if stage.view[0][1] > stage.view[1][1]);
+        let runs_downwards = |exhibit: &Exhibit| match &exhibit.picture {
+            Picture::Replay(Replay { stage: Some(stage), .. }) => {
+                stage.view[0][1] > stage.view[1][1]
+            }
+            _ => false,
+        };
         if let Some(map) =
             outcome.findings.map.as_ref().filter(|_| exhibits.iter().any(runs_downwards))
         {
@@ -202,16 +205,5 @@ impl Report {
             .iter()
             .flat_map(|player| player.stage.iter().chain(&player.traces))
             .chain(&self.figures)
-    }
-
-    /// The page.
-    #[must_use]
-    pub fn to_html(&self) -> String {
-        crate::page::render(self).into_string()
-    }
-
-    /// Writes the page, replacing any old one in a single step.
-    pub fn save(&self, path: impl AsRef<Path>) -> Result<(), Error> {
-        Ok(files::write(path.as_ref(), self.to_html().as_bytes())?)
     }
 }

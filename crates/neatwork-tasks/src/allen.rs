@@ -114,6 +114,10 @@ impl Controller for Allen {
         self.rates = [0.0; 2];
     }
 
+    fn fits(&self, inputs: usize, outputs: usize) -> bool {
+        (inputs, outputs) == (Ring::default().len(), 2)
+    }
+
     fn activate(&mut self, inputs: &[f32]) -> &[f32] {
         let ring: Ring = std::array::from_fn(|reading| inputs[reading]);
         let add = |[x, y]: Point, [dx, dy]: Point| [x + dx, y + dy];

@@ -15,7 +15,7 @@ pub(crate) const DEFINITION: Definition = Definition {
 
 const STEPS: u64 = 200;
 /// The steps that are left unscored, since birds may start on top of each other.
-const GRACE: u64 = 10;
+const UNSCORED_STEPS: u64 = 10;
 /// How far a bird sees, and the side of the sky that each bird adds.
 const SIGHT: f32 = 15.0;
 const ROOM_EACH: f32 = 12.5;
@@ -23,7 +23,7 @@ const COLLISION: f32 = 2.0;
 const SPEEDS: [f32; 2] = [0.5, 1.5];
 const MAX_ACCELERATION: f32 = 0.15;
 /// This many neighbours are full cohesion.
-const COMPANY: f32 = 10.0;
+const FULL_COHESION: f32 = 10.0;
 const INPUTS: [&str; 8] = [
     "match ahead",
     "match left",
@@ -206,7 +206,7 @@ impl Task for Flock {
             );
             let ([c, d], [e, f]) =
                 (own_frame(sees.offset, each / SIGHT), own_frame(sees.crowding, 16.0));
-            *row = [a, b, c, d, e, f, speed - 1.0, sees.count / COMPANY];
+            *row = [a, b, c, d, e, f, speed - 1.0, sees.count / FULL_COHESION];
         }
     }
 
@@ -235,13 +235,13 @@ impl Task for Flock {
         }
         self.look_around(&mut sky.birds);
         sky.steps += 1;
-        if sky.steps > GRACE {
+        if sky.steps > UNSCORED_STEPS {
             let sum = |term: fn(&Neighbourhood) -> f32| {
                 sky.birds.iter().map(|bird| term(&bird.sees)).sum::<f32>()
             };
             let sums = [
                 distance([0.0; 2], headings),
-                sum(|sees| (sees.count / COMPANY).min(1.0)),
+                sum(|sees| (sees.count / FULL_COHESION).min(1.0)),
                 sum(|sees| sees.collides.into()),
             ];
             sky.totals
@@ -254,7 +254,7 @@ impl Task for Flock {
 
     fn score(&self, sky: &Sky, _: Tally) -> Evaluation {
         let means @ [alignment, cohesion, collisions] =
-            sky.totals.map(|total| total / sky.steps.saturating_sub(GRACE).max(1) as f64);
+            sky.totals.map(|total| total / sky.steps.saturating_sub(UNSCORED_STEPS).max(1) as f64);
         Evaluation::new(alignment + cohesion - 10.0 * collisions)
             .with_behaviour(means.map(|mean| mean as f32))
     }

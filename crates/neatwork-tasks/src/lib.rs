@@ -48,7 +48,7 @@ pub use pole::{Cart, HiddenPole, Poles, double_pole, regulator, single_pole};
 #[cfg(feature = "race")]
 mod race;
 #[cfg(feature = "race")]
-pub use race::{Outing, Race, Track, waypoint_driver};
+pub use race::{Race, RaceNotes, Track, waypoint_driver};
 #[cfg(feature = "soccer")]
 mod soccer;
 #[cfg(feature = "soccer")]

@@ -9,24 +9,48 @@ pub(crate) fn any_lines(text: &str) -> impl Iterator<Item = &str> {
     text.trim_start_matches('\u{feff}').lines().flat_map(|line| line.split('\r'))
 }
 
-/// The number and the words of each line that has any before a `#`.
-pub(crate) fn lines(text: &str) -> impl Iterator<Item = (usize, Vec<&str>)> {
+/// Whether a word is what a spreadsheet saves for a formula that failed, such as `#DIV/0!`, `#N/A`
+/// or the German `#WERT!`. It looks like a comment, but stands for a missing number.
+pub(crate) fn is_formula_error(word: &str) -> bool {
+    let Some(name) = word.trim_matches('"').strip_prefix('#') else { return false };
+    let is_capitals = name.contains(char::is_uppercase) && !name.contains(char::is_lowercase);
+    is_capitals && (name.ends_with(['!', '?']) || name.contains('/') || name == "NV")
+}
+
+pub(crate) fn formula_error(word: &str, line: usize) -> Error {
+    let fault = format!(
+        "{word} is a spreadsheet's error, not a number; mend its formula, or put a space after # if it is a comment"
+    );
+    Error::Line { line, fault }
+}
+
+/// The words of a line before any comment.
+fn words(text: &str) -> Vec<&str> {
     let is_gap = |c: char| c.is_whitespace() || ",;".contains(c);
-    let lines = (1..).zip(any_lines(text)).map(move |(line, text)| {
-        (
-            line,
-            text.split('#')
-                .next()
-                .unwrap_or_default()
-                .split(is_gap)
-                .filter(|word| !word.is_empty())
-                .collect::<Vec<_>>(),
-        )
-    });
-    lines.filter(|(_, words)| !words.is_empty())
+    let mut words = Vec::new();
+    for word in text.split(is_gap).filter(|word| !word.is_empty()) {
+        match word.split_once('#') {
+            Some((before, _)) if !is_formula_error(word) => {
+                if !before.is_empty() {
+                    words.push(before);
+                }
+                break;
+            }
+            _ => words.push(word),
+        }
+    }
+    words
+}
+
+/// The number and the words of each line that has any.
+pub(crate) fn lines(text: &str) -> impl Iterator<Item = (usize, Vec<&str>)> {
+    (1..).zip(any_lines(text).map(words)).filter(|(_, words)| !words.is_empty())
 }
 
 pub(crate) fn number(word: &str, line: usize) -> Result<f32, Error> {
+    if is_formula_error(word) {
+        return Err(formula_error(word, line));
+    }
     let fault = || format!("{word:?} is not a number within ±{MAX_NUMBER}; start a comment with #");
     word.parse()
         .ok()

@@ -202,9 +202,9 @@ impl Task for TicTacToe {
                 ]
             };
             if round.board.mover >> cell & 1 == 1 {
-                [45.0, 135.0].into_iter().for_each(|angle| {
-                    frame.canvas.line(Role::Agent, [at(angle), at(angle + 180.0)])
-                });
+                for angle in [45.0, 135.0] {
+                    frame.canvas.line(Role::Agent, [at(angle), at(angle + 180.0)]);
+                }
             } else if round.board.other >> cell & 1 == 1 {
                 frame.canvas.line(Role::Accent, (0..=24u8).map(|step| at(15.0 * f32::from(step))));
             }

@@ -4,10 +4,11 @@ use neatwork_core::{Axis, Controller, Evaluation, Exhibit, HeatMap, Picture, See
 use neatwork_math::{Kernel, Lanes, Simd};
 use neatwork_net::{Names, Network, Wiring};
 
-use crate::{Arena, Definition, Entrant, Entrants, Rules, score_one_by_one};
+use crate::{Arena, Candidate, Candidates, Definition, Rules, score_one_by_one};
 
 pub(crate) const DEFINITION: Definition = Definition::new(|_| Ok(Box::new(Xor)));
 
+const SPEC: Spec = Spec::new(2, 1, 1).deterministic();
 const CASES: [([f32; 2], f32); 4] =
     [([0.0, 0.0], 0.0), ([0.0, 1.0], 1.0), ([1.0, 0.0], 1.0), ([1.0, 1.0], 0.0)];
 
@@ -34,25 +35,31 @@ fn judge(outputs: [f32; 4]) -> Evaluation {
 
 impl Arena for Xor {
     fn spec(&self) -> Spec {
-        Spec::new(2, 1, 1).deterministic()
+        SPEC
     }
 
     fn score(&self, controller: &mut dyn Controller, _: Seed, _: Rules) -> Evaluation {
+        if !controller.fits(SPEC.inputs, SPEC.outputs) {
+            return Evaluation::new(f64::NAN);
+        }
         judge(CASES.map(|(inputs, _)| {
             controller.reset();
             controller.activate(&inputs)[0]
         }))
     }
 
-    fn score_all(&self, entrants: &mut dyn Entrants, rules: Rules) {
+    fn score_all(&self, candidates: &mut dyn Candidates, rules: Rules) {
         match rules.simd {
-            Simd::Off => score_one_by_one(self, entrants, rules),
-            simd => simd.run(CasesInLanes(entrants)),
+            Simd::Off => score_one_by_one(self, candidates, rules),
+            simd => simd.run(CasesInLanes(candidates)),
         }
     }
 
     fn exhibits(&self, network: &Network, _: Seed, _: Rules) -> Vec<Exhibit> {
         const CELLS: u8 = 49;
+        if !network.fits(SPEC.inputs, SPEC.outputs) {
+            return Vec::new();
+        }
         // The view runs from −0.1 to 1.1, so that the four cases are clear of its edge.
         let value = |cell: u8| 1.2 * (f32::from(cell) + 0.5) / f32::from(CELLS) - 0.1;
         let mut network = network.clone();
@@ -84,7 +91,7 @@ impl Arena for Xor {
     }
 }
 
-struct CasesInLanes<'a>(&'a mut dyn Entrants);
+struct CasesInLanes<'a>(&'a mut dyn Candidates);
 
 impl Kernel for CasesInLanes<'_> {
     type Output = ();
@@ -100,7 +107,11 @@ impl Kernel for CasesInLanes<'_> {
                 .for_each(|(lane, (case, _))| *lane = case[column]);
         }
         let mut memory = Wiring::default().memory(zero);
-        while let Some(Entrant { index, wiring, .. }) = self.0.next() {
+        while let Some(candidate @ Candidate { index, wiring, .. }) = self.0.next() {
+            if !candidate.fits(&SPEC) {
+                self.0.finish(index, Evaluation::new(f64::NAN));
+                continue;
+            }
             memory.refit(wiring, zero);
             let outputs = wiring.activate(&mut memory, &inputs)[0].lanes();
             self.0.finish(index, judge(std::array::from_fn(|case| outputs[case])));

@@ -115,3 +115,47 @@ fn trials_give_the_mean_and_sample_deviation() {
     let summary = Trials::of([2.0, 4.0, 6.0].map(Evaluation::new).into(), || true);
     assert_eq!((summary.fitness, summary.sd, summary.solved), (4.0, 2.0, false));
 }
+
+/// What one network scores by each path.
+fn every_path(arena: &dyn Arena, network: &Network) -> Vec<Evaluation> {
+    let mut results = vec![arena.score(&mut network.clone(), Seed(0), Rules::default())];
+    for simd in [Simd::Auto, Simd::Off] {
+        let rules = Rules { simd, ..Rules::default() };
+        results.extend(score_networks(arena, [(network, Seed(0))], rules));
+    }
+    results
+}
+
+#[test]
+fn a_network_of_another_shape_is_refused_and_plays_nothing() {
+    let mut rng = Seed(1).rng();
+    for &name in TaskName::ALL {
+        let arena = TaskSettings { name: Some(name), ..TaskSettings::default() }.arena().unwrap();
+        let task @ (inputs, outputs) = (arena.spec().inputs, arena.spec().outputs);
+        assert_eq!(arena.check(task), Ok(()));
+        for shape in [(inputs + 1, outputs), (inputs - 1, outputs), (inputs, outputs + 1)] {
+            let expected = neatwork_arena::Error::Shape { task, network: shape };
+            assert_eq!(arena.check(shape), Err(expected));
+            let mut network = random_network(Spec::new(shape.0, shape.1, 1), &mut rng);
+            for result in every_path(&*arena, &network) {
+                assert!(result.fitness.is_nan() && result.steps == 0, "{name}: {result:?}");
+            }
+            assert_eq!(arena.test(&network, Simd::Auto).episodes, 0);
+            assert!(arena.path(&mut network, Seed(0), Rules::default()).is_empty());
+            assert!(arena.exhibits(&network, Seed(0), Rules::default()).is_empty());
+        }
+    }
+}
+
+#[test]
+fn rows_that_do_not_divide_the_task_are_refused() {
+    assert_eq!(Episodes::new(Drift).rows(2).check((1, 1)), Ok(()));
+    // The maze has 10 inputs and 2 outputs.
+    for rows in [3, 5, 20] {
+        let arena = Maze::medium().arena().rows(rows);
+        let error = arena.check((arena.spec().inputs, arena.spec().outputs)).unwrap_err();
+        assert_eq!(error, neatwork_arena::Error::Rows { rows, inputs: 10, outputs: 2 });
+        let network = random_network(Spec::new(arena.spec().inputs, 1, 1), &mut Seed(1).rng());
+        assert!(every_path(&arena, &network).iter().all(|result| result.fitness.is_nan()));
+    }
+}

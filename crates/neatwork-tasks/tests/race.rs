@@ -169,3 +169,35 @@ fn public_circuits_have_room_at_every_waypoint() {
         }));
     }
 }
+
+#[test]
+fn a_spreadsheets_error_is_not_taken_for_a_comment() {
+    let with_line = |text: &str, index: usize, line: &str| {
+        let mut lines: Vec<_> = text.lines().collect();
+        lines.insert(index, line);
+        lines.join("\n")
+    };
+    let ring = circuit(1.0);
+    for word in ["#DIV/0!", "#N/A", "#NAME?", "#REF!", "#WERT!", "#NV", "#¡VALOR!"] {
+        let errors = [
+            Track::parse(&with_line(&ring, 1, &format!("{word},{word},4.0,6.0"))).err(),
+            Track::parse(&with_line(&ring, 9, &format!("{word},1.0,4.0,6.0"))).err(),
+            Track::parse(&with_line(FIELD, 2, &format!("wall 900 900 950 900 {word} {word}")))
+                .err(),
+            Track::parse(&with_line(FIELD, 2, &format!("{word} 900 900"))).err(),
+            Maze::parse(&format!("0\n10 10\n0\n50 50\n{word} 0 90 0")).err(),
+        ];
+        for (error, line) in errors.into_iter().zip([2, 10, 3, 3, 5]) {
+            let error = error.unwrap().to_string();
+            assert!(
+                error.starts_with(&format!("line {line}: {word} is a spreadsheet's")),
+                "{error}"
+            );
+        }
+    }
+    let numbers = |text: &str| Track::parse(text).unwrap().numbers();
+    for comment in ["#1.0,2.0,4.0,6.0", "# WAS #N/A!", "#careful!", "#####", "#TODO"] {
+        assert_eq!(numbers(&with_line(&ring, 9, comment)), numbers(&ring));
+        assert_eq!(numbers(&with_line(FIELD, 2, comment)), numbers(FIELD));
+    }
+}

@@ -21,6 +21,9 @@ pub enum Error {
     /// A task's definition is wrong.
     #[error(transparent)]
     Task(neatwork_tasks::Error),
+    /// An arena is set up wrongly.
+    #[error(transparent)]
+    Arena(neatwork_arena::Error),
     /// An archive or a grid cannot be set up.
     #[error(transparent)]
     Novelty(#[from] neatwork_novelty::Error),
@@ -90,8 +93,7 @@ impl Error {
         arena: &dyn neatwork_arena::Arena,
         network: (usize, usize),
     ) -> Result<(), Self> {
-        let task = (arena.spec().inputs, arena.spec().outputs);
-        if task == network { Ok(()) } else { Err(Self::Shape { task, network }) }
+        Ok(arena.check(network)?)
     }
 
     pub(crate) fn setting(key: &str, value: impl fmt::Display, allowed: impl Into<String>) -> Self {
@@ -117,6 +119,15 @@ impl From<neatwork_genome::Error> for Error {
         match error {
             neatwork_genome::Error::Core(error) => Self::Core(error),
             error => Self::Genome(error),
+        }
+    }
+}
+
+impl From<neatwork_arena::Error> for Error {
+    fn from(error: neatwork_arena::Error) -> Self {
+        match error {
+            neatwork_arena::Error::Shape { task, network } => Self::Shape { task, network },
+            error => Self::Arena(error),
         }
     }
 }

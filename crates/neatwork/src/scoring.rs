@@ -1,6 +1,6 @@
 //! Evaluators that turn genomes into networks, for closures and for arenas.
 
-use neatwork_arena::{Arena, Entrant, Entrants, Rules};
+use neatwork_arena::{Arena, Candidate, Candidates, Rules};
 use neatwork_core::{Evaluation, Seed};
 use neatwork_evolve::{Apart, Batch, Desk, Dispatcher, Evaluator, Failure, IntoEvaluation};
 use neatwork_genome::Genome;
@@ -141,11 +141,11 @@ struct Queue<'a, 'b> {
     wiring: &'a mut Wiring,
 }
 
-impl Entrants for Queue<'_, '_> {
-    fn next(&mut self) -> Option<Entrant<'_>> {
+impl Candidates for Queue<'_, '_> {
+    fn next(&mut self) -> Option<Candidate<'_>> {
         let index = self.desk.claim()?;
         self.batch.genomes()[index].wire(self.wiring);
-        Some(Entrant { index, wiring: self.wiring, seed: self.batch.seed(index) })
+        Some(Candidate { index, wiring: self.wiring, seed: self.batch.seed(index) })
     }
 
     fn finish(&mut self, index: usize, evaluation: Evaluation) {

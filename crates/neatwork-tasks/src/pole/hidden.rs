@@ -1,23 +1,28 @@
 //! Two poles without velocities, with Gruau, Whitley and Pyeatt's damping fitness and tests.
 
 use neatwork_core::{
-    Controller, Evaluation, Exhibit, Frame, Seed, Spec, Stage, Tally, TestResult, play,
+    Axis, Controller, Evaluation, Exhibit, Frame, HeatMap, Picture, Seed, Spec, Stage, Tally,
+    TestResult, play,
 };
 use neatwork_math::{Lanes, Simd};
 use neatwork_net::{Names, Network};
 
-use super::{Cart, ENDURANCE, INPUT_SCALE, START, VARIABLES, picture};
+use super::{
+    cart::Cart,
+    picture,
+    state::{ENDURANCE, INPUT_SCALE, START, VARIABLES},
+};
 use crate::{
-    Arena, Entrants, Episodes, LaneState, LaneStep, LaneTask, OneLane, Rules, score_networks,
+    Arena, Candidates, Episodes, LaneState, LaneStep, LaneTask, OneLane, Rules, score_networks,
 };
 
-pub(super) const EPISODE: u64 = 1000;
+const EPISODE: u64 = 1000;
 /// The last actions, over which wobbling is punished.
 const WINDOW: usize = 100;
 /// Room for them, and for the action that failed.
 const RING: usize = 128;
 const STARTS: u64 = 625;
-pub(super) const STARTS_TO_PASS: usize = 200;
+const STARTS_TO_PASS: usize = 200;
 
 /// Two poles, of which a controller sees only the angles and the cart's position.
 ///
@@ -33,7 +38,7 @@ impl HiddenPole {
     pub fn new() -> Self {
         let damping = Episodes::in_lanes(Damping)
             .named(&[VARIABLES[0], VARIABLES[2], VARIABLES[4]], &["push"]);
-        Self { damping, starts: Episodes::in_lanes(Blind::Grid) }
+        Self { damping, starts: Episodes::in_lanes(LongTest::Grid) }
     }
 
     /// Start number `index` of the 625: x, ẋ, θ₁ and θ̇₁, of which the last varies fastest.
@@ -71,21 +76,26 @@ impl Arena for HiddenPole {
         self.damping.score(controller, seed, rules)
     }
 
-    fn score_all(&self, entrants: &mut dyn Entrants, rules: Rules) {
-        self.damping.score_all(entrants, rules);
+    fn score_all(&self, candidates: &mut dyn Candidates, rules: Rules) {
+        self.damping.score_all(candidates, rules);
     }
 
     fn test(&self, network: &Network, simd: Simd) -> TestResult {
+        if self.check((network.inputs(), network.outputs())).is_err() {
+            return TestResult { passed: false, episodes: 0 };
+        }
         if self.generalization(network, simd) < STARTS_TO_PASS {
             return TestResult { passed: false, episodes: STARTS };
         }
-        let endurance = play(&OneLane(Blind::Endurance), &mut network.clone(), Seed(0));
+        let endurance = play(&OneLane(LongTest::Endurance), &mut network.clone(), Seed(0));
         TestResult { passed: endurance.is_solved(), episodes: STARTS + 1 }
     }
 
     fn exhibits(&self, network: &Network, seed: Seed, rules: Rules) -> Vec<Exhibit> {
         let mut exhibits = self.damping.exhibits(network, seed, rules);
-        exhibits.push(picture::starts(&self.survival(network, rules.simd)));
+        if self.check((network.inputs(), network.outputs())).is_ok() {
+            exhibits.push(starts_exhibit(&self.survival(network, rules.simd)));
+        }
         exhibits
     }
 
@@ -95,12 +105,12 @@ impl Arena for HiddenPole {
 }
 
 /// The two tests. In the grid, an episode's seed is the number of its start.
-enum Blind {
+enum LongTest {
     Endurance,
     Grid,
 }
 
-impl LaneTask for Blind {
+impl LaneTask for LongTest {
     const VARIABLES: usize = 6;
     type Notes = ();
 
@@ -194,5 +204,43 @@ impl LaneTask for Damping {
 
     fn draw(&self, state: &[f32], _: &Wobble, frame: &mut Frame) {
         picture::draw(state, frame);
+    }
+}
+
+/// The 625 starts as five by five blocks of the cart's, each five by five of the pole's.
+fn starts_exhibit(survival: &[u64]) -> Exhibit {
+    let cell = |column: usize, row: usize| {
+        survival[125 * (column / 5) + 25 * (row / 5) + 5 * (column % 5) + row % 5] as f32
+    };
+    // An empty line parts the blocks.
+    let spaced = || (0..29).map(|line| (line % 6 < 5).then_some(line - line / 6));
+    let rows = spaced().map(|row| {
+        spaced()
+            .map(|column| column.zip(row).map_or(f32::NAN, |(column, row)| cell(column, row)))
+            .collect()
+    });
+    let axis = |label: &str, variable: usize, stride: u64| {
+        let tick = |block: u64| {
+            (
+                (6.0 * block as f32 + 2.5) / 29.0,
+                format!("{:.1}", HiddenPole::start(block * stride)[variable]),
+            )
+        };
+        Axis { label: label.into(), ticks: (0..5).map(tick).collect() }
+    };
+    let axes = [axis("cart's position (m)", 0, 125), axis("cart's speed (m/s)", 1, 25)];
+    let passed = survival.iter().filter(|&&steps| steps == EPISODE).count();
+    Exhibit {
+        title: "The 625 starts".into(),
+        caption: format!(
+            "It lasts all {EPISODE} steps from {passed} of them, and needs {STARTS_TO_PASS}. \
+             Within a block, the long pole's angle rises to the right and its spin upwards."
+        ),
+        picture: Picture::HeatMap(HeatMap {
+            rows: rows.collect(),
+            axes,
+            measure: "steps survived".into(),
+            range: [0.0, EPISODE as f32],
+        }),
     }
 }

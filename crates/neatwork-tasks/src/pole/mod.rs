@@ -3,11 +3,13 @@
 mod cart;
 mod hidden;
 mod picture;
+mod state;
 
 pub use cart::Cart;
 pub use hidden::HiddenPole;
 use neatwork_core::{Controller, Evaluation, Frame, Seed, Spec, Stage, Tally, scripted};
 use neatwork_math::Lanes;
+use state::{ENDURANCE, INPUT_SCALE, START, VARIABLES};
 
 use crate::{Baseline, Definition, Episodes, LaneStep, LaneTask};
 
@@ -39,16 +41,6 @@ pub(crate) const HIDDEN: Definition = Definition {
         enable_link = 0.05",
     ..Definition::new(|_| Ok(Box::new(HiddenPole::new())))
 };
-
-/// The actions that a solution must survive.
-const ENDURANCE: u64 = 100_000;
-/// The names of the state's variables.
-const VARIABLES: [&str; 6] =
-    ["x", "x speed", "long angle", "long spin", "short angle", "short spin"];
-/// What each variable is multiplied by to make an input.
-const INPUT_SCALE: [f32; 6] = [1.0 / 4.8, 0.5, 1.0 / 0.52, 0.5, 1.0 / 0.52, 0.5];
-/// The long pole leans by 0.07 rad.
-const START: [f32; 6] = [0.0, 0.0, 0.07, 0.0, 0.0, 0.0];
 
 /// One pole, with velocities. Fitness is the actions survived, and 100,000 solves it.
 pub fn single_pole() -> Episodes {

@@ -4,7 +4,11 @@
 use neatwork_core::Point;
 
 use super::track::Track;
-use crate::{Error, Wall, geometry::distance, text::any_lines};
+use crate::{
+    Error, Wall,
+    geometry::distance,
+    text::{any_lines, formula_error, is_formula_error},
+};
 
 /// A circuit is scaled so that its mean width is this.
 const WIDTH: f32 = 60.0;
@@ -46,14 +50,19 @@ fn read(text: &str) -> Result<Vec<Station>, Error> {
     for (text, line) in any_lines(text).zip(1..) {
         // Where commas do not separate fields, they mark decimals.
         let text =
-            if text.contains([';', '\t', '|']) { text.replace(',', ".") } else { text.into() }
-                .to_lowercase();
+            if text.contains([';', '\t', '|']) { text.replace(',', ".") } else { text.into() };
         let mut fields: Vec<_> =
             text.split([',', ';', '\t', '|', ' ', '"']).filter(|field| !field.is_empty()).collect();
-        if let Some((order, _)) = header
-            .filter(|&(_, count)| count == fields.len() && !text.trim_start().starts_with('#'))
-        {
-            fields = order.map(|column| fields[column]).into();
+        let is_comment = text.trim_start().starts_with('#') && !is_formula_error(fields[0]);
+        if !is_comment {
+            if let Some((order, count)) = header
+                && count == fields.len()
+            {
+                fields = order.map(|column| fields[column]).into();
+            }
+            if let Some(field) = fields.iter().find(|field| is_formula_error(field)) {
+                return Err(formula_error(field, line));
+            }
         }
         let numbers: Option<Vec<f64>> =
             fields.iter().map(|field| field.parse().ok().filter(|x: &f64| x.abs() < 1e9)).collect();
@@ -67,7 +76,7 @@ fn read(text: &str) -> Result<Vec<Station>, Error> {
             {
                 header = columns(&fields).or(header)
             }
-            None if text.trim_start().starts_with('#') => {}
+            None if is_comment => {}
             _ => {
                 let fault = "expected x, y, and the widths to the right and left, as four numbers; or a file that starts \"neatwork-track 1\"";
                 return Err(Error::Line { line, fault: fault.into() });
@@ -97,7 +106,7 @@ fn read(text: &str) -> Result<Vec<Station>, Error> {
 fn columns(fields: &[&str]) -> Option<([usize; 4], usize)> {
     let names: Vec<_> = fields
         .iter()
-        .map(|name| name.trim_start_matches('#'))
+        .map(|name| name.trim_start_matches('#').to_lowercase())
         .filter(|name| !name.is_empty())
         .collect();
     let find = |matches: fn(&str) -> bool| names.iter().position(|name| matches(name));

@@ -7,7 +7,7 @@ use super::{
 use crate::{
     Error, Wall,
     geometry::distance,
-    text::{lines, number},
+    text::{formula_error, is_formula_error, lines, number},
 };
 
 impl Track {
@@ -47,6 +47,9 @@ impl Track {
     ) -> Result<Self, Error> {
         let (mut walls, mut waypoints, mut start, mut steps) = (Vec::new(), Vec::new(), None, 700);
         for (line, words) in rows {
+            if is_formula_error(words[0]) {
+                return Err(formula_error(words[0], line));
+            }
             let numbers =
                 words[1..].iter().map(|word| number(word, line)).collect::<Result<Vec<_>, _>>()?;
             let fault = |fault: &str| Err(Error::Line { line, fault: fault.into() });

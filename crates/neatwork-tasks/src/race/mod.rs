@@ -12,7 +12,7 @@ mod track;
 
 use std::path::Path;
 
-pub use task::{Outing, Race, waypoint_driver};
+pub use task::{Race, RaceNotes, waypoint_driver};
 pub use track::Track;
 
 use crate::{Baseline, Definition, Error, Flag, TaskSettings, text::read_file};

@@ -26,9 +26,9 @@ pub struct Race {
     tracks: Vec<Track>,
 }
 
-/// One car's trial.
+/// What one car's episode keeps besides its variables.
 #[derive(Clone, Debug)]
-pub struct Outing {
+pub struct RaceNotes {
     track: usize,
     passed: usize,
     sensors: [Sensor; sensors::COUNT],
@@ -52,21 +52,21 @@ impl Race {
 
     /// Passes a waypoint if the car is at it, and takes the readings for the next step.
     #[inline(always)]
-    fn sense<L: Lanes>(&self, state: &mut LaneState<'_, L>, outing: &mut Outing) {
+    fn sense<L: Lanes>(&self, state: &mut LaneState<'_, L>, notes: &mut RaceNotes) {
         let (track, [x, y, _, cos, sin]) =
-            (&self.tracks[outing.track], std::array::from_fn(|index| state[car::POSE + index]));
+            (&self.tracks[notes.track], std::array::from_fn(|index| state[car::POSE + index]));
         let next = |passed: usize| track.waypoints[passed % track.waypoints.len()];
-        outing.passed += usize::from(distance(next(outing.passed), [x, y]) < WAYPOINT_RADIUS);
-        let [east, north] = [next(outing.passed)[0] - x, next(outing.passed)[1] - y];
+        notes.passed += usize::from(distance(next(notes.passed), [x, y]) < WAYPOINT_RADIUS);
+        let [east, north] = [next(notes.passed)[0] - x, next(notes.passed)[1] - y];
         state[SENSED] =
             libm::atan2f(north * cos - east * sin, east * cos + north * sin) / std::f32::consts::PI;
         for (index, reading) in
-            sensors::read(state.zero(), &outing.sensors, &track.in_sight, [x, y], [cos, sin])
+            sensors::read(state.zero(), &notes.sensors, &track.in_sight, [x, y], [cos, sin])
                 .into_iter()
                 .enumerate()
         {
             state[SENSED + 1 + index] = (reading
-                + f32::from(reading > 0.0) * outing.rng.within(SENSOR_NOISE))
+                + f32::from(reading > 0.0) * notes.rng.within(SENSOR_NOISE))
             .clamp(0.0, 1.0);
         }
     }
@@ -79,21 +79,21 @@ pub fn waypoint_driver() -> impl Controller {
 
 impl LaneTask for Race {
     const VARIABLES: usize = SENSED + 1 + sensors::COUNT;
-    type Notes = Outing;
+    type Notes = RaceNotes;
 
     fn spec(&self) -> Spec {
         let steps = self.tracks.iter().map(|track| track.steps).max().unwrap_or(0);
         Spec::new(INPUTS.len(), 2, steps).with_body(2 * sensors::COUNT)
     }
 
-    fn reset(&self, seed: Seed, _: &mut [f32]) -> Outing {
-        Outing { track: 0, passed: 0, sensors: sensors::sensors(&[]), rng: seed.rng() }
+    fn reset(&self, seed: Seed, _: &mut [f32]) -> RaceNotes {
+        RaceNotes { track: 0, passed: 0, sensors: sensors::sensors(&[]), rng: seed.rng() }
     }
 
-    fn prepare(&self, state: &mut [f32], outing: &mut Outing, setup: Setup<'_>) {
-        (outing.track, outing.sensors) =
+    fn prepare(&self, state: &mut [f32], notes: &mut RaceNotes, setup: Setup<'_>) {
+        (notes.track, notes.sensors) =
             (setup.variant % self.tracks.len(), sensors::sensors(setup.body));
-        let (track, rng) = (&self.tracks[outing.track], &mut outing.rng);
+        let (track, rng) = (&self.tracks[notes.track], &mut notes.rng);
         let ([x, y], heading) = (
             track.start.map(|value| value + rng.within(track::JITTER)),
             robot::turned(track.heading, rng.within(10.0)),
@@ -101,7 +101,7 @@ impl LaneTask for Race {
         let [cos, sin] = robot::direction(heading);
         state[car::POSE..car::VELOCITY].copy_from_slice(&[x, y, heading, cos, sin]);
         state[STEPS_LEFT] = track.steps as f32;
-        self.sense(&mut LaneState::single(state), outing);
+        self.sense(&mut LaneState::single(state), notes);
     }
 
     #[inline(always)]
@@ -119,30 +119,30 @@ impl LaneTask for Race {
     }
 
     #[inline(always)]
-    fn follow<L: Lanes>(&self, mut state: LaneState<'_, L>, outing: &mut Outing) {
-        car::collide(&mut state, &self.tracks[outing.track].at_hand);
-        self.sense(&mut state, outing);
+    fn follow<L: Lanes>(&self, mut state: LaneState<'_, L>, notes: &mut RaceNotes) {
+        car::collide(&mut state, &self.tracks[notes.track].at_hand);
+        self.sense(&mut state, notes);
     }
 
-    fn score(&self, state: &[f32], outing: &Outing, _: Tally) -> Evaluation {
-        let waypoints = &self.tracks[outing.track].waypoints;
+    fn score(&self, state: &[f32], notes: &RaceNotes, _: Tally) -> Evaluation {
+        let waypoints = &self.tracks[notes.track].waypoints;
         let [last, next] = [waypoints.len() - 1, 0]
-            .map(|offset| waypoints[(outing.passed + offset) % waypoints.len()]);
+            .map(|offset| waypoints[(notes.passed + offset) % waypoints.len()]);
         let progress = 1.0 - distance([state[0], state[1]], next) / distance(last, next).max(1.0);
-        Evaluation::new((outing.passed as f64 + f64::from(progress)) / waypoints.len() as f64)
+        Evaluation::new((notes.passed as f64 + f64::from(progress)) / waypoints.len() as f64)
     }
 
     fn stage(&self, variant: usize) -> Option<Stage> {
         self.tracks.get(variant).map(picture::stage)
     }
 
-    fn draw(&self, state: &[f32], outing: &Outing, frame: &mut Frame) {
+    fn draw(&self, state: &[f32], notes: &RaceNotes, frame: &mut Frame) {
         let &[x, y, _, cos, sin, ..] = state else { return };
         picture::car(
             &mut frame.canvas,
             [x, y],
             [cos, sin],
-            &outing.sensors,
+            &notes.sensors,
             &state[SENSED + 1..],
             Role::Faint,
         );

@@ -27,9 +27,9 @@ const TACKLE: f64 = 0.25;
 /// The ticks for which a player who kicked or lost the ball cannot take it.
 const RECOVERY: u8 = 4;
 /// The most that a kick goes astray, in degrees.
-const WAYWARD: f32 = 4.0;
+const MAX_KICK_ERROR: f32 = 4.0;
 /// The ticks that a call takes to be heard.
-const CALL: u32 = 2;
+const CALL_DELAY: u32 = 2;
 /// The two members of a pass.
 const PASSER: usize = 0;
 const RECEIVER: usize = 1;
@@ -87,7 +87,7 @@ impl Match {
             return;
         }
         let (length, [cos, sin]) =
-            (distance(from, target).max(1e-6), robot::direction(self.rng.within(WAYWARD)));
+            (distance(from, target).max(1e-6), robot::direction(self.rng.within(MAX_KICK_ERROR)));
         // A pass is weighted so that it is slowing as it arrives.
         let speed = if action == Action::Shoot { KICK } else { (1.2 + length / 12.0).min(KICK) };
         let [dx, dy] = [0, 1].map(|axis| (target[axis] - from[axis]) * speed / length);
@@ -169,12 +169,14 @@ impl Match {
             .sum::<f32>()
             <= 0.0;
         match self.holder {
-            Some(holder) if holder == *receiver => goal.learn(RECEIVER, Ending::Achieved, |_| CALL),
+            Some(holder) if holder == *receiver => {
+                goal.learn(RECEIVER, Ending::Achieved, |_| CALL_DELAY)
+            }
             Some(holder) if holder / 3 == *receiver / 3 => {
-                goal.learn(PASSER, Ending::Irrelevant, |_| CALL)
+                goal.learn(PASSER, Ending::Irrelevant, |_| CALL_DELAY)
             }
             _ if self.holder.is_some() || has_gone_by => {
-                goal.learn(PASSER, Ending::Unachievable, |_| CALL)
+                goal.learn(PASSER, Ending::Unachievable, |_| CALL_DELAY)
             }
             _ => {}
         }
@@ -249,9 +251,9 @@ impl Task for Soccer {
         let mut stage = Stage::new([-x - 3.0, -y - 1.0], [x + 3.0, y + 1.0]);
         stage.scenery.line(Role::Faint, [[0.0, -y], [0.0, y]]);
         stage.scenery.line(Role::Solid, [[-x, -y], [x, -y], [x, y], [-x, y], [-x, -y]]);
-        [-x, x].into_iter().for_each(|end| {
-            stage.scenery.rectangle(Role::Goal, [end, -GOAL_POST], [1.05 * end, GOAL_POST])
-        });
+        for end in [-x, x] {
+            stage.scenery.rectangle(Role::Goal, [end, -GOAL_POST], [1.05 * end, GOAL_POST]);
+        }
         Some(stage)
     }
 
