@@ -33,7 +33,7 @@ pub use gene::{Innovation, LinkGene, NodeGene, NodeId};
 pub use genome::{Genes, Genome, Readout};
 pub use neatwork_net::{Activation, Aggregation, Timing};
 pub use pool::GenePool;
-pub use settings::{GenomeSettings, Nudge, Start};
+pub use settings::{Gains, GenomeSettings, Nudge, Start};
 
 /// The most link genes that a genome may have.
 pub const MAX_LINKS: usize = 10_000_000;

@@ -95,8 +95,15 @@ impl Genome {
         let settings = pool.settings();
         let delayed = settings.recurrent && rng.chance(settings.delayed_links);
         let timing = if delayed { Timing::Delayed } else { Timing::Direct };
-        let weight = rng.within(settings.new_weight.min(settings.weight_cap) as f32);
-        let ends = self.has_room(pool, 0, 1).then(|| self.free_ends(timing, rng))??;
+        let weight = settings.draw_weight(rng);
+        if !self.has_room(pool, 0, 1) {
+            return None;
+        }
+        let ends = if settings.is_synchronous() {
+            self.free_synchronous_ends(rng)?
+        } else {
+            self.free_ends(timing, rng)?
+        };
         Some(Extension::Link(self.new_link(pool, ends, weight)))
     }
 
@@ -114,7 +121,8 @@ impl Genome {
         let id = pool.splitter(old.ends(), self);
         let node = pool.hidden_node(id, rng);
         let into = self.new_link(pool, Ends { to: id, ..old.ends() }, 1.0);
-        let out_of = self.new_link(pool, Ends::direct(id, old.to), old.weight);
+        let timing = pool.settings().timing_between_nodes();
+        let out_of = self.new_link(pool, Ends { from: id, to: old.to, timing }, old.weight);
         Some(Extension::Split(index, node, [into, out_of]))
     }
 
@@ -156,7 +164,12 @@ impl Genome {
     /// Gives one hidden node an activation from the settings' choices.
     pub fn change_activation(&mut self, pool: &GenePool, rng: &mut Rng) {
         if let Some(index) = self.pick_hidden(rng) {
-            self.edit(|genes| genes.nodes[index] = pool.hidden_node(genes.nodes[index].id, rng));
+            let id = self.nodes()[index].id;
+            let node = match &pool.settings().changed_activations[..] {
+                [] => pool.hidden_node(id, rng),
+                choices => pool.node(id, choices[rng.index(choices.len())]),
+            };
+            self.edit(|genes| genes.nodes[index] = node);
         }
     }
 
@@ -198,6 +211,25 @@ impl Genome {
                 (Timing::Direct, Some(index)) => self.is_hidden(from) && !self.feeds(target, index),
             };
             (!exists() && allowed()).then_some(ends)
+        })
+    }
+
+    /// The same where a link is delayed just if it reads a node. As in neat-python, every source
+    /// is equally likely, and no link joins two outputs.
+    fn free_synchronous_ends(&self, rng: &mut Rng) -> Option<Ends> {
+        let (structure, first_node) = (&self.structure, self.inputs() + 1);
+        (0..LINK_TRIES).find_map(|_| {
+            let target = rng.index(structure.nodes.len());
+            let source = rng.index(first_node + structure.nodes.len());
+            let to = structure.nodes[target].id;
+            let ends = match source.checked_sub(first_node) {
+                Some(node) => Ends { from: structure.nodes[node].id, to, timing: Timing::Delayed },
+                None => Ends::direct(NodeId(source as u64), to),
+            };
+            let exists =
+                structure.links_into(target).iter().any(|link| structure.ends(link) == ends);
+            let allowed = source < first_node || self.is_hidden(ends.from) || self.is_hidden(to);
+            (!exists && allowed).then_some(ends)
         })
     }
 

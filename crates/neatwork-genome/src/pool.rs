@@ -7,8 +7,9 @@ use neatwork_net::{Activation, Aggregation, Timing};
 use serde::{Deserialize, Serialize};
 
 use crate::{
-    CompatibilitySettings, Error, Genome, GenomeSettings, Innovation, NodeGene, NodeId, Start,
+    CompatibilitySettings, Error, Genome, GenomeSettings, Innovation, NodeGene, NodeId,
     gene::{Ends, ID_LIMIT},
+    start::Layout,
     structure::check_shape,
 };
 
@@ -130,13 +131,8 @@ impl GenePool {
     }
 
     fn founder_links(&self, settings: &GenomeSettings) -> usize {
-        let (hidden, outputs) = (settings.start_hidden, self.outputs);
-        let sources = match settings.start {
-            Start::Unconnected => return 0,
-            Start::Lean => self.inputs + 1 + usize::from(settings.starts_with_loops()),
-            Start::Full | Start::Layered | Start::Random => self.inputs + 1,
-        };
-        sources.saturating_mul(hidden + outputs).saturating_add(hidden.saturating_mul(outputs))
+        Layout { inputs: self.inputs, outputs: self.outputs, hidden: settings.start_hidden }
+            .most_links(settings)
     }
 
     fn check_start(&self, settings: &GenomeSettings) -> Result<(), Error> {
@@ -211,8 +207,10 @@ impl GenePool {
     }
 
     pub(crate) fn node(&self, id: NodeId, activation: Activation) -> NodeGene {
-        let gain =
-            if activation == Activation::Sigmoid { self.settings.sigmoid_gain as f32 } else { 1.0 };
+        let gain = match activation {
+            Activation::Sigmoid => self.settings.sigmoid_gain as f32,
+            other => self.settings.gains.of(other),
+        };
         NodeGene { id, activation, gain, aggregation: Aggregation::Sum }
     }
 

@@ -1,7 +1,7 @@
 //! How genomes start, mutate and cross.
 
-use neatwork_core::settings;
-use neatwork_net::Activation;
+use neatwork_core::{Rng, settings};
+use neatwork_net::{Activation, Timing};
 use serde::{Deserialize, Serialize};
 
 use crate::{MAX_LINKS, Readout};
@@ -21,6 +21,33 @@ pub enum Start {
     Random,
     /// No links at all.
     Unconnected,
+    /// One input, drawn for each genome, feeds every output, as in Whiteson's FS-NEAT.
+    OneInput,
+    /// The same, but it also feeds every hidden node.
+    OneInputToAll,
+}
+
+/// What nodes multiply their sums by.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Gains {
+    /// 1.
+    Unit,
+    /// What neat-python builds into its functions.
+    NeatPython,
+}
+
+impl Gains {
+    /// The gain of a node with this activation.
+    pub fn of(self, activation: Activation) -> f32 {
+        use Activation::{Gauss, HeldSin, Sigmoid, Sin, Softplus, Tanh};
+        match (self, activation) {
+            (Self::NeatPython, Sigmoid | Sin | HeldSin | Softplus) => 5.0,
+            (Self::NeatPython, Tanh) => 2.5,
+            (Self::NeatPython, Gauss) => 5f32.sqrt(),
+            _ => 1.0,
+        }
+    }
 }
 
 /// The distribution of a weight's mutation.
@@ -38,9 +65,20 @@ settings! {
     pub struct GenomeSettings in "genome" {
         /// Whether networks may have delayed links, and so a memory.
         recurrent: bool = false;
+        /// Whether a recurrent network's nodes all step at once, as in neat-python. Starts and
+        /// mutations then delay just the links between nodes, and a dense start has self-loops.
+        synchronous: bool = false;
         /// The first generation's links: "full" (every input and a bias to every node),
-        /// "lean" (half have no biases; self-loops if recurrent), "layered", "random" or "unconnected".
+        /// "lean" (half have no biases; self-loops if recurrent), "layered", "random", "unconnected",
+        /// "one_input" (a random one to every output) or "one_input_to_all" (to every node).
         start: Start = Start::Full;
+        /// The share of those links that each genome keeps, at random. Biases all stay.
+        start_share: f64 = 1.0, from 0, to 1;
+        /// If set, every node of the first generation has a bias, uniform within plus or minus
+        /// this of `start_bias_mean`. Otherwise biases start as other links do.
+        start_bias: Option<f64> = None, from 0, to 1e6;
+        /// The middle of that range.
+        start_bias_mean: f64 = 0.0, from -1e6, to 1e6;
         /// Hidden nodes in the first generation; with a "random" start, the most.
         start_hidden: usize = 0, from 0, to 100_000;
         /// The activations that hidden nodes draw from: "identity", "sigmoid", "tanh", "relu", "sin",
@@ -48,16 +86,25 @@ settings! {
         hidden_activations: Vec<Activation> = vec![Activation::Sigmoid];
         /// The activation of output nodes.
         output_activation: Activation = Activation::Sigmoid;
+        /// Whether every node of the first generation, outputs too, draws from `hidden_activations`.
+        /// Otherwise its hidden nodes take the first of them.
+        draw_activations: bool = false;
         /// "unit" maps tanh outputs to between 0 and 1; "plain" leaves outputs as they are.
         readout: Readout = Readout::Plain;
         /// The constant that bias links carry.
         bias_input: f64 = 1.0, from 0, to 1;
-        /// The gain of sigmoid nodes. Other nodes have a gain of 1.
+        /// The gain of sigmoid nodes.
         sigmoid_gain: f64 = 4.9, from 0.001, to 1000;
+        /// The gains of other nodes: "unit", or "neat_python" for its steeper tanh, sin, gauss and softplus.
+        gains: Gains = Gains::Unit;
         /// The chance that a child draws one hidden node's activation anew.
         change_activation: f64 = 0.0, from 0, to 1;
-        /// New weights are uniform within plus or minus this.
+        /// What it draws from. If this is empty, `hidden_activations`.
+        changed_activations: Vec<Activation> = Vec::new();
+        /// New weights are uniform within plus or minus this of `new_weight_mean`.
         new_weight: f64 = 1.0, from 0, to 1e6;
+        /// The middle of that range.
+        new_weight_mean: f64 = 0.0, from -1e6, to 1e6;
         /// Mutation keeps weights within plus or minus this.
         weight_cap: f64 = 8.0, from 0.001, to 1e6;
         /// The chance that a child's weights are mutated.
@@ -73,7 +120,7 @@ settings! {
         /// The chance that a child gains a link. The default search grows links and nodes at the
         /// odds of this to `add_node`.
         add_link: f64 = 0.05, from 0, to 1;
-        /// The share of new links that are delayed, in a recurrent run.
+        /// The share of new links that are delayed, in a recurrent run that is not synchronous.
         delayed_links: f64 = 0.2, from 0, to 1;
         /// The chance that a child gains a node, by splitting a link.
         add_node: f64 = 0.03, from 0, to 1;
@@ -102,6 +149,30 @@ settings! {
 
 impl GenomeSettings {
     pub(crate) fn starts_with_loops(&self) -> bool {
-        self.start == Start::Lean && self.recurrent && self.delayed_links > 0.0
+        self.is_synchronous()
+            || self.start == Start::Lean && self.recurrent && self.delayed_links > 0.0
+    }
+
+    #[inline]
+    pub(crate) fn is_synchronous(&self) -> bool {
+        self.recurrent && self.synchronous
+    }
+
+    /// The timing of a link from one node to the next.
+    #[inline]
+    pub(crate) fn timing_between_nodes(&self) -> Timing {
+        if self.is_synchronous() { Timing::Delayed } else { Timing::Direct }
+    }
+
+    /// The weight of a new link.
+    #[inline]
+    pub(crate) fn draw_weight(&self, rng: &mut Rng) -> f32 {
+        self.draw_around(self.new_weight_mean, self.new_weight, rng)
+    }
+
+    #[inline]
+    pub(crate) fn draw_around(&self, mean: f64, spread: f64, rng: &mut Rng) -> f32 {
+        let cap = self.weight_cap as f32;
+        (mean as f32 + rng.within(cap.min(spread as f32))).clamp(-cap, cap)
     }
 }

@@ -2,7 +2,7 @@
 
 use neatwork_core::Rng;
 
-use crate::{GenePool, Genes, Genome, NodeId, Start, Timing, gene::Ends};
+use crate::{GenePool, Genes, Genome, GenomeSettings, NodeId, Start, Timing, gene::Ends};
 
 pub(crate) fn founder(pool: &mut GenePool, rng: &mut Rng) -> Genome {
     let (earlier, ancestors) = (pool.count_founder(), pool.ancestors());
@@ -14,67 +14,168 @@ pub(crate) fn founder(pool: &mut GenePool, rng: &mut Rng) -> Genome {
         }
         return genome;
     }
-    let mut genome = match (&pool.template, pool.settings().start) {
-        (_, Start::Random) => {
-            let most = pool.settings().start_hidden;
-            wired(pool, most.min(1 + rng.index(most)), |_| rng.chance(0.5))
+    let mut genome = pool.template.clone().unwrap_or_else(|| draw_structure(pool, earlier, rng));
+    if pool.template.is_none() && founders_are_alike(pool.settings()) {
+        pool.template = Some(genome.clone());
+    }
+    let settings = pool.settings();
+    genome.weights.fill_with(|| settings.draw_weight(rng));
+    if let Some(spread) = settings.start_bias {
+        for index in 0..genome.weights.len() {
+            if genome.link(index).from == genome.bias() {
+                genome.weights[index] = settings.draw_around(settings.start_bias_mean, spread, rng);
+            }
         }
-        (_, Start::Lean) => {
-            // Without biases a network of odd functions is symmetric, as many control tasks are,
-            // and has far less to learn. Other tasks cannot do without them.
-            let bias = NodeId(pool.shape().0 as u64);
-            wired(pool, pool.settings().start_hidden, |ends| ends.from != bias || earlier % 2 == 1)
-        }
-        (Some(template), _) => template.clone(),
-        (None, _) => {
-            let template = wired(pool, pool.settings().start_hidden, |_| true);
-            pool.template.insert(template).clone()
-        }
-    };
-    let bound = pool.settings().new_weight.min(pool.settings().weight_cap) as f32;
-    genome.weights.fill_with(|| rng.within(bound));
+    }
     genome.fit_body(pool);
     genome
 }
 
-/// A genome with those links of a fully connected one that `keeps` picks, all of weight 0.
-fn wired(pool: &mut GenePool, hidden: usize, keeps: impl FnMut(&Ends) -> bool) -> Genome {
-    let (inputs, outputs) = pool.shape();
-    let settings = pool.settings();
-    let ids = |start: usize, count: usize| (start as u64..(start + count) as u64).map(NodeId);
-    let sources = ids(0, inputs + 1);
-    let (output_ids, hidden_ids) = (ids(inputs + 1, outputs), ids(inputs + 1 + outputs, hidden));
+/// Whether they differ only in their weights.
+fn founders_are_alike(settings: &GenomeSettings) -> bool {
+    matches!(settings.start, Start::Full | Start::Layered | Start::Unconnected)
+        && settings.start_share == 1.0
+        && !settings.draw_activations
+}
 
-    let hidden_nodes = hidden_ids.clone().map(|id| pool.node(id, settings.hidden_activations[0]));
-    let output_nodes = output_ids.clone().map(|id| pool.node(id, settings.output_activation));
-    let nodes = hidden_nodes.chain(output_nodes).collect();
-    let mut genes = Genes {
+/// The nodes and links of the founder that has `earlier` before it, with weights of 0.
+fn draw_structure(pool: &mut GenePool, earlier: usize, rng: &mut Rng) -> Genome {
+    let ((inputs, outputs), settings) = (pool.shape(), pool.settings());
+    let hidden = match settings.start {
+        Start::Random => settings.start_hidden.min(1 + rng.index(settings.start_hidden)),
+        _ => settings.start_hidden,
+    };
+    let layout = Layout { inputs, outputs, hidden };
+    let links = layout.draw_links(settings, earlier, rng);
+
+    let hidden_nodes = layout.hidden().map(|id| (id, settings.hidden_activations[0]));
+    let output_nodes = layout.outputs().map(|id| (id, settings.output_activation));
+    let nodes = hidden_nodes.chain(output_nodes).map(|(id, activation)| {
+        if settings.draw_activations {
+            pool.hidden_node(id, rng)
+        } else {
+            pool.node(id, activation)
+        }
+    });
+    let genes = Genes {
         inputs,
         outputs,
         bias_input: settings.bias_input as f32,
         readout: settings.readout,
-        nodes,
-        links: Vec::new(),
+        nodes: nodes.collect(),
+        links: links.into_iter().map(|ends| ends.gene(pool.innovation(ends, &[]), 0.0)).collect(),
         body: Vec::new(),
         body_is_free: false,
     };
-    if settings.start != Start::Unconnected {
-        let direct = if settings.start == Start::Layered && hidden > 0 {
-            ids(inputs, 1)
-        } else {
-            sources.clone()
-        };
-        let into_outputs = output_ids.flat_map(|to| {
-            direct.clone().chain(hidden_ids.clone()).map(move |from| Ends::direct(from, to))
-        });
-        let into_hidden = hidden_ids
-            .clone()
-            .flat_map(|to| sources.clone().map(move |from| Ends::direct(from, to)));
-        let looped =
-            ids(inputs + 1, if settings.starts_with_loops() { outputs + hidden } else { 0 });
-        let loops = looped.map(|id| Ends { from: id, to: id, timing: Timing::Delayed });
-        let kept = into_outputs.chain(into_hidden).chain(loops).filter(keeps);
-        genes.links.extend(kept.map(|ends| ends.gene(pool.innovation(ends, &[]), 0.0)));
-    }
     genes.try_into().expect("the pool checked the starting shape")
+}
+
+/// How many nodes of each kind a founder has.
+pub(crate) struct Layout {
+    pub inputs: usize,
+    pub outputs: usize,
+    pub hidden: usize,
+}
+
+impl Layout {
+    /// No founder has more link genes than this.
+    pub fn most_links(&self, settings: &GenomeSettings) -> usize {
+        let nodes = self.hidden + self.outputs;
+        let biases = if settings.start_bias.is_some() { nodes } else { 0 };
+        match settings.start {
+            Start::Unconnected => biases,
+            Start::OneInput => biases + self.outputs,
+            Start::OneInputToAll => biases + nodes,
+            Start::Full | Start::Lean | Start::Layered | Start::Random => {
+                let sources = self.inputs + 1 + usize::from(settings.starts_with_loops());
+                let between_nodes = self.hidden.saturating_mul(self.outputs);
+                sources.saturating_mul(nodes).saturating_add(between_nodes)
+            }
+        }
+    }
+
+    fn bias(&self) -> NodeId {
+        NodeId(self.inputs as u64)
+    }
+
+    fn outputs(&self) -> impl Iterator<Item = NodeId> + use<> {
+        ids(self.inputs + 1, self.outputs)
+    }
+
+    fn hidden(&self) -> impl Iterator<Item = NodeId> + use<> {
+        ids(self.inputs + 1 + self.outputs, self.hidden)
+    }
+
+    fn nodes(&self) -> impl Iterator<Item = NodeId> + use<> {
+        self.outputs().chain(self.hidden())
+    }
+
+    fn draw_links(&self, settings: &GenomeSettings, earlier: usize, rng: &mut Rng) -> Vec<Ends> {
+        let bias = self.bias();
+        let mut links = match settings.start {
+            Start::Unconnected => Vec::new(),
+            Start::OneInput => fan_out(NodeId(rng.index(self.inputs) as u64), self.outputs()),
+            Start::OneInputToAll => fan_out(NodeId(rng.index(self.inputs) as u64), self.nodes()),
+            Start::Full | Start::Lean | Start::Layered | Start::Random => self.all_links(settings),
+        };
+        if settings.start == Start::Random {
+            links.retain(|_| rng.chance(0.5));
+        }
+        // Without biases a network of odd functions is symmetric, as many control tasks are, and
+        // has far less to learn. Other tasks cannot do without them.
+        if settings.start == Start::Lean && earlier.is_multiple_of(2) {
+            links.retain(|ends| ends.from != bias);
+        }
+        if settings.start_share < 1.0 {
+            keep_share(&mut links, settings.start_share, bias, rng);
+        }
+        if settings.start_bias.is_some() {
+            links.retain(|ends| ends.from != bias);
+            links.extend(fan_out(bias, self.nodes()));
+        }
+        links
+    }
+
+    fn all_links(&self, settings: &GenomeSettings) -> Vec<Ends> {
+        let inputs_and_bias = || ids(0, self.inputs + 1);
+        let is_layered = settings.start == Start::Layered && self.hidden > 0;
+        let timing = settings.timing_between_nodes();
+        let mut links = Vec::new();
+        for to in self.outputs() {
+            let sources = inputs_and_bias().filter(|&from| !is_layered || from == self.bias());
+            links.extend(sources.map(|from| Ends::direct(from, to)));
+            links.extend(self.hidden().map(|from| Ends { from, to, timing }));
+        }
+        for to in self.hidden() {
+            links.extend(inputs_and_bias().map(|from| Ends::direct(from, to)));
+        }
+        if settings.starts_with_loops() {
+            links.extend(self.nodes().map(|id| Ends { from: id, to: id, timing: Timing::Delayed }));
+        }
+        links
+    }
+}
+
+fn ids(first: usize, count: usize) -> impl Iterator<Item = NodeId> {
+    (first as u64..(first + count) as u64).map(NodeId)
+}
+
+fn fan_out(from: NodeId, targets: impl Iterator<Item = NodeId>) -> Vec<Ends> {
+    targets.map(|to| Ends::direct(from, to)).collect()
+}
+
+/// Keeps the biases, and exactly this share of the rest, by Knuth's selection sampling.
+fn keep_share(links: &mut Vec<Ends>, share: f64, bias: NodeId, rng: &mut Rng) {
+    let mut unseen = links.iter().filter(|ends| ends.from != bias).count();
+    // Halves round as in neat-python.
+    let mut wanted = (unseen as f64 * share).round_ties_even() as usize;
+    links.retain(|ends| {
+        if ends.from == bias {
+            return true;
+        }
+        let is_kept = rng.index(unseen) < wanted;
+        unseen -= 1;
+        wanted -= usize::from(is_kept);
+        is_kept
+    });
 }

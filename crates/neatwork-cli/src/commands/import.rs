@@ -3,11 +3,13 @@
 use std::path::PathBuf;
 
 use clap::Args;
-use neatwork_interop::neat_python::{self, Fate, Imported};
+use neatwork::evolve::Objective;
+use neatwork_interop::neat_python::{Fate, Imported, Options};
 
 use super::say;
 use crate::{
     failure::Failure,
+    flags::one_of,
     overwrite::{Output, Overwrite},
 };
 
@@ -15,6 +17,12 @@ use crate::{
 pub struct Import {
     /// A neat-python settings file, or a network that it exported as JSON
     file: PathBuf,
+    /// For a CTRNN: the time step by which each activation advances it
+    #[arg(long, value_name = "SECONDS", allow_negative_numbers = true)]
+    dt: Option<f64>,
+    /// For settings with fitness_criterion = min, which minimises only from neat-python 2.1 on
+    #[arg(long, ignore_case = true, value_parser = one_of(&[Objective::Minimize, Objective::Maximize]))]
+    objective: Option<Objective>,
     /// The settings or network file to write
     #[arg(long, value_name = "FILE")]
     out: PathBuf,
@@ -28,12 +36,10 @@ impl Import {
     }
 
     pub fn execute(self) -> Result<(), Failure> {
-        let converted = match neat_python::load(&self.file)
-            .map_err(|error| Failure::Input(error.to_string()))?
-        {
-            Imported::Network(network) => {
-                return self.write(network.to_json().as_bytes());
-            }
+        let options = Options { dt: self.dt, objective: self.objective };
+        let imported = options.load(&self.file).map_err(|error| Failure::Input(error.to_string()));
+        let converted = match imported? {
+            Imported::Network(network) => return self.write(network.to_json().as_bytes()),
             Imported::Settings(converted) => converted,
         };
         self.write(converted.toml.as_bytes())?;
@@ -47,6 +53,9 @@ impl Import {
                     note.detail
                 ))?;
             }
+        }
+        for warning in &converted.warnings {
+            say(format_args!("Warning: {warning}"))?;
         }
         Ok(())
     }

@@ -83,11 +83,14 @@ impl Family {
 pub const OPERATIONS: usize = 19;
 
 pub fn family() -> impl Strategy<Value = Family> {
-    let start =
-        prop::sample::select(&[Start::Full, Start::Lean, Start::Random, Start::Unconnected][..]);
-    let settings = (any::<[bool; 3]>(), start, 0..3usize).prop_map(
-        |([recurrent, tanh, evolves], start, start_hidden)| GenomeSettings {
+    use Start::{Full, Lean, OneInputToAll, Random, Unconnected};
+    let start = prop::sample::select(&[Full, Lean, Random, Unconnected, OneInputToAll][..]);
+    let settings = (any::<[bool; 5]>(), start, 0..3usize).prop_map(
+        |([recurrent, tanh, evolves, synchronous, partial], start, start_hidden)| GenomeSettings {
             recurrent,
+            synchronous,
+            start_share: if partial { 0.5 } else { 1.0 },
+            start_bias: partial.then_some(1.0),
             start,
             start_hidden,
             output_activation: if tanh { Activation::Tanh } else { Activation::Sigmoid },

@@ -1,21 +1,26 @@
-//! The books of a conversion: every key read is accounted for, and every setting written is checked.
+//! A conversion of settings: every key read is accounted for, and every setting written is checked.
 
 use std::{collections::BTreeMap, fmt};
 
-use neatwork::{Settings, SettingsFile};
+use neatwork::{Preset, Settings, SettingsFile, TaskName};
 
 use super::ini::Entry;
 use crate::Error;
 
+/// The settings that a neat-python file speaks for.
+const SEARCH_SECTIONS: [&str; 4] = ["run.", "genome.", "compatibility.", "breeding."];
+
 /// neat-python's settings as neatwork's.
 #[derive(Clone, Debug)]
 pub struct Converted {
-    /// A settings file. What it leaves out comes from the classic preset.
+    /// A settings file, which makes the same search on every task.
     pub toml: String,
     /// What that file gives when no built-in task is named.
     pub settings: Settings,
     /// What became of each key, in the file's order.
     pub notes: Vec<Note>,
+    /// Where the search as a whole is not the file's. These also head the settings file.
+    pub warnings: Vec<String>,
 }
 
 /// What became of a key.
@@ -52,19 +57,42 @@ impl fmt::Display for Fate {
     }
 }
 
-pub struct Books {
+pub struct Conversion {
     entries: Vec<Entry>,
     fates: BTreeMap<usize, (Fate, String)>,
     /// Values as TOML, by their dotted keys.
-    values: BTreeMap<&'static str, String>,
+    values: BTreeMap<String, String>,
     /// Comments for the top of the file.
     pub remarks: Vec<String>,
+    warnings: Vec<String>,
 }
 
-impl Books {
-    pub fn new(entries: Vec<Entry>, values: &[(&'static str, &str)]) -> Self {
-        let values = values.iter().map(|&(key, value)| (key, value.into())).collect();
-        Self { entries, fates: BTreeMap::new(), values, remarks: Vec::new() }
+impl Conversion {
+    pub fn new(entries: Vec<Entry>, defaults: &[(&str, &str)]) -> Self {
+        let mut values = task_dependent_settings();
+        values.extend(defaults.iter().map(|&(key, value)| (key.into(), value.into())));
+        Self { entries, fates: BTreeMap::new(), values, remarks: Vec::new(), warnings: Vec::new() }
+    }
+
+    pub fn has(&self, matches: impl Fn(&Entry) -> bool) -> bool {
+        self.entries.iter().any(matches)
+    }
+
+    pub fn warn(&mut self, warning: &str) {
+        if !self.warnings.iter().any(|earlier| earlier == warning) {
+            self.warnings.push(warning.into());
+        }
+    }
+
+    pub fn warn_of_own_class(&mut self, section: &Section, usual: &str) {
+        if let Some(entry) =
+            section.0.first().filter(|entry| !entry.section.eq_ignore_ascii_case(usual))
+        {
+            let name = entry.section.escape_debug();
+            self.warn(&format!(
+                "[{name}] is read as [{usual}]. Whatever its class does differently is left out."
+            ));
+        }
     }
 
     /// Sections are named after users' classes, so one is known by holding the most of `keys`.
@@ -83,6 +111,12 @@ impl Books {
         self.fates.insert(entry.line, (fate, detail.into()));
     }
 
+    /// Notes a rule that is fixed here, and whether the entry asks for just that.
+    pub fn note_same_if(&mut self, is_same: bool, entry: &Entry, rule: &str) {
+        self.note(entry, if is_same { Fate::Carried } else { Fate::Approximated }, rule);
+    }
+
+    /// An entry may become several settings, and its note lists them all.
     pub fn carry(
         &mut self,
         entry: &Entry,
@@ -90,7 +124,10 @@ impl Books {
         value: impl fmt::Display,
     ) -> Result<(), Error> {
         let line = self.set(entry, key, value)?;
-        self.note(entry, Fate::Carried, &line);
+        match self.fates.get_mut(&entry.line) {
+            Some((_, detail)) => *detail += &format!(", {line}"),
+            None => self.note(entry, Fate::Carried, &line),
+        }
         Ok(())
     }
 
@@ -115,15 +152,20 @@ impl Books {
         let line = format!("{key} = {value}");
         SettingsFile::parse(&line)
             .map_err(|error| entry.refuse(format_args!("it becomes {key}, and {error}")))?;
-        self.values.insert(key, value.to_string());
+        self.imply(key, value);
         Ok(line)
     }
 
-    pub fn close(mut self) -> Converted {
+    /// Sets a value that is known to be allowed.
+    pub fn imply(&mut self, key: &'static str, value: impl fmt::Display) {
+        self.values.insert(key.into(), value.to_string());
+    }
+
+    pub fn finish(mut self) -> Converted {
         let mut toml =
             "# Converted from neat-python. What is left out has the classic preset's value.\n"
                 .to_owned();
-        toml.extend(self.remarks.iter().map(|remark| format!("# {remark}\n")));
+        toml.extend(self.warnings.iter().chain(&self.remarks).map(|line| format!("# {line}\n")));
         toml += "version = 1\n";
         let mut current = "";
         for (path, value) in &self.values {
@@ -142,8 +184,21 @@ impl Books {
         });
         let settings =
             SettingsFile::parse(&toml).expect("each value was checked").settings(None, None);
-        Converted { notes: notes.collect(), settings, toml }
+        Converted { notes: notes.collect(), settings, toml, warnings: self.warnings }
     }
+}
+
+/// The classic preset takes some values from a built-in task's paper. Writing out the plain ones
+/// keeps a task from changing the search.
+fn task_dependent_settings() -> BTreeMap<String, String> {
+    let classic = |task| BTreeMap::from_iter(Settings::new(Preset::Classic, task).entries());
+    let papers = Vec::from_iter(TaskName::ALL.iter().map(|&task| classic(Some(task))));
+    let mut plain = classic(None);
+    plain.retain(|key, value| {
+        SEARCH_SECTIONS.iter().any(|section| key.starts_with(section))
+            && papers.iter().any(|paper| paper.get(key) != Some(value))
+    });
+    plain
 }
 
 pub struct Section(pub Vec<Entry>);
@@ -151,6 +206,10 @@ pub struct Section(pub Vec<Entry>);
 impl Section {
     pub fn get(&self, key: &str) -> Option<&Entry> {
         self.0.iter().find(|entry| entry.key == key)
+    }
+
+    pub fn is(&self, key: &str, word: &str) -> bool {
+        self.get(key).is_some_and(|entry| entry.word() == word)
     }
 
     pub fn number(&self, key: &str) -> Result<Option<f64>, Error> {

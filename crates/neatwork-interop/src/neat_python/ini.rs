@@ -38,6 +38,11 @@ impl Entry {
             .ok_or_else(|| self.refuse("write a number, such as 0.5"))
     }
 
+    pub fn chance(&self) -> Result<f64, Error> {
+        let chance = Some(self.number()?).filter(|chance| (0.0..=1.0).contains(chance));
+        chance.ok_or_else(|| self.refuse("write a chance from 0 to 1"))
+    }
+
     pub fn flag(&self) -> Result<bool, Error> {
         match &*self.word() {
             "true" | "yes" | "on" | "1" => Ok(true),

@@ -1,12 +1,14 @@
 //! neat-python's JSON networks, in which a node is `activation(bias + response × aggregation)`.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
-use neatwork::net::{
-    Activation, Aggregation, MAX_INPUTS, MAX_NODES, Network, Node, Source, Timing, Wiring,
+use neatwork::{
+    genome::Gains,
+    net::{Activation, Aggregation, MAX_INPUTS, MAX_NODES, Network, Node, Source, Timing, Wiring},
 };
 use serde::Deserialize;
 
+use super::ctrnn::{Integrator, LINEAR, Leak};
 use crate::Error;
 
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Deserialize)]
@@ -17,6 +19,8 @@ struct Key(i64);
 struct Header {
     format_version: String,
     network_type: String,
+    #[serde(default)]
+    metadata: serde_json::Value,
 }
 
 #[derive(Deserialize)]
@@ -39,6 +43,7 @@ struct NodeEntry {
     aggregation: Function,
     bias: f64,
     response: f64,
+    time_constant: Option<f64>,
 }
 
 #[derive(Deserialize)]
@@ -50,25 +55,21 @@ struct Connection {
 }
 
 #[derive(Deserialize)]
-pub struct Function {
+struct Function {
     name: String,
     #[serde(default)]
     custom: bool,
 }
 
-impl Function {
-    /// A built-in activation, and the gain that neat-python builds into it.
-    pub fn activation(name: &str) -> Option<(Activation, f32)> {
-        Some(match name {
-            "sigmoid" => (Activation::Sigmoid, 5.0),
-            "tanh" => (Activation::Tanh, 2.5),
-            "sin" => (Activation::HeldSin, 5.0),
-            "gauss" => (Activation::Gauss, 5f32.sqrt()),
-            "softplus" => (Activation::Softplus, 5.0),
-            same => (serde_json::from_value(same.into()).ok()?, 1.0),
-        })
+/// One of neat-python's built-in activations.
+pub fn activation_named(name: &str) -> Option<Activation> {
+    match name {
+        "sin" => Some(Activation::HeldSin),
+        same => serde_json::from_value(same.into()).ok(),
     }
+}
 
+impl Function {
     fn built_in<T>(&self, Key(node): Key, find: impl Fn(&str) -> Option<T>) -> Result<T, Error> {
         find(&self.name).filter(|_| !self.custom).ok_or_else(|| {
             Error::Network(format!(
@@ -79,14 +80,19 @@ impl Function {
     }
 }
 
-/// A node, and its weights by source.
-struct Unit(Node, BTreeMap<Key, f32>);
+/// One of neat-python's nodes.
+struct Unit {
+    node: Node,
+    /// Sources and weights, in the file's order.
+    links: Vec<(Key, f32)>,
+    leak: Option<Leak>,
+}
 
 impl NodeEntry {
     /// Moves the response into the weights.
-    fn unit(&self, links: BTreeMap<Key, f64>) -> Result<Unit, Error> {
+    fn unit(&self, links: Vec<(Key, f64)>, integrator: Option<Integrator>) -> Result<Unit, Error> {
         use Aggregation::{Max, Min, Product, Sum};
-        let (activation, gain) = self.activation.built_in(self.id, Function::activation)?;
+        let activation = self.activation.built_in(self.id, activation_named)?;
         let written =
             self.aggregation.built_in(self.id, |name| serde_json::from_value(name.into()).ok())?;
         let (aggregation, bias) = match written {
@@ -101,9 +107,11 @@ impl NodeEntry {
                 (weight * if written == Product && index > 0 { 1.0 } else { self.response }) as f32,
             )
         });
-        let unit =
-            Unit(Node { activation, gain, bias: bias as f32, aggregation }, scaled.collect());
-        if !unit.1.values().chain([&unit.0.bias]).all(|number| number.is_finite()) {
+        let gain = Gains::NeatPython.of(activation);
+        let node = Node { activation, gain, bias: bias as f32, aggregation };
+        let leak = integrator.map(|steps| steps.leak(self.id.0, self.time_constant)).transpose()?;
+        let unit = Unit { node, links: scaled.collect(), leak };
+        if !unit.links.iter().map(|link| link.1).chain([node.bias]).all(f32::is_finite) {
             return refuse(format!(
                 "node {} has a weight or bias beyond single precision; keep them within 1e38",
                 self.id.0
@@ -117,8 +125,7 @@ fn refuse<T>(message: String) -> Result<T, Error> {
     Err(Error::Network(message))
 }
 
-/// Converts what neat-python's `neat.export.export_network_json` writes.
-pub fn network(text: &str) -> Result<Network, Error> {
+pub fn convert(text: &str, dt: Option<f64>) -> Result<Network, Error> {
     let text = text.trim_start_matches('\u{feff}');
     let broken = |error| {
         Error::Network(format!("not a network from neat-python's export_network_json: {error}"))
@@ -130,65 +137,123 @@ pub fn network(text: &str) -> Result<Network, Error> {
             header.format_version
         ));
     }
-    let between_nodes = match &*header.network_type {
-        "feedforward" => Timing::Direct,
-        "recurrent" => Timing::Delayed,
+    let version = header.metadata["neat_python_version"].as_str();
+    let (between_nodes, integrator) = match &*header.network_type {
+        "feedforward" => (Timing::Direct, None),
+        "recurrent" => (Timing::Delayed, None),
+        "ctrnn" => (Timing::Delayed, Some(Integrator::new(version, dt)?)),
+        "iznn" => {
+            return refuse("it is a spiking network (iznn), which neatwork cannot run".into());
+        }
         other => {
             return refuse(format!(
-                "network_type {other:.60} cannot be run from its file; export a feedforward or recurrent one"
+                "network_type {other:.60} is unknown; export a feedforward, recurrent or ctrnn one"
             ));
         }
     };
+    if dt.is_some() && integrator.is_none() {
+        return Err(Error::NeedlessOption { option: "dt", purpose: "CTRNN networks" });
+    }
     let file: File = serde_json::from_str(text).map_err(broken)?;
     let Topology { input_keys, output_keys } = &file.topology;
-    let mut positions: BTreeMap<Key, usize> = input_keys.iter().copied().zip(0..).collect();
-    if positions.len() < input_keys.len()
+    let inputs = BTreeSet::from_iter(input_keys.iter().copied());
+    if inputs.len() < input_keys.len()
         || [input_keys, output_keys].iter().any(|keys| !(1..=MAX_INPUTS).contains(&keys.len()))
     {
         return refuse(format!(
             "topology must have from 1 to {MAX_INPUTS} distinct input_keys, and as many output_keys at most"
         ));
     }
-    let units = units(&file, &positions)?;
+    let units = units(&file, &inputs, integrator)?;
     let order = if between_nodes == Timing::Direct {
         sorted(&units)?
     } else {
         units.keys().copied().collect()
     };
-    positions.extend(order.iter().copied().zip(input_keys.len()..));
-
-    let mut wiring = Wiring::default();
-    let mut builder = wiring.rebuild(input_keys.len(), order.len());
-    for Unit(node, links) in order.iter().map(|key| &units[key]) {
-        let by_source = links.iter().map(|(key, &weight)| {
-            let timing = if units.contains_key(key) { between_nodes } else { Timing::Direct };
-            (Source { timing, from: positions[key] }, weight)
-        });
-        BTreeMap::from_iter(by_source)
-            .into_iter()
-            .for_each(|(source, weight)| builder.link(source, weight));
-        builder.node(*node);
-    }
-    builder.finish(output_keys.iter().map(|key| positions[key]));
-    Ok(wiring.into())
+    wire(&file.topology, &units, &order, between_nodes).map(Network::from)
 }
 
-fn units(file: &File, inputs: &BTreeMap<Key, usize>) -> Result<BTreeMap<Key, Unit>, Error> {
-    let mut incoming = BTreeMap::<Key, BTreeMap<Key, f64>>::new();
+/// The positions of the nodes that a unit becomes: any relays, its activation, and any leak.
+#[derive(Clone, Copy)]
+struct Place {
+    relays: usize,
+    activation: usize,
+    /// What other units read.
+    state: usize,
+    /// What it gives as an output.
+    last: usize,
+}
+
+fn wire(
+    Topology { input_keys, output_keys }: &Topology,
+    units: &BTreeMap<Key, Unit>,
+    order: &[Key],
+    between_nodes: Timing,
+) -> Result<Wiring, Error> {
+    let ranks: BTreeMap<Key, usize> = input_keys.iter().chain(order).copied().zip(0..).collect();
+    let input = |at| Place { relays: 0, activation: at, state: at, last: at };
+    let mut places = Vec::from_iter((0..input_keys.len()).map(input));
+    let mut next = input_keys.len();
+    for Unit { node, links, leak } in order.iter().map(|key| &units[key]) {
+        // Of two terms of equal size, maxabs takes the first. A network reads links by position,
+        // so any other order needs a relay node for each.
+        let is_misordered = node.aggregation == Aggregation::MaxAbs
+            && !links.is_sorted_by_key(|(source, _)| ranks[source]);
+        let relays = if is_misordered { links.len() } else { 0 };
+        let activation = next + relays;
+        let (state, last) = leak
+            .map_or((activation, activation), |leak| (activation + 1, activation + leak.nodes()));
+        places.push(Place { relays, activation, state, last });
+        next = last + 1;
+    }
+    let nodes = next - input_keys.len();
+    if nodes > MAX_NODES {
+        return refuse(format!("it needs {nodes} nodes, and the limit is {MAX_NODES}"));
+    }
+
+    let mut wiring = Wiring::default();
+    let mut builder = wiring.rebuild(input_keys.len(), nodes);
+    for key in order {
+        let (unit, Place { relays, activation, .. }) = (&units[key], places[ranks[key]]);
+        let mut links = Vec::from_iter(unit.links.iter().map(|(from, weight)| {
+            let timing = if units.contains_key(from) { between_nodes } else { Timing::Direct };
+            (Source { timing, from: places[ranks[from]].state }, *weight)
+        }));
+        for ((source, _), relay) in links.iter_mut().zip(activation - relays..activation) {
+            builder.link(*source, 1.0);
+            builder.node(LINEAR);
+            *source = Source { timing: Timing::Direct, from: relay };
+        }
+        links.sort_by_key(|&(source, _)| source);
+        links.into_iter().for_each(|(source, weight)| builder.link(source, weight));
+        builder.node(unit.node);
+        if let Some(leak) = unit.leak {
+            leak.build(&mut builder, activation);
+        }
+    }
+    builder.finish(output_keys.iter().map(|key| places[ranks[key]].last));
+    Ok(wiring)
+}
+
+fn units(
+    file: &File,
+    inputs: &BTreeSet<Key>,
+    integrator: Option<Integrator>,
+) -> Result<BTreeMap<Key, Unit>, Error> {
+    let (mut incoming, mut seen) = (BTreeMap::<Key, Vec<(Key, f64)>>::new(), BTreeSet::new());
     for link in file.connections.iter().filter(|link| link.enabled) {
-        if incoming.entry(link.to).or_default().insert(link.from, link.weight).is_some() {
+        if !seen.insert((link.from, link.to)) {
             return refuse(format!(
                 "the connection from {} to {} is listed twice; keep one",
                 link.from.0, link.to.0
             ));
         }
+        incoming.entry(link.to).or_default().push((link.from, link.weight));
     }
     let mut units = BTreeMap::new();
-    for node in file.nodes.iter().filter(|node| !inputs.contains_key(&node.id)) {
-        if units
-            .insert(node.id, node.unit(incoming.remove(&node.id).unwrap_or_default())?)
-            .is_some()
-        {
+    for node in file.nodes.iter().filter(|node| !inputs.contains(&node.id)) {
+        let unit = node.unit(incoming.remove(&node.id).unwrap_or_default(), integrator)?;
+        if units.insert(node.id, unit).is_some() {
             return refuse(format!("node {} is listed twice; keep one", node.id.0));
         }
     }
@@ -198,16 +263,9 @@ fn units(file: &File, inputs: &BTreeMap<Key, usize>) -> Result<BTreeMap<Key, Uni
         ));
     }
     // neat-python leaves out a node that nothing leads to, and its value is 0.
-    let sources = Vec::from_iter(units.values().flat_map(|unit| unit.1.keys().copied()));
-    for &key in
-        sources.iter().chain(&file.topology.output_keys).filter(|key| !inputs.contains_key(key))
-    {
-        units
-            .entry(key)
-            .or_insert_with(|| Unit(Node::new(Activation::Identity, 1.0, 0.0), BTreeMap::new()));
-    }
-    if units.len() > MAX_NODES {
-        return refuse(format!("it has {} nodes, and the limit is {MAX_NODES}", units.len()));
+    let sources = seen.iter().map(|(from, _)| from);
+    for &key in sources.chain(&file.topology.output_keys).filter(|key| !inputs.contains(key)) {
+        units.entry(key).or_insert(Unit { node: LINEAR, links: Vec::new(), leak: None });
     }
     Ok(units)
 }
@@ -216,9 +274,10 @@ fn units(file: &File, inputs: &BTreeMap<Key, usize>) -> Result<BTreeMap<Key, Uni
 fn sorted(units: &BTreeMap<Key, Unit>) -> Result<Vec<Key>, Error> {
     let (mut waiting, mut readers, mut order) =
         (BTreeMap::new(), BTreeMap::<Key, Vec<Key>>::new(), Vec::new());
-    for (&key, Unit(_, links)) in units {
-        let sources = Vec::from_iter(links.keys().filter(|source| units.contains_key(source)));
-        sources.iter().for_each(|&&source| readers.entry(source).or_default().push(key));
+    for (&key, Unit { links, .. }) in units {
+        let sources = links.iter().map(|&(source, _)| source);
+        let sources = Vec::from_iter(sources.filter(|source| units.contains_key(source)));
+        sources.iter().for_each(|&source| readers.entry(source).or_default().push(key));
         waiting.insert(key, sources.len());
         order.extend(sources.is_empty().then_some(key));
     }

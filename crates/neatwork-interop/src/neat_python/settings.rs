@@ -1,302 +1,227 @@
-//! What each of neat-python's settings becomes.
+//! What neat-python's settings for a run and its species become.
 
+use neatwork::evolve::{BreedingSettings, Objective};
 use serde_json::json;
 
 use super::{
-    conversion::{Books, Converted, Fate, Section},
+    conversion::{Conversion, Converted, Fate, Section},
+    genome,
     ini::{self, Entry},
-    network::Function,
 };
 use crate::Error;
 
-/// How neat-python differs from the paper, whatever its file says.
-const HABITS: [(&str, &str); 6] = [
+/// What neat-python does unless its file says otherwise, where the paper differs.
+const DEFAULTS: [(&str, &str); 13] = [
     ("run.preset", "\"classic\""),
+    ("run.strategy", "\"species\""),
+    ("genome.start", "\"unconnected\""),
+    ("genome.start_bias", "1.0"),
     ("genome.nudge", "\"gaussian\""),
     ("genome.mutate_weights", "1.0"),
     ("genome.sigmoid_gain", "5.0"),
+    ("genome.gains", "\"neat_python\""),
     ("genome.average_weights", "0.0"),
     ("compatibility.normaliser", "\"larger\""),
+    ("breeding.mutation_only", "0.0"),
+    ("breeding.interspecies", "0.0"),
+    // Only species stagnate there, never the whole population.
+    ("breeding.population_stagnation", "1000000000"),
 ];
-const GENOME_PREFIXES: [&str; 10] = [
-    "conn_",
-    "node_",
-    "weight_",
-    "bias_",
-    "response_",
-    "activation_",
-    "aggregation_",
-    "enabled_",
-    "feed_forward",
-    "initial_connection",
+/// The usual name of each section on breeding, and the keys that mark one of another name.
+const BREEDING_SECTIONS: [(&str, &[&str]); 3] = [
+    ("DefaultSpeciesSet", &["compatibility_threshold", "target_num_species"]),
+    ("DefaultStagnation", &["max_stagnation", "species_fitness_func", "species_elitism"]),
+    ("DefaultReproduction", &["elitism", "survival_threshold", "interspecies_crossover_prob"]),
+];
+/// Keys that neat-python refuses before 2.1. It ignores unknown keys of genomes, so those prove nothing.
+const SINCE_2_1: [(&str, &[&str]); 2] = [
+    (
+        "DefaultSpeciesSet",
+        &["target_num_species", "threshold_adjust_rate", "threshold_min", "threshold_max"],
+    ),
+    ("DefaultReproduction", &["fitness_sharing", "spawn_method", "interspecies_crossover_prob"]),
 ];
 /// The members of a species that the threshold is steered towards.
 const SPECIES_SIZE: f64 = 15.0;
+/// Large populations get larger species, since sorting into many is slow.
+const MOST_SPECIES: f64 = 32.0;
+/// The limit of `breeding.max_species`.
+const MAX_SPECIES: f64 = 10_000.0;
+/// The paper's, for a file that gives none.
+const POPULATION: f64 = 150.0;
 
-/// Converts the text of a settings file, of at most 1 MiB.
-pub fn settings(text: &str) -> Result<Converted, Error> {
-    let mut books = Books::new(ini::entries(text)?, &HABITS);
-    let genome = books.section("DefaultGenome", |key| {
-        GENOME_PREFIXES.iter().any(|prefix| key.starts_with(prefix))
-    });
-    if genome.0.is_empty() {
-        return Err(Error::NoGenome);
-    }
-    let neat = books.section("NEAT", |key| key == "pop_size" || key.starts_with("fitness_"));
-    neat.0.iter().try_for_each(|entry| run(&mut books, entry))?;
-    for entry in &genome.0 {
-        structure(&mut books, entry, &genome)?;
-        weights(&mut books, entry, &genome)?;
-        functions(&mut books, entry, &genome)?;
-    }
-    let population = neat.number("pop_size")?.unwrap_or(150.0);
-    for (usual, key) in [
-        ("DefaultSpeciesSet", "compatibility_threshold"),
-        ("DefaultStagnation", "max_stagnation"),
-        ("DefaultReproduction", "survival_threshold"),
-        ("DefaultReproduction", "elitism"),
-    ] {
-        for entry in books.section(usual, |other| other == key).0 {
-            species(&mut books, &entry, population)?;
+pub fn convert(text: &str, objective: Option<Objective>) -> Result<Converted, Error> {
+    let mut conversion = Conversion::new(ini::entries(text)?, &DEFAULTS);
+    genome::convert(&mut conversion)?;
+
+    let neat = conversion.section("NEAT", |key| key == "pop_size" || key.starts_with("fitness_"));
+    neat.0.iter().try_for_each(|entry| run(&mut conversion, entry))?;
+    direction(&mut conversion, &neat, objective)?;
+
+    let population = neat.number("pop_size")?.unwrap_or(POPULATION);
+    conversion.imply("breeding.target_species", species_for(population));
+    conversion.imply("breeding.elite_species_size", population);
+    for (usual, keys) in BREEDING_SECTIONS {
+        let section = conversion.section(usual, |key| keys.contains(&key));
+        conversion.warn_of_own_class(&section, usual);
+        for entry in &section.0 {
+            species(&mut conversion, entry, &section, population)?;
+            reproduction(&mut conversion, entry, population)?;
         }
     }
-    Ok(books.close())
+    warn_of_extensions(&mut conversion);
+    Ok(conversion.finish())
 }
 
-fn run(books: &mut Books, entry: &Entry) -> Result<(), Error> {
+fn run(conversion: &mut Conversion, entry: &Entry) -> Result<(), Error> {
     match &*entry.key {
-        "pop_size" => books.carry(entry, "run.population", entry.number()?)?,
-        "seed" if entry.word() == "none" => books.note(entry, Fate::Carried, "a seed is drawn"),
-        "seed" => books.carry(entry, "run.seed", entry.word().parse::<i64>().map_err(|_| entry.refuse("write a whole number"))?)?,
-        "no_fitness_termination" => books.carry(entry, "goal.keep_going", entry.flag()?)?,
+        "pop_size" => conversion.carry(entry, "run.population", entry.number()?)?,
+        "seed" if entry.word() == "none" => {
+            conversion.note(entry, Fate::Carried, "a seed is drawn")
+        }
+        "seed" => {
+            let seed: i64 =
+                entry.word().parse().map_err(|_| entry.refuse("write a whole number"))?;
+            let why = "it fixes a run, but not the one that neat-python made";
+            conversion.approximate(entry, "run.seed", seed.unsigned_abs(), why)?;
+        }
+        "no_fitness_termination" => conversion.carry(entry, "goal.keep_going", entry.flag()?)?,
         // On another fitness's scale, it would call a poor network a solution.
         "fitness_threshold" => {
             let advice = format!(
                 "fitness_threshold fits only your own fitness function; with that, set goal.target = {:?}",
                 entry.number()?
             );
-            books.note(entry, Fate::Approximated, &advice);
-            books.remarks.push(advice);
+            conversion.note(entry, Fate::Approximated, &advice);
+            conversion.remarks.push(advice);
         }
-        "fitness_criterion" => match &*entry.word() {
-            "max" => books.note(entry, Fate::Carried, "the best fitness is held against the target"),
-            "mean" => books.note(entry, Fate::Approximated, "the best fitness is held against the target"),
-            "min" => books.note(entry, Fate::Approximated, "fitness is maximised, as up to neat-python 2.0; to minimise, as from 2.1, set goal.objective = \"minimize\""),
-            _ => return Err(entry.refuse("write max, mean or min")),
-        },
-        "reset_on_extinction" => books.note(entry, Fate::Unused, "the best species never dies out"),
+        "reset_on_extinction" => {
+            conversion.note(entry, Fate::Unused, "the best species never dies out")
+        }
         _ => {}
     }
     Ok(())
 }
 
-fn structure(books: &mut Books, entry: &Entry, genome: &Section) -> Result<(), Error> {
+/// Settles whether fitness is maximised or minimised, and never guesses.
+fn direction(
+    conversion: &mut Conversion,
+    neat: &Section,
+    given: Option<Objective>,
+) -> Result<(), Error> {
+    const KEY: &str = "goal.objective";
+    let is_from_2_1 = conversion.has(|entry| {
+        SINCE_2_1
+            .iter()
+            .any(|(section, keys)| entry.section == *section && keys.contains(&&*entry.key))
+    });
+    let criterion = neat.get("fitness_criterion");
+    let objective = match (given, criterion) {
+        (Some(objective), _) => objective,
+        (None, Some(entry)) if entry.word() == "min" && is_from_2_1 => Objective::Minimize,
+        (None, Some(entry)) if entry.word() == "min" => {
+            return Err(Error::NoObjective { line: entry.line });
+        }
+        (None, _) => Objective::Maximize,
+    };
+    conversion.imply(KEY, json!(objective));
+    if objective == Objective::Minimize {
+        conversion.warn("These settings minimise. Built-in tasks are maximised, so remove goal.objective to run one.");
+    }
+    let Some(entry) = criterion else { return Ok(()) };
+    match (&*entry.word(), objective) {
+        ("max", Objective::Maximize) | ("min", Objective::Minimize) => {
+            conversion.carry(entry, KEY, json!(objective))
+        }
+        ("max" | "min" | "mean", _) => {
+            let why = "the best fitness is held against the target";
+            conversion.approximate(entry, KEY, json!(objective), why)
+        }
+        _ => Err(entry.refuse("write max, mean or min")),
+    }
+}
+
+fn species_for(population: f64) -> f64 {
+    (population / SPECIES_SIZE).round().clamp(1.0, MOST_SPECIES)
+}
+
+fn species(
+    conversion: &mut Conversion,
+    entry: &Entry,
+    section: &Section,
+    population: f64,
+) -> Result<(), Error> {
+    const STEERED: &str = "distances differ, so the threshold is steered";
+    const BY_BEST: &str = "a species is judged by its best";
+    let target = section.get("target_num_species").filter(|target| target.word() != "none");
     match &*entry.key {
-        "num_inputs" | "num_outputs" => {
-            let advice = format!(
-                "{} = {} comes from the task, or from Neat::new(inputs, outputs)",
-                entry.key,
-                entry.number()?
-            );
-            books.note(entry, Fate::Unused, &advice);
-            books.remarks.push(advice);
-        }
-        "num_hidden" => books.carry(entry, "genome.start_hidden", entry.number()?)?,
-        "feed_forward" => books.carry(entry, "genome.recurrent", !entry.flag()?)?,
-        "conn_add_prob" => books.carry(entry, "genome.add_link", entry.number()?)?,
-        "node_add_prob" => books.carry(entry, "genome.add_node", entry.number()?)?,
-        "conn_delete_prob" => books.carry(entry, "genome.delete_link", entry.number()?)?,
-        "node_delete_prob" => books.carry(entry, "genome.delete_node", entry.number()?)?,
-        "enabled_mutate_rate" => books.approximate(
-            entry,
-            "genome.toggle_link",
-            entry.number()?,
-            "the chance is for each child, not each link",
-        )?,
-        "enabled_default" if entry.word() == "true" => {
-            books.note(entry, Fate::Carried, "new links are enabled")
-        }
-        "initial_connection" => {
-            let has_hidden = genome.number("num_hidden")?.is_some_and(|count| count > 0.0);
-            let (key, kind) = ("genome.start", entry.words().first().cloned().unwrap_or_default());
-            let dense =
-                json!(if has_hidden && !kind.ends_with("_direct") { "layered" } else { "full" });
-            match &*kind {
-                "unconnected" => books.carry(entry, key, json!(kind))?,
-                "full" | "full_nodirect" | "full_direct" => books.carry(entry, key, dense)?,
-                "partial" | "partial_nodirect" | "partial_direct" => books.approximate(entry, key, dense, "no links are left out")?,
-                "fs_neat" | "fs_neat_nohidden" | "fs_neat_hidden" => books.approximate(entry, key, json!("unconnected"), "mutation picks the first inputs")?,
-                _ => return Err(entry.refuse("write unconnected, fs_neat, full or partial, with any of neat-python's endings")),
+        "target_num_species" if target.is_some() => {
+            conversion.carry(entry, "breeding.target_species", entry.number()?)?;
+            // Steering needs room to overshoot.
+            let most = (2.0 * entry.number()?).min(MAX_SPECIES);
+            if most > BreedingSettings::default().max_species as f64 {
+                conversion.set(entry, "breeding.max_species", most)?;
             }
         }
-        "compatibility_disjoint_coefficient" => {
-            books.set(entry, "compatibility.excess", entry.number()?)?;
-            books.approximate(
-                entry,
-                "compatibility.disjoint",
-                entry.number()?,
-                "it is also the cost of excess genes, and nodes are not counted",
-            )?;
-        }
-        "compatibility_weight_coefficient" => books.approximate(
-            entry,
-            "compatibility.weight",
-            entry.number()?,
-            "it scales the mean gap of matching links",
-        )?,
-        _ => {}
-    }
-    Ok(())
-}
-
-fn weights(books: &mut Books, entry: &Entry, genome: &Section) -> Result<(), Error> {
-    let changed = || -> Result<f64, Error> {
-        Ok(genome.number("weight_mutate_rate")?.unwrap_or(0.8)
-            + genome.number("weight_replace_rate")?.unwrap_or(0.0))
-    };
-    let chance = || {
-        entry.number().and_then(|chance| {
-            (0.0..=1.0)
-                .contains(&chance)
-                .then_some(chance)
-                .ok_or_else(|| entry.refuse("write a chance from 0 to 1"))
-        })
-    };
-    let rounded = |value: f64| (value.min(1.0) * 1e6).round() / 1e6;
-    match &*entry.key {
-        "weight_mutate_power" => books.carry(entry, "genome.weight_step", entry.number()?)?,
-        "weight_mutate_rate" => chance()
-            .and_then(|_| books.carry(entry, "genome.mutated_share", rounded(changed()?)))?,
-        "weight_replace_rate" => books.approximate(
-            entry,
-            "genome.redraw_weight",
-            rounded(chance()? / changed()?.max(1e-9)),
-            "it is a share of the weights that change, and they are redrawn at the size of a step",
-        )?,
-        "weight_init_stdev" if entry.number()? != 0.0 => {
-            let bound = (entry.number()? * 3f64.sqrt()) as f32;
-            books.approximate(
-                entry,
-                "genome.new_weight",
-                bound,
-                "uniform, with the same deviation",
-            )?;
-        }
-        "weight_init_mean" if entry.number()? == 0.0 => {
-            books.note(entry, Fate::Carried, "new weights centre on 0")
-        }
-        "weight_max_value" | "weight_min_value" => {
-            let [low, high] =
-                [genome.number("weight_min_value")?, genome.number("weight_max_value")?]
-                    .map(|bound| bound.unwrap_or(0.0));
-            match low.abs().max(high.abs()) {
-                cap if low == -high && cap <= 1e6 => {
-                    books.carry(entry, "genome.weight_cap", cap)?
-                }
-                cap => books.approximate(
-                    entry,
-                    "genome.weight_cap",
-                    cap.min(1e6),
-                    "one bound serves both signs",
-                )?,
-            }
-        }
-        key if key.starts_with("bias_") => {
-            books.note(entry, Fate::Approximated, "biases evolve as weights do")
-        }
-        key if key.starts_with("response_") => {
-            books.note(entry, Fate::Unused, "a node's gain is fixed, and its weights scale it")
-        }
-        _ => {}
-    }
-    Ok(())
-}
-
-fn functions(books: &mut Books, entry: &Entry, genome: &Section) -> Result<(), Error> {
-    const SCALED: &str =
-        "only the sigmoid keeps neat-python's gain, and functions of your own are left out";
-    // Users register functions of their own, which a settings file only names.
-    let known = |entry: &Entry| {
-        Vec::from_iter(entry.words().iter().filter_map(|name| Some(Function::activation(name)?.0)))
-    };
-    let options = genome.get("activation_options").map(known).unwrap_or_default();
-    match &*entry.key {
-        "activation_default" => {
-            let chosen = Some(known(entry))
-                .filter(|named| !named.is_empty())
-                .unwrap_or_else(|| options.clone());
-            let Some(first) = chosen.first() else { return Ok(()) };
-            let varies = genome.number("activation_mutate_rate")?.is_some_and(|rate| rate > 0.0)
-                && !options.is_empty();
-            books.set(
-                entry,
-                "genome.hidden_activations",
-                json!(if varies { &options } else { &chosen }),
-            )?;
-            match &*entry.word() {
-                "sigmoid" => books.carry(entry, "genome.output_activation", json!(first))?,
-                _ => books.approximate(entry, "genome.output_activation", json!(first), SCALED)?,
-            }
-        }
-        "activation_options" if entry.word() == "sigmoid" => {
-            books.note(entry, Fate::Carried, "as genome.hidden_activations")
-        }
-        "activation_options" => books.note(
-            entry,
-            Fate::Approximated,
-            &format!("as genome.hidden_activations, if they can be drawn; {SCALED}"),
-        ),
-        "activation_mutate_rate" => books.approximate(
-            entry,
-            "genome.change_activation",
-            entry.number()?,
-            "the chance is for each child, not each node",
-        )?,
-        "aggregation_default" | "aggregation_options" if entry.word() == "sum" => {
-            books.note(entry, Fate::Carried, "nodes sum")
-        }
-        key if key.starts_with("aggregation_") => {
-            books.note(entry, Fate::Unused, "evolved nodes always sum")
-        }
-        _ => {}
-    }
-    Ok(())
-}
-
-fn species(books: &mut Books, entry: &Entry, population: f64) -> Result<(), Error> {
-    match &*entry.key {
+        "target_num_species" => conversion.note(entry, Fate::Approximated, STEERED),
         "compatibility_threshold" => {
             entry.number()?;
-            let count = (population / SPECIES_SIZE).round().clamp(1.0, 32.0);
-            books.approximate(
-                entry,
-                "breeding.target_species",
-                count,
-                "distances differ, so the threshold is steered",
-            )?;
+            let count = target.map_or(Ok(species_for(population)), Entry::number)?;
+            conversion.note(entry, Fate::Approximated, &format!("{STEERED} to {count} species"));
+        }
+        "threshold_adjust_rate" | "threshold_min" | "threshold_max" => {
+            conversion.note(entry, Fate::Unused, "distances differ, and steering finds their scale")
+        }
+        "max_stagnation" if section.is("species_fitness_func", "max") => {
+            conversion.carry(entry, "breeding.stagnation", entry.number()?)?
         }
         "max_stagnation" => {
-            books.set(entry, "breeding.population_stagnation", entry.number()? * 2.0)?;
-            books.carry(entry, "breeding.stagnation", entry.number()?)?;
+            conversion.approximate(entry, "breeding.stagnation", entry.number()?, BY_BEST)?
         }
-        "survival_threshold" => books.carry(entry, "breeding.survival", entry.number()?)?,
-        "elitism" => {
-            let size = if entry.number()? > 0.0 { 2.0 } else { population };
-            books.approximate(
-                entry,
-                "breeding.elite_species_size",
-                size,
-                "a species of that size keeps one member",
-            )?;
+        "species_fitness_func" => conversion.note_same_if(entry.word() == "max", entry, BY_BEST),
+        "species_elitism" => {
+            conversion.note_same_if(entry.number()? == 1.0, entry, "the best species is spared")
         }
-        "species_fitness_func" if entry.word() == "max" => {
-            books.note(entry, Fate::Carried, "a species is judged by its best")
-        }
-        "species_fitness_func" => {
-            books.note(entry, Fate::Approximated, "a species is judged by its best")
-        }
-        "species_elitism" => books.note(entry, Fate::Approximated, "the best species is spared"),
         _ => {}
     }
     Ok(())
+}
+
+fn reproduction(conversion: &mut Conversion, entry: &Entry, population: f64) -> Result<(), Error> {
+    match &*entry.key {
+        "survival_threshold" => {
+            let why = "a small species may keep one parent, not two";
+            conversion.approximate(entry, "breeding.survival", entry.chance()?, why)?
+        }
+        "elitism" => {
+            let size = if entry.number()? > 0.0 { 2.0 } else { population };
+            let why = "a species of that size keeps one member, and the best of all is always kept";
+            conversion.approximate(entry, "breeding.elite_species_size", size, why)?;
+        }
+        "interspecies_crossover_prob" => {
+            conversion.carry(entry, "breeding.interspecies", entry.chance()?)?
+        }
+        "min_species_size" => {
+            conversion.note(entry, Fate::Unused, "a species whose share of children is 0 dies out")
+        }
+        "fitness_sharing" | "spawn_method" => {
+            let rule = "species have children in proportion to their shared fitness";
+            conversion.note(entry, Fate::Approximated, rule)
+        }
+        _ => {}
+    }
+    Ok(())
+}
+
+/// Libraries on top of neat-python add sections that change the whole search.
+fn warn_of_extensions(conversion: &mut Conversion) {
+    let mentions = |entry: &Entry, word: &str| {
+        entry.section.to_lowercase().contains(word) || entry.key.contains(word)
+    };
+    if conversion.has(|entry| mentions(entry, "novelty")) {
+        conversion.warn("The file's novelty search is left out: these settings reward fitness alone. To reward novelty, set run.search = \"novelty\", or pass --search novelty.");
+    }
+    if conversion.has(|entry| mentions(entry, "substrate")) {
+        conversion.warn("The file's HyperNEAT substrate is left out: these settings evolve a network directly, not a pattern of weights.");
+    }
 }

@@ -75,6 +75,15 @@ impl Graph {
         self.op_with("Gather", &[rows, &columns], Some(Attribute::axis()))
     }
 
+    /// A 0 for each row, even if the rows are empty.
+    pub fn zero_column(&mut self, rows: &str) -> String {
+        let (shape, first, one) =
+            (self.op("Shape", &[rows]), self.integers(&[0]), self.integers(&[1]));
+        let count = self.op("Gather", &[&shape, &first]);
+        let shape = self.op_with("Concat", &[&count, &one], Some(Attribute::first_axis()));
+        self.op("ConstantOfShape", &[&shape])
+    }
+
     pub fn join(&mut self, columns: &[String]) -> String {
         self.op_with(
             "Concat",

@@ -20,9 +20,7 @@ pub fn to_onnx(network: &Network) -> Vec<u8> {
     let mut values =
         Vec::from_iter((0..wiring.inputs()).map(|input| graph.columns("inputs", &[input])));
     let slots = Vec::from_iter((0..state.0.len()).map(|slot| graph.columns("state", &[slot])));
-    let first = graph.columns("inputs", &[0]);
-    let shape = graph.op("Shape", &[&first]);
-    let zeros = graph.op("ConstantOfShape", &[&shape]);
+    let zeros = graph.zero_column("inputs");
     for (node, links) in wiring.nodes() {
         let read = |Link { source, weight }| match source.timing {
             Timing::Direct => (values[source.from].clone(), weight),

@@ -78,6 +78,11 @@ impl Attribute {
         Self { name: "alpha".into(), kind: 1, float: Some(alpha), ..Self::default() }
     }
 
+    /// Along a list.
+    pub fn first_axis() -> Self {
+        Self { int: Some(0), ..Self::axis() }
+    }
+
     /// Along each row.
     pub fn axis() -> Self {
         Self { name: "axis".into(), kind: 2, int: Some(1), ..Self::default() }
