@@ -1,8 +1,9 @@
 //! The intervals and tests of a [`Comparison`](super::Comparison).
 
-use std::iter::successors;
-
-use statrs::distribution::{ContinuousCDF, Normal, StudentsT};
+use std::{
+    f64::consts::{FRAC_PI_2, SQRT_2},
+    iter::successors,
+};
 
 /// The chance that an interval misses on each side.
 const TAIL: f64 = 0.025;
@@ -17,10 +18,31 @@ pub fn mean(values: &[f64]) -> Option<f64> {
 /// Student's 95% interval for the mean, from two values or more.
 pub fn mean_interval(values: &[f64]) -> Option<[f64; 2]> {
     let (mean, count) = (mean(values)?, values.len() as f64);
-    let quantile = StudentsT::new(0.0, 1.0, count - 1.0).ok()?.inverse_cdf(1.0 - TAIL);
+    let quantile = (values.len() > 1).then(|| student_quantile(values.len() - 1))?;
     let variance = values.iter().map(|x| (x - mean) * (x - mean)).sum::<f64>() / (count - 1.0);
     let reach = quantile * (variance / count).sqrt();
     Some([mean - reach, mean + reach])
+}
+
+/// The t that Student's distribution exceeds with the chance [`TAIL`], by bisection. The chance of
+/// lying within ±t is a finite series in atan(t/√ν) (Abramowitz and Stegun, 26.7.3 and 26.7.4).
+fn student_quantile(freedom: usize) -> f64 {
+    let is_odd = freedom % 2 == 1;
+    let within = |angle: f64| {
+        let (sin, cos) = libm::sincos(angle);
+        let (mut term, mut sum) = (if is_odd { cos } else { 1.0 }, 0.0);
+        for power in (freedom % 2..freedom - 1).step_by(2) {
+            sum += term;
+            term *= cos * cos * (power + 1) as f64 / (power + 2) as f64;
+        }
+        if is_odd { (angle + sin * sum) / FRAC_PI_2 } else { sin * sum }
+    };
+    let (mut low, mut high) = (0.0, FRAC_PI_2);
+    for _ in 0..f64::MANTISSA_DIGITS {
+        let middle = f64::midpoint(low, high);
+        if within(middle) < 1.0 - 2.0 * TAIL { low = middle } else { high = middle }
+    }
+    libm::tan(low) * (freedom as f64).sqrt()
 }
 
 /// The median, if there are any values.
@@ -62,7 +84,7 @@ pub fn mann_whitney(a: &[f64], b: &[f64]) -> f64 {
     let ties = pooled.chunk_by(|x, y| x == y).map(|tied| tied.len() as f64);
     let tie_term = ties.map(|t| t * t * t - t).sum::<f64>() / (count * (count - 1.0));
     let deviation = (pairs / 12.0 * (count + 1.0 - tie_term)).sqrt();
-    (2.0 * Normal::standard().sf((excess.abs() - 0.5) / deviation)).min(1.0)
+    libm::erfc((excess.abs() - 0.5) / deviation / SQRT_2).min(1.0)
 }
 
 /// The two-sided p of Fisher's exact test, for two groups' successes and failures.
