@@ -86,6 +86,21 @@ fn flags_override_the_file_which_overrides_the_preset() {
 }
 
 #[test]
+fn settings_that_the_search_ignores_are_named_once() {
+    let sandbox = Sandbox::new();
+    sandbox.write("mine.toml", "threshold = 2\nadd_node = 0.1");
+    for (command, count) in [
+        ("run xor", 1),
+        ("run xor --preset classic", 0),
+        ("compare xor --arm a --arm b=--preset=classic", 1),
+    ] {
+        let arguments = format!("{command} --config mine.toml --runs 2 --generations 1 --no-save");
+        let remarks = String::from_utf8(sandbox.feed(&arguments, "").stderr).unwrap();
+        assert_eq!(remarks.matches("settings: breeding.threshold\n").count(), count, "{remarks}");
+    }
+}
+
+#[test]
 fn baselines_are_scored() {
     let sandbox = Sandbox::new();
     assert_eq!(sandbox.ok("eval double-pole --baseline idle"), "Fitness 22: not solved.\n");

@@ -157,3 +157,41 @@ fn a_tasks_options_are_saved_with_that_task_or_when_changed() {
     assert!(serde_json::from_str::<Settings>(r#"{"task": {"mase": "hard"}}"#).is_err());
     assert!(read("task.grid = 101").unwrap_err().contains("from 1 to 100"));
 }
+
+/// A digest of what every network in a short run computes.
+fn trace(settings: &Settings) -> u64 {
+    let mut digest = 0u64;
+    let fitness = |net: &mut Network, _| {
+        let point = [[1.0, 0.0], [0.3, 1.0], [1.0, 1.0], [0.0, 0.2]].map(|x| net.activate(&x)[0]);
+        digest = point.iter().fold(digest, |sum, x| sum.wrapping_mul(31) ^ u64::from(x.to_bits()));
+        Evaluation::new(xor(net).into()).with_behaviour(point)
+    };
+    let neat = Neat::new(2, 1).settings(settings.clone()).seed(1).max_evaluations(1500);
+    neat.run_local(fitness).unwrap();
+    digest
+}
+
+#[test]
+fn a_setting_is_called_ignored_exactly_if_changing_it_changes_nothing() {
+    let common = "population = 40\nstart_hidden = 1\nhidden_activations = ['tanh', 'sin']
+        add_node = 0.3\nbounds = [[0, 1], [0, 1]]\nnoise = 'absent'";
+    let changes = "adaptation.step = 0.1; breeding.survival = 0.9; compatibility.weight = 30; \
+        average_weights = 1; stay_disabled = 0; change_activation = 1; mutate_weights = 0.2; \
+        weight_step = 0.1; nudge = 'gaussian'; mutated_share = 0.5; redraw_weight = 0.9; \
+        toggle_link = 1; enable_link = 1; delete_link = 0.5; delete_node = 0.5; add_link = 0.9; \
+        new_weight = 0.1; neighbours = 1; metric = 'point_wise'; blend = 0.9; \
+        cells = 2; frontier = 1";
+    let searches = ["objective", "novelty", "blend", "local", "elites", "random"]
+        .map(|search| format!("search = '{search}'"));
+    let strategies = ["preset = 'classic'", "strategy = 'plus'", "strategy = 'species'"];
+    for search in searches.iter().map(String::as_str).chain(strategies) {
+        let unchanged = read(&format!("{common}\n{search}")).unwrap();
+        assert_eq!(unchanged.ignored(), [""; 0]);
+        let expected = trace(&unchanged);
+        for change in changes.split("; ") {
+            let changed = read(&format!("{common}\n{search}\n{change}")).unwrap();
+            let is_ignored = trace(&changed) == expected;
+            assert_eq!(changed.ignored().len(), usize::from(is_ignored), "{search}, {change}");
+        }
+    }
+}

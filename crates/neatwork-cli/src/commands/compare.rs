@@ -11,7 +11,7 @@ use neatwork::{
 
 use neatwork_report::Report;
 
-use super::{new_folder, remark, say};
+use super::{new_folder, remark, remark_ignored, say};
 use crate::{
     failure::Failure,
     flags::{Machine, SettingFlags, one_of},
@@ -81,6 +81,7 @@ impl Compare {
             }
             let flags = own.settings.over(&self.settings);
             let settings = flags.settings(Some(self.task)).map_err(|error| fault(&error))?;
+            remark_ignored(&format!("the search of arm {name}"), &settings);
             inputs.extend(inputs_of(&settings));
             inputs.extend(flags.config);
             experiment = experiment.arm(name, settings);

@@ -25,6 +25,14 @@ pub fn remark(line: impl std::fmt::Display) {
     let _ = writeln!(io::stderr(), "{line}");
 }
 
+/// Names the changed settings that will have no effect, if there are any.
+pub fn remark_ignored(search: &str, settings: &neatwork::Settings) {
+    let ignored = settings.ignored();
+    if !ignored.is_empty() {
+        remark(format_args!("note: {search} ignores these settings: {}", ignored.join(", ")));
+    }
+}
+
 /// A folder under `runs/` that does not exist yet.
 pub fn new_folder(name: &str) -> PathBuf {
     let copies = (2..).map(|copy: u64| format!("runs/{name}-{copy}"));

@@ -7,7 +7,7 @@ use neatwork::{Neat, Outcome, RunFolder, Settings, TaskName, evolve::Record, pre
 use neatwork_report::{History, Report};
 use serde_json::json;
 
-use super::{new_folder, remark, report, say};
+use super::{new_folder, remark, remark_ignored, report, say};
 use crate::{
     failure::Failure,
     flags::{Budget, Machine, SettingFlags, one_of},
@@ -95,6 +95,7 @@ impl Run {
             replaced.iter().try_for_each(RunFolder::clear)?;
         }
 
+        remark_ignored("this search", &settings);
         let mut solved = Vec::new();
         for seed in first..=last {
             let folder = folder_of(seed);

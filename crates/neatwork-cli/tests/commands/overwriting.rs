@@ -2,7 +2,13 @@
 
 use crate::common::*;
 
-const INI: &str = "[NEAT]\npop_size = 50\n[DefaultGenome]\nnum_inputs = 2\nnum_outputs = 1\n";
+const INI: &str = "[NEAT]
+pop_size = 50
+[DefaultGenome]
+num_inputs = 2
+num_outputs = 1
+conn_add_prob = 0.5
+";
 
 impl Sandbox {
     /// Asserts that a command is refused, and that `file` is as it was.
@@ -111,7 +117,7 @@ fn a_forced_run_replaces_the_whole_of_the_old_one_and_nothing_else() {
     }
     let running = std::fs::File::open(sandbox.path("a/history.csv")).unwrap();
     running.lock().unwrap();
-    sandbox.spares("a/checkpoint", "run xor --out a --force", "another");
+    sandbox.spares("a/checkpoint", "run xor --out a --force", "in use");
     running.unlock().unwrap();
 
     assert!(sandbox.path("a/records/001.json").exists());

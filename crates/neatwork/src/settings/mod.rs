@@ -1,6 +1,7 @@
 //! Everything that decides a run's result.
 
 mod diversity;
+mod ignored;
 mod preset;
 mod read;
 mod write;
@@ -96,7 +97,6 @@ neatwork_core::serde_checked!(Settings);
 
 impl Settings {
     /// A word or two for how a run or a trial under these settings ended.
-    #[doc(hidden)]
     pub fn verdict(&self, solved: bool) -> &'static str {
         let task = self.task.name.and_then(TaskName::definition);
         match (solved, self.goal.target, task.is_none_or(|task| task.is_open_ended)) {
@@ -107,7 +107,6 @@ impl Settings {
     }
 
     /// The seed. If there is none, one that is short enough to type is drawn and kept.
-    #[doc(hidden)]
     pub fn pin_seed(&mut self) -> Result<Seed, Error> {
         #[cfg(feature = "entropy")]
         if self.run.seed.is_none() {

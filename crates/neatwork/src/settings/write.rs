@@ -5,7 +5,7 @@ use std::fmt::{self, Write};
 use neatwork_core::Key;
 use serde_json::Value;
 
-use super::{Preset, Reward, Settings, VERSION, read::UNSET};
+use super::{Settings, VERSION, read::UNSET};
 
 impl Settings {
     /// Every setting with its help, as TOML that reads back equal.
@@ -38,12 +38,16 @@ impl Settings {
         let (values, base) = (self.to_value(), self.base().to_value());
         for (section, keys) in Self::SECTIONS {
             writeln!(text, "\n[{section}]")?;
-            if let Some(remark) = self.scope_of(section) {
-                writeln!(text, "# {remark}\n")?;
+            let is_used = keys.iter().any(|key| self.reads(section, key.name));
+            if !is_used {
+                writeln!(text, "# The chosen search does not use this section.\n")?;
             }
             // A section may leave out keys that do not apply, such as other tasks' options.
             for key in keys.iter().filter(|key| values[section].get(key.name).is_some()) {
                 key.help.iter().try_for_each(|line| writeln!(text, "#{line}"))?;
+                if is_used && !self.reads(section, key.name) {
+                    writeln!(text, "# The chosen search does not use it.")?;
+                }
                 if let Some(range) = describe_range(key) {
                     writeln!(text, "# It must be {range}.")?;
                 }
@@ -59,26 +63,6 @@ impl Settings {
             }
         }
         Ok(())
-    }
-
-    /// What a reader should know about a section that the preset in force uses little or not at all.
-    fn scope_of(&self, section: &str) -> Option<&'static str> {
-        let adapts = (self.run.preset, self.run.search) == (Preset::Default, Reward::Objective);
-        match section {
-            "adaptation" if !adapts => {
-                Some("Only the default preset's search on fitness uses this section.")
-            }
-            "compatibility" | "breeding" if adapts => {
-                Some("The default preset's search on fitness does not use this section.")
-            }
-            "genome" if adapts => Some(
-                "The default search tunes weights itself, and never mates, toggles or deletes.",
-            ),
-            "novelty" | "diversity" if !self.run.search.needs_behaviour() => {
-                Some("Only the searches for diversity use this section.")
-            }
-            _ => None,
-        }
     }
 
     /// Every setting as `section.key` and its value, in the file's order; unset ones are left out.

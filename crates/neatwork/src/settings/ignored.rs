@@ -1,0 +1,71 @@
+//! Which settings each search reads.
+
+use super::{Breeder, Preset, Reward, Settings};
+
+/// The keys of the `genome` section that only crossover reads.
+const CROSSOVER: &[&str] = &["average_weights", "stay_disabled"];
+/// Those that only mutation reads. The default search samples weights and grows in its own way.
+const MUTATION: &[&str] = &[
+    "change_activation",
+    "mutate_weights",
+    "weight_step",
+    "nudge",
+    "mutated_share",
+    "redraw_weight",
+    "toggle_link",
+    "enable_link",
+    "delete_link",
+    "delete_node",
+];
+
+impl Settings {
+    /// Each setting, as `section.key`, that differs from its preset's value although the chosen
+    /// search never reads it. The program names them at the start of a run.
+    ///
+    /// ```
+    /// use neatwork::{Breeder, Settings};
+    ///
+    /// let mut settings = Settings::default();
+    /// settings.breeding.threshold = 2.0;
+    /// assert_eq!(settings.ignored(), ["breeding.threshold"]);
+    ///
+    /// settings.run.strategy = Breeder::Species;
+    /// assert!(settings.ignored().is_empty());
+    /// ```
+    pub fn ignored(&self) -> Vec<String> {
+        let (values, base) = (self.to_value(), self.base().to_value());
+        let mut ignored = Vec::new();
+        for &(section, keys) in Self::SECTIONS {
+            for key in keys.iter().map(|key| key.name) {
+                if values[section][key] != base[section][key] && !self.reads(section, key) {
+                    ignored.push(format!("{section}.{key}"));
+                }
+            }
+        }
+        ignored
+    }
+
+    /// Whether the chosen search reads a key.
+    pub(super) fn reads(&self, section: &str, key: &str) -> bool {
+        let run = &self.run;
+        let has_grid = run.search == Reward::Elites;
+        let has_archive = matches!(run.search, Reward::Novelty | Reward::Blend | Reward::Local);
+        let adapts = (run.preset, run.search, run.strategy)
+            == (Preset::Default, Reward::Objective, Breeder::Auto);
+        let has_species = !adapts && !has_grid && run.strategy != Breeder::Plus;
+        match (section, key) {
+            ("run", "strategy") => !has_grid,
+            ("adaptation", _) => adapts,
+            ("compatibility" | "breeding", _) => has_species,
+            ("genome", _) if CROSSOVER.contains(&key) => has_species,
+            // Mutants of the starting genomes fill a first generation of a set size.
+            ("genome", _) if MUTATION.contains(&key) => {
+                !adapts || run.population.is_some() && !run.start_from.is_empty()
+            }
+            ("novelty", _) | ("diversity", "metric") => has_archive,
+            ("diversity", "blend") => run.search == Reward::Blend,
+            ("diversity", "cells" | "frontier") => has_grid,
+            _ => true,
+        }
+    }
+}
