@@ -1,7 +1,7 @@
 #![doc = include_str!("../README.md")]
 //!
 //! Each built-in task gives an [`Arena`], and is compiled only with its Cargo feature: `xor`,
-//! `poles`, `maze`, `vacuum`, `race`, `flock`, `soccer` or `tic-tac-toe`. Everything in
+//! `poles`, `maze`, `vacuum`, `race`, `flock`, `soccer`, `tic-tac-toe` or `control`. Everything in
 //! [`neatwork_arena`] is exported here too.
 //!
 //! [`TaskName`] lists the tasks, and [`TaskSettings`] builds one from its name and options.
@@ -33,6 +33,10 @@ pub use joint_goal::{Duty, Ending, JointGoal};
 pub use minimax::{Game, minimax};
 pub use neatwork_arena::*;
 
+#[cfg(feature = "control")]
+mod control;
+#[cfg(feature = "control")]
+pub use control::{Acrobot, CartPole, MountainCar, Pendulum, SwingUp};
 #[cfg(feature = "flock")]
 mod flock;
 #[cfg(feature = "flock")]
@@ -98,5 +102,17 @@ registry::register_tasks! {
     Soccer = "soccer", if "soccer": soccer::DEFINITION;
     /// Tic-tac-toe against perfect play.
     TicTacToe = "tic-tac-toe", if "tic-tac-toe": tic_tac_toe::DEFINITION;
+    /// A pole on a cart, from random starts.
+    CartPole = "cart-pole", if "control": control::CART_POLE;
+    /// A two-link arm that must swing up.
+    Acrobot = "acrobot", if "control": control::ACROBOT;
+    /// A pendulum to swing up and hold.
+    Pendulum = "pendulum", if "control": control::PENDULUM;
+    /// A weak car in a valley.
+    MountainCar = "mountain-car", if "control": control::MOUNTAIN_CAR;
+    /// A pole to swing up and balance on a cart.
+    SwingUp = "swing-up", if "control": control::SWING_UP;
+    /// The same, from wild starts.
+    SwingUpHard = "swing-up-hard", if "control": control::SWING_UP_HARD;
     // Later tasks go at the end: formats without names store a task by its place in this list.
 }

@@ -53,7 +53,12 @@ impl Task for Drift {
 
 #[test]
 fn lanes_give_the_bits_of_scalars() {
-    let arenas: [Box<dyn Arena>; 12] = [
+    let arenas: [Box<dyn Arena>; 17] = [
+        Box::new(CartPole.arena()),
+        Box::new(Acrobot.arena()),
+        Box::new(Pendulum.arena()),
+        Box::new(MountainCar.arena()),
+        Box::new(SwingUp::Hard.arena()),
         Box::new(Flock::default().arena().count(1)),
         Box::new(Soccer::default().arena().count(1)),
         Box::new(TicTacToe::default().arena()),
