@@ -146,6 +146,7 @@ fn broken_files_are_refused_with_the_place() {
         (circuit(2.0), "crosses itself here, at line 22"),
         (cut(circuit(1.0)), "line 200: the circuit ends far from where it starts"),
         (circuit(1.0).replacen("4.0,6.0", "4.0", 1), "line 2: expected x, y"),
+        (circuit(1.0).replacen("4.0,6.0", "4.0m,6.0", 1), " 4.0m 6.0\""),
         (String::new(), "no rows"),
         (FIELD.replace("track 1", "track 2"), "line 1: this release reads"),
         (FIELD.replace("70 0", "70"), "line 3: expected"),

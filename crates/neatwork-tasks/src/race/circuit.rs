@@ -16,6 +16,8 @@ const WIDTH: f32 = 60.0;
 const SPACING: f32 = 25.0;
 const WAYPOINT_GAPS: std::ops::RangeInclusive<usize> = 5..=9;
 const MAX_SAMPLES: usize = 40_000;
+/// The most characters of a bad row that its error repeats.
+const MAX_QUOTED: usize = 80;
 
 #[derive(Clone, Copy)]
 struct Station {
@@ -79,7 +81,8 @@ fn read(text: &str) -> Result<Vec<Station>, Error> {
             None if is_comment => {}
             _ => {
                 let fault = "expected x, y, and the widths to the right and left, as four numbers; or a file that starts \"neatwork-track 1\"";
-                return Err(Error::Line { line, fault: fault.into() });
+                let found: String = fields.join(" ").chars().take(MAX_QUOTED).collect();
+                return Err(Error::Line { line, fault: format!("{fault}; found {found:?}") });
             }
         }
     }
