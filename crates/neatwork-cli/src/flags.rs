@@ -124,14 +124,17 @@ pub struct Budget {
     /// Stop after N generations in all
     #[arg(long, value_name = "N")]
     generations: Option<u64>,
-    /// Stop after N evaluations in all
+    /// Stop after N evaluations in all, validation included
     #[arg(long, value_name = "N")]
     max_evaluations: Option<u64>,
+    /// Stop after N actions in all
+    #[arg(long, value_name = "N")]
+    max_total_steps: Option<u64>,
 }
 
 impl Budget {
     fn is_given(self) -> bool {
-        self.generations.or(self.max_evaluations).is_some()
+        self.generations.or(self.max_evaluations).or(self.max_total_steps).is_some()
     }
 
     /// A budget that is given is the only one that applies.
@@ -139,6 +142,7 @@ impl Budget {
         if self.is_given() {
             settings.goal.max_generations = self.generations;
             settings.goal.max_evaluations = self.max_evaluations;
+            settings.goal.max_total_steps = self.max_total_steps;
         }
     }
 }

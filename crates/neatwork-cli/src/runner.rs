@@ -23,8 +23,10 @@ impl Runner {
         Ok(Self { interrupt, machine })
     }
 
-    pub fn solve(&mut self, neat: Neat<'_>) -> Result<Outcome, Error> {
-        let neat = self.machine.threads.into_iter().fold(neat, Neat::threads);
+    pub fn solve(&mut self, mut neat: Neat<'_>) -> Result<Outcome, Error> {
+        if let Some(threads) = self.machine.threads {
+            neat = neat.threads(threads);
+        }
         neat.simd(self.machine.simd()).interrupt_on(self.interrupt.clone()).solve()
     }
 
@@ -38,7 +40,10 @@ impl Runner {
     /// Returns on rank 0 only.
     pub fn new(machine: Machine, interrupt: Arc<AtomicBool>) -> Result<Self, Failure> {
         use neatwork_mpi::Cluster;
-        let cluster = machine.threads.into_iter().fold(Cluster::new(), Cluster::threads);
+        let mut cluster = Cluster::new();
+        if let Some(threads) = machine.threads {
+            cluster = cluster.threads(threads);
+        }
         let leader = cluster.simd(machine.simd()).serve_tasks();
         Ok(Self { interrupt, leader: leader.map_err(|error| Failure::Other(error.to_string()))? })
     }

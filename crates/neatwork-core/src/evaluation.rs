@@ -1,8 +1,10 @@
 //! What a task tells a search.
 
-use alloc::vec::Vec;
+use alloc::{boxed::Box, vec::Vec};
 
 use serde::{Deserialize, Serialize};
+
+use crate::InputStats;
 
 /// Whether a candidate solved its task.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
@@ -36,13 +38,16 @@ pub struct Evaluation {
     pub behaviour: Option<Vec<f32>>,
     /// Actions simulated.
     pub steps: u64,
+    /// The inputs that its network saw, if the search asked for them.
+    #[serde(default)]
+    pub inputs: Option<Box<InputStats>>,
 }
 
 impl Evaluation {
     /// A fitness and nothing else.
     #[inline]
     pub fn new(fitness: f64) -> Self {
-        Self { fitness, verdict: Verdict::Unsolved, behaviour: None, steps: 0 }
+        Self { fitness, verdict: Verdict::Unsolved, behaviour: None, steps: 0, inputs: None }
     }
 
     /// Marks it solved if `solved` holds.
@@ -63,6 +68,13 @@ impl Evaluation {
     #[must_use]
     pub fn with_behaviour(self, behaviour: impl Into<Vec<f32>>) -> Self {
         Self { behaviour: Some(behaviour.into()), ..self }
+    }
+
+    /// Adds the number of actions simulated, which a budget in steps needs.
+    #[inline]
+    #[must_use]
+    pub fn with_steps(self, steps: u64) -> Self {
+        Self { steps, ..self }
     }
 
     /// Whether the verdict is [`Verdict::Solved`].

@@ -19,8 +19,9 @@ pub trait Genome: Clone + PartialEq + Send + Sync {
     /// Mutates it. Children are mutated in parallel.
     fn mutate(&mut self, context: &Self::Context, rng: &mut Rng);
 
-    /// Turns `self`, a copy of the fitter parent, into its child with `other`.
-    fn cross(&mut self, other: &Self, context: &Self::Context, rng: &mut Rng);
+    /// Turns `self`, a copy of the fitter parent, into its child with `other`. A genome without
+    /// crossover leaves this out.
+    fn cross(&mut self, _other: &Self, _context: &Self::Context, _rng: &mut Rng) {}
 
     /// The mutations that change the context. Children come here one at a time, in order, so
     /// costly work that needs no context is best returned. It is done before the genome is used.

@@ -3,6 +3,7 @@
 //! - An [`Evaluation`] is what a task tells a search.
 //! - A search sees what it evolves through [`Genome`], and asks for [`Distance`], [`Weights`] or
 //!   [`Grow`] only if it needs them.
+//! - A [`Ranker`] or an [`EliteArchive`] makes a search reward something other than fitness.
 //! - [`settings!`] declares a section of settings with its defaults, ranges and help, and
 //!   [`Checked`] proves that it was checked.
 
@@ -12,6 +13,7 @@ extern crate alloc;
 #[cfg(feature = "files")]
 extern crate std;
 
+mod behaviour;
 mod controller;
 mod error;
 mod evaluation;
@@ -19,9 +21,11 @@ mod evaluation;
 pub mod files;
 mod genome;
 mod input_stats;
+mod selection;
 mod settings;
 mod task;
 
+pub use behaviour::BehaviourError;
 pub use controller::{Controller, scripted};
 pub use error::Error;
 pub use evaluation::{Evaluation, TestResult, Verdict};
@@ -32,5 +36,6 @@ pub use neatwork_picture::{
     Axis, Canvas, Curves, Exhibit, Frame, HeatMap, Image, Picture, Point, Replay, Role, Shape,
     Stage,
 };
+pub use selection::{Archived, EliteArchive, Ranker};
 pub use settings::{Checked, Key, Number, Section};
 pub use task::{Episode, Setup, Spec, Step, Tally, Task, play, play_watched};

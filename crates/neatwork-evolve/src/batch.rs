@@ -1,8 +1,8 @@
-//! Candidates that are waiting for their fitness.
+//! Genomes that are waiting for their fitness.
 
 use neatwork_core::{Evaluation, Seed};
 
-use crate::GoalSettings;
+use crate::{GoalSettings, Pause, Purpose, Trial, Workers};
 
 /// Proof of which batch some results are for.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -12,29 +12,98 @@ pub struct Ticket {
     pub(crate) count: usize,
 }
 
-/// Candidates to evaluate: a generation, or as much of one as the budget allows.
+/// Genomes to evaluate: a generation, or as much of one as is left or the budget allows.
 #[derive(Debug)]
 pub struct Batch<'a, G> {
     pub(crate) genomes: &'a [G],
+    pub(crate) trials: Trials<'a>,
     pub(crate) ticket: Ticket,
-    pub(crate) stage: usize,
-    pub(crate) purpose: Purpose<'a>,
+    /// If set, members after the first that meets it are not wanted.
+    pub(crate) ends_on: Option<&'a GoalSettings>,
+    pub(crate) workers: &'a Workers,
+    pub(crate) pause: &'a Pause,
+    pub(crate) prefetch: fn(&[G]),
 }
 
 #[derive(Clone, Copy, Debug)]
-pub(crate) enum Purpose<'a> {
-    /// Every member is wanted.
-    Selection,
-    /// Members after the first that meets the goal are not wanted.
-    FirstSolution(&'a GoalSettings),
-    /// One candidate many times, so no two members may share a seed.
-    Confirmation,
+pub(crate) enum Trials<'a> {
+    Listed(&'a [Trial]),
+    /// Worked out from a member's place in its generation, where validation comes first.
+    Generation {
+        stage: usize,
+        checks: usize,
+        watched: usize,
+        /// One for each member of the generation.
+        episodes: &'a [u32],
+    },
 }
 
 impl<'a, G> Batch<'a, G> {
-    /// The candidates.
+    /// A batch from outside any search, for the calling thread. It has as many members as the
+    /// shorter of the two lists.
+    pub fn new(genomes: &'a [G], trials: &'a [Trial]) -> Self {
+        static ONE: Workers = Workers::one();
+        static NEVER: Pause = Pause { after: None, interrupt: None };
+        let count = genomes.len().min(trials.len());
+        let seed = trials.first().map_or(Seed(0), |trial| trial.seed);
+        Self {
+            genomes: &genomes[..count],
+            trials: Trials::Listed(trials),
+            ticket: Ticket { seed, first: 0, count },
+            ends_on: None,
+            workers: &ONE,
+            pause: &NEVER,
+            prefetch: |_| {},
+        }
+    }
+
+    /// The same batch, with its members in another form. It panics unless there is one for each.
+    pub fn with_genomes<'b, H>(&self, genomes: &'b [H]) -> Batch<'b, H>
+    where
+        'a: 'b,
+    {
+        assert_eq!(genomes.len(), self.genomes.len(), "give one genome for each member");
+        let Self { trials, ticket, ends_on, workers, pause, .. } = *self;
+        Batch { genomes, trials, ticket, ends_on, workers, pause, prefetch: |_| {} }
+    }
+
+    /// The members.
     pub fn genomes(&self) -> &'a [G] {
         self.genomes
+    }
+
+    /// The conditions under which to score the member at `index`.
+    #[inline]
+    pub fn trial(&self, index: usize) -> Trial {
+        let (stage, checks, watched, episodes) = match self.trials {
+            Trials::Listed(trials) => return trials[index],
+            Trials::Generation { stage, checks, watched, episodes } => {
+                (stage, checks, watched, episodes)
+            }
+        };
+        let place = self.ticket.first + index;
+        Trial {
+            seed: self.ticket.seed.derive(u64::MAX - place as u64),
+            shared_seed: self.ticket.seed,
+            episode: episodes[place],
+            stage,
+            purpose: if place < checks { Purpose::Validation } else { Purpose::Search },
+            is_watched: place.checked_sub(checks).is_some_and(|candidate| candidate < watched),
+        }
+    }
+
+    /// The [`Trial::episode_seed`] of the member at `index`.
+    #[inline]
+    pub fn seed(&self, index: usize) -> Seed {
+        self.trial(index).episode_seed()
+    }
+
+    /// The latest stage of a curriculum to score them on, from 0.
+    pub fn stage(&self) -> usize {
+        match self.trials {
+            Trials::Listed(trials) => trials.first().map_or(0, |trial| trial.stage),
+            Trials::Generation { stage, .. } => stage,
+        }
     }
 
     /// What to hand to [`Search::tell`](crate::Search::tell) with the results.
@@ -42,42 +111,19 @@ impl<'a, G> Batch<'a, G> {
         self.ticket
     }
 
-    /// The latest stage of a curriculum to score them on, from 0.
-    pub fn stage(&self) -> usize {
-        self.stage
-    }
-
     /// Whether no member after one with this result is wanted.
+    #[inline]
     pub fn ends_at(&self, evaluation: &Evaluation) -> bool {
-        self.purpose.ends_at(evaluation)
+        self.ends_on.is_some_and(|goal| goal.is_met_by(evaluation))
     }
 
-    /// Whether its results count as evaluations, as those that only confirm a champion do not.
-    pub fn is_counted(&self) -> bool {
-        !matches!(self.purpose, Purpose::Confirmation)
+    /// The threads that the run was given.
+    pub fn workers(&self) -> &'a Workers {
+        self.workers
     }
 
-    /// A seed for evaluating the member at `index`. A whole generation shares one, so that its
-    /// members are compared on the same luck; the next generation gets another.
-    #[inline]
-    pub fn seed(&self, index: usize) -> Seed {
-        match self.purpose {
-            Purpose::Confirmation => self.own_seed(index),
-            Purpose::Selection | Purpose::FirstSolution(_) => self.ticket.seed,
-        }
-    }
-
-    /// A seed that no other evaluation in the run has.
-    #[inline]
-    pub fn own_seed(&self, index: usize) -> Seed {
-        self.ticket.seed.derive(u64::MAX - (self.ticket.first + index) as u64)
-    }
-}
-
-impl Purpose<'_> {
-    /// Whether nothing after this result is wanted.
-    #[inline]
-    pub fn ends_at(self, evaluation: &Evaluation) -> bool {
-        matches!(self, Self::FirstSolution(goal) if goal.is_met_by(evaluation))
+    /// When the run would like a leading part back, to save or to stop.
+    pub fn pause(&self) -> &'a Pause {
+        self.pause
     }
 }

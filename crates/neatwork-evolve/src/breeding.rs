@@ -31,12 +31,12 @@ settings! {
 
 /// A member, in a form that sorts the best first, and equals by position.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub(crate) struct Ranked {
+pub(crate) struct RankKey {
     key: u64,
     pub index: u32,
 }
 
-impl Ranked {
+impl RankKey {
     #[inline]
     pub fn new(score: f64, index: usize) -> Self {
         Self { key: rank_key(score), index: index as u32 }
@@ -45,7 +45,7 @@ impl Ranked {
 
 impl BreedingSettings {
     /// Cuts a species' members down to those that breed, best first.
-    pub(crate) fn select(&self, members: &mut Vec<Ranked>) {
+    pub(crate) fn select(&self, members: &mut Vec<RankKey>) {
         let kept = (members.len() as f64 * self.survival) as usize + 1;
         if kept < members.len() {
             members.select_nth_unstable(kept);
@@ -59,8 +59,8 @@ impl BreedingSettings {
     pub(crate) fn conceive<'a, G: Genome + 'a>(
         &self,
         child: &mut G,
-        parents: &[Ranked],
-        stranger: impl FnOnce(&mut Rng) -> Ranked,
+        parents: &[RankKey],
+        stranger: impl FnOnce(&mut Rng) -> RankKey,
         genome_at: impl Fn(usize) -> &'a G,
         context: &G::Context,
         rng: &mut Rng,

@@ -3,7 +3,7 @@
 use neatwork_core::{Genome, Seed};
 use serde::{Deserialize, Serialize};
 
-use crate::{Error, Record, Search, Strategy, breeding::Ranked};
+use crate::{Error, Record, Search, Strategy, breeding::RankKey};
 
 /// The most champions kept. Beyond it every other one goes, so that all ages stay represented.
 const CAPACITY: usize = 1000;
@@ -39,7 +39,7 @@ impl<G: Genome> HallOfFame<G> {
     ) -> Result<Record, Error> {
         let (workers, objective) = (search.workers().clone(), search.goal().objective);
         let batch = search.ask();
-        let (members, seed) = (batch.genomes(), batch.seed(0));
+        let (members, seed) = (batch.genomes(), batch.trial(0).shared_seed);
         let mut rng = seed.rng();
         let past = if self.champions.is_empty() { members } else { &self.champions };
         let pools = std::iter::repeat_n(members, self.peers.max(1))
@@ -57,7 +57,7 @@ impl<G: Genome> HallOfFame<G> {
         let best = fitness
             .iter()
             .enumerate()
-            .map(|(index, &fitness)| Ranked::new(objective.orient(fitness), index))
+            .map(|(index, &fitness)| RankKey::new(objective.orient(fitness), index))
             .min();
         let (best, ticket) =
             (best.map(|best| members[best.index as usize].clone()), batch.ticket());

@@ -1,4 +1,4 @@
-//! Sharing a batch among workers as they become free, with results in ask order.
+//! Sharing a batch among threads as they become free, with results in ask order.
 
 use std::{
     ops::Range,
@@ -6,48 +6,57 @@ use std::{
     time::Duration,
 };
 
-use neatwork_core::{Evaluation, Genome};
+use neatwork_core::Evaluation;
 
-use crate::{Batch, Failure, Pause, Workers, batch::Purpose, pause::now};
+use crate::{Batch, Failure, GoalSettings, Pause, Workers, pause::now};
 
-/// Less work than this is done sooner than a helper can be woken.
+/// Less work than this is done sooner than a thread can be woken.
 const WORTH_SHARING: Duration = Duration::from_micros(400);
-/// Workers claim about this much work at a time.
+/// Threads claim about this much work at a time.
 const CLAIM: Duration = Duration::from_micros(100);
+/// Only members that take this long may be waiting for something, and so gain from more threads
+/// than there are cores.
+const MAY_BE_WAITING: Duration = Duration::from_millis(1);
+/// From this cost up, claiming members one at a time is cheap beside scoring them.
+const WORTH_A_CLAIM: Duration = Duration::from_micros(1);
 
-/// Hands out the members of batches, and learns what they cost.
-#[derive(Clone, Debug)]
-pub struct Dispatcher {
-    workers: Workers,
+/// Hands out the members of batches to threads, and learns what they cost. It is what an
+/// [`Evaluator`](crate::Evaluator) needs to run in parallel and to honour its batch's
+/// [`Pause`]. Each thread has a state `S`, which lasts from batch to batch.
+#[derive(Debug, Default)]
+pub struct Dispatcher<S = ()> {
+    /// If set, these replace the batch's.
+    workers: Option<Workers>,
     /// The time that a member took in the last batch.
     cost: Option<Duration>,
-    pause: Pause,
-    /// Each worker's results, kept for their buffers.
-    trays: Vec<Vec<(usize, Evaluation)>>,
+    states: Vec<CachePadded<S>>,
+    /// Each thread's results, kept for their capacity.
+    buffers: Vec<Vec<(usize, Evaluation)>>,
+    uses_lanes: bool,
 }
 
 /// A value in cache lines of its own, so that writing it slows no other thread.
 #[derive(Debug, Default)]
 #[repr(align(128))]
-pub struct Apart<S>(S);
+struct CachePadded<S>(S);
 
 struct Queue<'a> {
-    purpose: Purpose<'a>,
-    next: Apart<AtomicUsize>,
+    ends_on: Option<&'a GoalSettings>,
+    next: CachePadded<AtomicUsize>,
     /// Members from here on are not wanted. Only ever lowered.
     end: AtomicUsize,
     claim: usize,
     prefetch: &'a (dyn Fn(Range<usize>) + Sync),
-    /// The most that one worker may hold, so that its lanes do not starve the others.
+    /// The most that one thread may hold, so that its lanes do not starve the others.
     fair_share: usize,
+    pause: &'a Pause,
     should_pause: &'a (dyn Fn() -> bool + Sync),
 }
 
-/// One worker's view of a batch. It must finish every member that it claims and that is still
+/// One thread's view of a batch. It must finish every member that it claims and that is still
 /// wanted.
-// Apart from the other workers' desks, in the caches.
 #[repr(align(128))]
-pub struct Desk<'a> {
+pub struct Jobs<'a> {
     queue: &'a Queue<'a>,
     claimed: Range<usize>,
     in_hand: usize,
@@ -56,123 +65,140 @@ pub struct Desk<'a> {
     busy: Duration,
 }
 
-impl Dispatcher {
-    /// A dispatcher for these workers.
-    pub fn new(workers: Workers, pause: Pause) -> Self {
-        Self { workers, cost: None, pause, trays: Vec::new() }
+impl<S: Default> Dispatcher<S> {
+    /// A dispatcher that uses `workers`, whatever a batch says.
+    pub fn with_workers(workers: Workers) -> Self {
+        Self { workers: Some(workers), ..Self::default() }
     }
 
-    /// Runs `work` on as many threads as pay. Each has one of `states` to itself; missing ones
-    /// are added.
-    pub fn share<G: Genome, S: Default + Send>(
+    /// A dispatcher for threads that each score many members at once, in vector lanes. It never
+    /// uses more threads than there are cores, which would only leave lanes empty.
+    pub fn for_lanes() -> Self {
+        Self { uses_lanes: true, ..Self::default() }
+    }
+
+    /// Runs `work` on as many threads as pay, and pushes what they finish onto `results`.
+    pub fn share<G: Sync>(
         &mut self,
         batch: &Batch<'_, G>,
-        states: &mut Vec<Apart<S>>,
         results: &mut Vec<Evaluation>,
-        work: impl Fn(&mut S, &mut Desk<'_>) + Sync,
-    ) -> Result<(), Failure> {
-        let size = batch.genomes.len();
-        let is_costly =
-            self.cost.is_some_and(|cost| cost.saturating_mul(size as u32) >= WORTH_SHARING);
-        let threads = if is_costly { self.workers.count().min(size) } else { 1 };
+        work: impl Fn(&mut S, &mut Jobs<'_>) + Sync,
+    ) -> Result<(), Failure>
+    where
+        S: Send,
+    {
+        let (size, cost) = (batch.genomes.len(), self.cost.unwrap_or_default());
+        let all = self.workers.as_ref().unwrap_or(batch.workers);
+        let may_wait = cost >= MAY_BE_WAITING && !self.uses_lanes;
+        let workers = if may_wait { all.clone() } else { all.within_cores() };
+        let is_costly = cost.saturating_mul(size as u32) >= WORTH_SHARING;
+        let threads = if is_costly { workers.count().min(size) } else { 1 };
         // A batch that was taken for cheap is cut short if it is not, so that its rest is shared.
-        let is_trial = !is_costly && self.workers.count() > 1;
-        let (pause, trial) = (
-            self.pause.start(),
-            Pause { after: is_trial.then_some(2 * WORTH_SHARING), interrupt: None }.start(),
-        );
-        states.resize_with(states.len().max(threads), Apart::default);
-        self.serve(batch, threads, &|| pause() || trial(), results, |workers, desks| {
-            workers.for_each(states.iter_mut().zip(desks), |(Apart(state), desk)| {
-                desk.attend(|desk| work(state, desk))
+        let is_guess = !is_costly && all.count() > 1;
+        let guess = Pause { after: is_guess.then_some(2 * WORTH_SHARING), interrupt: None };
+        let (is_due, is_wrong) = (batch.pause.start(), guess.start());
+        self.serve(batch, threads, &|| is_due() || is_wrong(), results, |states, jobs| {
+            workers.for_each(states.iter_mut().zip(jobs), |(CachePadded(state), jobs)| {
+                jobs.run(|jobs| work(state, jobs))
             });
         })
     }
 
-    /// Runs `work` on the calling thread.
-    pub fn keep<G: Genome>(
+    /// [`Dispatcher::share`] on the calling thread alone.
+    pub fn keep<G: Sync>(
         &mut self,
         batch: &Batch<'_, G>,
         results: &mut Vec<Evaluation>,
-        work: impl FnOnce(&mut Desk<'_>),
+        work: impl FnOnce(&mut S, &mut Jobs<'_>),
     ) -> Result<(), Failure> {
-        self.serve(batch, 1, &self.pause.start(), results, |_, desks| desks[0].attend(work))
+        self.serve(batch, 1, &batch.pause.start(), results, |states, jobs| {
+            jobs[0].run(|jobs| work(&mut states[0].0, jobs))
+        })
     }
 
-    fn serve<G: Genome>(
+    fn serve<G: Sync>(
         &mut self,
         batch: &Batch<'_, G>,
         threads: usize,
         should_pause: &(dyn Fn() -> bool + Sync),
         results: &mut Vec<Evaluation>,
-        staff: impl FnOnce(&Workers, &mut [Desk<'_>]),
+        run: impl FnOnce(&mut [CachePadded<S>], &mut [Jobs<'_>]),
     ) -> Result<(), Failure> {
-        let size = batch.genomes.len();
-        let fair_share = size.div_ceil(threads);
-        let claim =
-            self.cost.map_or(1, |cost| (CLAIM.as_nanos() / cost.as_nanos().max(1)) as usize);
+        let (genomes, prefetch) = (batch.genomes, batch.prefetch);
         let queue = Queue {
-            purpose: batch.purpose,
-            next: Apart::default(),
-            end: AtomicUsize::new(size),
-            // Small claims let the workers end together.
-            claim: claim.min(if threads > 1 { fair_share / 16 } else { size }).max(1),
-            fair_share,
+            ends_on: batch.ends_on,
+            next: CachePadded::default(),
+            end: AtomicUsize::new(genomes.len()),
+            claim: self.claim_size(batch, threads),
+            fair_share: genomes.len().div_ceil(threads),
+            pause: batch.pause,
             should_pause,
-            prefetch: &|members| {
-                batch.genomes.get(members).into_iter().flatten().for_each(G::prefetch)
-            },
+            prefetch: &|members| prefetch(genomes.get(members).unwrap_or_default()),
         };
-        let mut desks: Vec<_> =
-            (0..threads).map(|_| Desk::new(&queue, self.trays.pop().unwrap_or_default())).collect();
-        staff(&self.workers, &mut desks);
+        self.states.resize_with(self.states.len().max(threads), CachePadded::default);
+        let mut all: Vec<_> = (0..threads)
+            .map(|_| Jobs::new(&queue, self.buffers.pop().unwrap_or_default()))
+            .collect();
+        run(&mut self.states, &mut all);
 
         let end = queue.end.load(Relaxed).min(queue.next.0.load(Relaxed));
-        let busy: Duration = desks.iter().map(|desk| desk.busy).sum();
+        let busy: Duration = all.iter().map(|jobs| jobs.busy).sum();
         self.cost = busy.checked_div(end as u32).filter(|cost| !cost.is_zero());
         results.resize_with(end, || Evaluation::new(f64::NAN));
         let mut failure = None;
-        for mut desk in desks {
-            for (index, evaluation) in desk.finished.drain(..).filter(|(index, _)| *index < end) {
+        for mut jobs in all {
+            for (index, evaluation) in jobs.finished.drain(..).filter(|(index, _)| *index < end) {
                 results[index] = evaluation;
             }
-            self.trays.push(desk.finished);
+            self.buffers.push(jobs.finished);
             // A failure beyond the end came after a solution or another failure.
-            failure = failure.or(desk.failure.filter(|(index, _)| *index == end));
+            failure = failure.or(jobs.failure.filter(|(index, _)| *index == end));
         }
         match failure {
-            Some((_, failure))
-                if !results.last().is_some_and(|last| queue.purpose.ends_at(last)) =>
-            {
+            Some((_, failure)) if !results.last().is_some_and(|last| batch.ends_at(last)) => {
                 Err(failure)
             }
             _ => Ok(()),
         }
     }
+
+    fn claim_size<G>(&self, batch: &Batch<'_, G>, threads: usize) -> usize {
+        let Some(cost) = self.cost else { return 1 };
+        let by_time = (CLAIM.as_nanos() / cost.as_nanos().max(1)) as usize;
+        let size = batch.genomes.len();
+        let most = match threads {
+            1 => size,
+            // An interrupt would leave gaps between larger claims, and results after a gap are lost.
+            _ if batch.pause.interrupt.is_some() && cost >= WORTH_A_CLAIM => 1,
+            // Small claims let the threads end together.
+            _ => size / threads / 16,
+        };
+        by_time.min(most).max(1)
+    }
 }
 
-impl<'a> Desk<'a> {
+impl<'a> Jobs<'a> {
     fn new(queue: &'a Queue<'a>, finished: Vec<(usize, Evaluation)>) -> Self {
         Self { queue, claimed: 0..0, in_hand: 0, finished, failure: None, busy: Duration::ZERO }
     }
 
-    fn attend(&mut self, work: impl FnOnce(&mut Self)) {
-        /// Calls the other workers off when this one panics.
-        struct Alarm<'a>(&'a AtomicUsize);
+    fn run(&mut self, work: impl FnOnce(&mut Self)) {
+        /// Stops the other threads if this one panics.
+        struct PanicGuard<'a>(&'a AtomicUsize);
 
-        impl Drop for Alarm<'_> {
+        impl Drop for PanicGuard<'_> {
             fn drop(&mut self) {
                 self.0.store(0, Relaxed);
             }
         }
 
-        let (alarm, started) = (Alarm(&self.queue.end), now());
+        let (guard, started) = (PanicGuard(&self.queue.end), now());
         work(self);
-        std::mem::forget(alarm);
+        std::mem::forget(guard);
         self.busy = started.map_or(Duration::ZERO, |started| started.elapsed());
     }
 
-    /// The index of a member to evaluate. After `None`, a worker with members in hand should ask
+    /// The index of a member to evaluate. After `None`, a thread with members in hand should ask
     /// again when it has finished one.
     #[inline]
     pub fn claim(&mut self) -> Option<usize> {
@@ -181,6 +207,8 @@ impl<'a> Desk<'a> {
         }
         if self.claimed.is_empty() {
             self.claimed = self.queue.claim()?;
+        } else if self.queue.pause.is_interrupted() {
+            self.queue.end.fetch_min(self.claimed.start, Relaxed);
         }
         let index = self.claimed.next().filter(|&index| self.wants(index))?;
         self.in_hand += 1;
@@ -188,7 +216,7 @@ impl<'a> Desk<'a> {
     }
 
     /// Whether a claimed member's result is still needed. It is not once an earlier one has
-    /// solved the task or failed.
+    /// ended the batch or failed.
     #[inline]
     pub fn wants(&self, index: usize) -> bool {
         index < self.queue.end.load(Relaxed)
@@ -200,7 +228,7 @@ impl<'a> Desk<'a> {
         self.in_hand -= 1;
         match result {
             Ok(evaluation) => {
-                if self.queue.purpose.ends_at(&evaluation) {
+                if self.queue.ends_on.is_some_and(|goal| goal.is_met_by(&evaluation)) {
                     self.queue.end.fetch_min(index + 1, Relaxed);
                 }
                 self.finished.push((index, evaluation));

@@ -28,12 +28,12 @@ pub enum Error {
     /// The member was replaced.
     #[error("member {0} has been replaced; score the member that took its place")]
     StaleMember(MemberId),
-    /// A generation had no fitness that is a number.
+    /// No fitness was a number, in one generation or in many in a row.
     #[error(
         "every fitness in generation {generation} was NaN; look for 0/0, or the root or logarithm of a negative number, in the fitness function"
     )]
     AllNan {
-        /// The generation, counted from 1.
+        /// The first of them, counted from 1.
         generation: u64,
     },
     /// The run was stopped before it had scored anything.
@@ -42,9 +42,17 @@ pub enum Error {
     /// The fitness function returned an error.
     #[error("the fitness function failed: {0}")]
     Fitness(#[source] Failure),
-    /// The strategy cannot use a result.
-    #[error("{0}")]
-    Unusable(Failure),
+    /// The strategy needs behaviours, and cannot use one.
+    #[error(transparent)]
+    Behaviour(#[from] neatwork_core::BehaviourError),
+    /// There is a budget in steps, but no evaluation has reported any.
+    #[error(
+        "max_total_steps is set, but no evaluation reported its steps; return `Evaluation::new(fitness).with_steps(steps)`"
+    )]
+    NoSteps,
+    /// A strategy started with an empty generation.
+    #[error("the strategy made no candidates; have its `start` make at least one")]
+    NoCandidates,
     /// A deserialised search contradicts itself.
     #[error("the saved search is inconsistent: {0}")]
     Inconsistent(&'static str),

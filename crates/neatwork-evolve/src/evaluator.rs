@@ -1,10 +1,10 @@
 //! Ways to evaluate a batch.
 
-use neatwork_core::{Evaluation, Genome};
+use neatwork_core::{Evaluation, TestResult};
 
-use crate::{Batch, Dispatcher, Failure, Pause, Workers};
+use crate::{Batch, Dispatcher, Failure, Workers};
 
-/// Scores batches for [`Search::run`](crate::Search::run).
+/// Scores batches. A [`Dispatcher`] does the work of sharing one among threads.
 pub trait Evaluator<G> {
     /// Pushes the members' results onto the empty `results`, in order. It may stop after any one
     /// of them, and is then asked for the rest if they are still wanted. Results that come before
@@ -16,8 +16,8 @@ pub trait Evaluator<G> {
     ) -> Result<(), Failure>;
 
     /// The task's longer test of a [promising](neatwork_core::Verdict::Promising) candidate.
-    fn passes_test(&mut self, _genome: &G) -> bool {
-        false
+    fn test(&mut self, _genome: &G) -> TestResult {
+        TestResult::default()
     }
 
     /// Whether it is known to give a candidate the same result under any seed.
@@ -67,19 +67,19 @@ pub struct Fitness<F> {
 impl<F> Fitness<F> {
     /// Runs `function` on `workers`.
     pub fn new(function: F, workers: &Workers) -> Self {
-        Self { function, dispatcher: Dispatcher::new(workers.clone(), Pause::default()) }
+        Self { function, dispatcher: Dispatcher::with_workers(workers.clone()) }
     }
 }
 
-impl<G: Genome, R: IntoEvaluation, F: Fn(&G) -> R + Sync> Evaluator<G> for Fitness<F> {
+impl<G: Sync, R: IntoEvaluation, F: Fn(&G) -> R + Sync> Evaluator<G> for Fitness<F> {
     fn evaluate(
         &mut self,
         batch: &Batch<'_, G>,
         results: &mut Vec<Evaluation>,
     ) -> Result<(), Failure> {
-        self.dispatcher.share(batch, &mut Vec::new(), results, |(), desk| {
-            while let Some(index) = desk.claim() {
-                desk.finish(index, (self.function)(&batch.genomes()[index]).into_evaluation());
+        self.dispatcher.share(batch, results, |(), jobs| {
+            while let Some(index) = jobs.claim() {
+                jobs.finish(index, (self.function)(&batch.genomes()[index]).into_evaluation());
             }
         })
     }

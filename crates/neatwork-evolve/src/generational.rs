@@ -1,11 +1,15 @@
 //! NEAT's reproduction: species share their fitness, and all members are replaced at once.
 
-use neatwork_core::{Checked, Distance, Seed};
+use neatwork_core::{Checked, Distance, Evaluation, Seed};
 use serde::{Deserialize, Serialize};
 
 use crate::{
-    BreedingSettings, Error, SpeciesSet, SpeciesSize, Strategy, Workers, breeding::Ranked,
-    check_population, quotas, shared_fitness, species::Progress, workers::CHUNK,
+    BreedingSettings, Error, Next, SpeciesId, SpeciesSet, SpeciesSize, Strategy, Workers,
+    breeding::RankKey,
+    quotas, shared_fitness,
+    species::Progress,
+    strategy::{check_population, scores_of},
+    workers::CHUNK,
 };
 
 /// A speciated population that is bred a generation at a time.
@@ -30,7 +34,7 @@ pub struct Generational<G: Distance> {
 struct Family {
     species: u32,
     /// Best first, and never empty.
-    parents: Vec<Ranked>,
+    parents: Vec<RankKey>,
     /// Whether its first child is a copy of its best member.
     keeps_best: bool,
 }
@@ -92,7 +96,7 @@ impl<G: Distance> Generational<G> {
             sizes.iter().map(|size| Vec::with_capacity(size.members)).collect();
         for (index, (&score, &species)) in scores.iter().zip(&self.species.species_of).enumerate() {
             if !score.is_nan() {
-                members[species as usize].push(Ranked::new(score, index));
+                members[species as usize].push(RankKey::new(score, index));
             }
         }
         workers.for_each(members.iter_mut(), |members| self.settings.select(members));
@@ -125,16 +129,16 @@ impl<G: Distance> Generational<G> {
     }
 
     /// One entry for each child. The best species always has one, for the best genome.
-    fn origins(&self, families: &[Family], scores: &[f64]) -> Vec<Origin> {
+    fn origins(&self, families: &[Family], scores: &[f64], count: usize) -> Vec<Origin> {
         let shared = shared_fitness(scores, &self.species.species_of, self.species.species.len());
         let shares: Vec<f64> =
             families.iter().map(|family| shared[family.species as usize]).collect();
-        let mut children = quotas(&shares, self.population);
+        let mut children = quotas(&shares, count);
         if children[0] == 0 {
-            children = quotas(&shares, self.population - 1);
+            children = quotas(&shares, count - 1);
             children[0] += 1;
         }
-        let mut origins = Vec::with_capacity(self.population);
+        let mut origins = Vec::with_capacity(count);
         for ((family, children), index) in families.iter().zip(children).zip(0..) {
             origins.extend(
                 (0..children).map(|child| Origin {
@@ -213,7 +217,7 @@ impl<G: Distance> Generational<G> {
 impl<G: Distance> Strategy for Generational<G> {
     type Genome = G;
 
-    fn start(&mut self, seed: Seed, workers: &Workers) {
+    fn start(&mut self, Next { seed, workers, .. }: Next<'_>) {
         self.genomes = crate::simple::draw(&mut self.context, self.population, seed);
         self.species.sort(&self.genomes, &self.context, &self.settings, workers);
     }
@@ -222,13 +226,15 @@ impl<G: Distance> Strategy for Generational<G> {
         &self.genomes
     }
 
-    fn advance(&mut self, scores: &[f64], seed: Seed, workers: &Workers) {
-        let workers = workers.for_population(self.population);
-        let families = self.families(scores, workers);
-        if families.is_empty() {
-            return;
+    fn advance(&mut self, evaluations: &[Evaluation], next: Next<'_>) {
+        let (seed, workers) = (next.seed, &next.workers.for_population(self.population));
+        let mut scores = scores_of(evaluations);
+        if scores.iter().all(|score| score.is_nan()) {
+            // A world in which all failed tells none from another.
+            scores.fill(f64::NEG_INFINITY);
         }
-        let origins = self.origins(&families, scores);
+        let families = self.families(&scores, workers);
+        let origins = self.origins(&families, &scores, self.population - next.reserved);
         let mut children = self.breed(&families, &origins, seed.derive(0), workers);
         self.innovate(&mut children, &origins, seed.derive(1), workers);
 
@@ -247,6 +253,14 @@ impl<G: Distance> Strategy for Generational<G> {
     fn forget_scores(&mut self) {
         self.progress = Progress::default();
         self.species.species.iter_mut().for_each(|species| species.progress = Progress::default());
+    }
+
+    fn population(&self) -> Option<usize> {
+        Some(self.population)
+    }
+
+    fn species_of(&self, index: usize) -> SpeciesId {
+        self.species.species[self.species.species_of[index] as usize].id
     }
 
     fn species(&self) -> Vec<SpeciesSize> {

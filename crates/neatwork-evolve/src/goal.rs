@@ -30,7 +30,7 @@ impl Objective {
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 pub enum Noise {
-    /// Find out, by watching whether a champion that is scored again scores the same.
+    /// Find out, by scoring a few genomes again.
     Detect,
     /// It can, so champions are confirmed on fresh evaluations.
     Present,
@@ -43,12 +43,15 @@ settings! {
     pub struct GoalSettings in "goal" {
         /// "maximize" or "minimize" the fitness.
         objective: Objective = Objective::Maximize;
-        /// A fitness this good counts as a solution.
+        /// A fitness this good counts as a solution, in place of any that the task has.
         target: Option<f64> = None, from f64::MIN, to f64::MAX;
-        /// Stop after this many evaluations. With neither budget set, a run has 1,000,000.
+        /// Call the fitness at most this often, validation included. With no budget set, a run has
+        /// 1,000,000.
         max_evaluations: Option<u64> = None, from 1, to 1e18;
         /// Stop after this many generations.
         max_generations: Option<u64> = None, from 1, to 1e18;
+        /// Stop once the evaluations have simulated this many actions.
+        max_total_steps: Option<u64> = None, from 1, to 1e18;
         /// Whether to spend the whole budget, past a solution.
         keep_going: bool = false;
         /// If set, the task is learnt in stages: once a generation's best fitness is this good, the
@@ -58,7 +61,8 @@ settings! {
         stages: usize = 1, from 1, to 1_000_000;
         /// Whether one network can get different scores: "detect", "present" or "absent".
         noise: Noise = Noise::Detect;
-        /// Under noise, the number of fresh evaluations that confirm a champion.
+        /// Under noise, the fresh evaluations that measure the last champion, and the fewest that
+        /// can show that a target is reached.
         confirmations: usize = 32, from 2, to 100_000;
     }
 }
@@ -66,15 +70,31 @@ settings! {
 impl GoalSettings {
     /// The evaluations that a run may spend.
     pub fn evaluation_budget(&self) -> Option<u64> {
-        self.max_evaluations.or(self.max_generations.is_none().then_some(1_000_000))
+        self.max_evaluations.or((!self.has_budget()).then_some(1_000_000))
     }
 
-    /// Whether an evaluation says that the task is solved, or reaches the target.
+    /// Whether any budget is set.
+    pub fn has_budget(&self) -> bool {
+        self.budgets() != [None; 3]
+    }
+
+    /// Unsets every budget.
+    pub fn clear_budgets(&mut self) {
+        (self.max_evaluations, self.max_generations, self.max_total_steps) = (None, None, None);
+    }
+
+    pub(crate) fn budgets(&self) -> [Option<u64>; 3] {
+        [self.max_evaluations, self.max_generations, self.max_total_steps]
+    }
+
+    /// Whether an evaluation reaches the target or, if there is none, says that the task is solved.
     #[inline]
     pub(crate) fn is_met_by(&self, evaluation: &Evaluation) -> bool {
         let score = self.objective.orient(evaluation.fitness);
-        evaluation.is_solved() && !score.is_nan()
-            || self.target_score().is_some_and(|target| score >= target)
+        match self.target_score() {
+            Some(target) => score >= target,
+            None => evaluation.is_solved() && !score.is_nan(),
+        }
     }
 
     #[inline]
@@ -93,6 +113,8 @@ pub enum StopReason {
     Evaluations,
     /// The generations ran out.
     Generations,
+    /// The steps ran out.
+    Steps,
     /// An observer or an interrupt asked it to.
     Requested,
     /// An error ended it.
@@ -105,6 +127,7 @@ impl fmt::Display for StopReason {
             Self::Solved => "solved",
             Self::Evaluations => "out of evaluations",
             Self::Generations => "out of generations",
+            Self::Steps => "out of steps",
             Self::Requested => "stopped on request",
             Self::Failed => "stopped by an error",
         })

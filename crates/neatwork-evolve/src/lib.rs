@@ -1,10 +1,12 @@
 #![doc = include_str!("../README.md")]
 //!
-//! - A [`Strategy`] turns one generation's scores into the next generation. [`Generational`] is
-//!   NEAT's: species, fitness sharing, exact quotas, stagnation and elitism.
-//! - A [`Search`] wraps a strategy with what every run needs: ask and tell, a [`GoalSettings`], the count
-//!   of evaluations and the champion. [`Search::run`] loops with an [`Evaluator`], such as
-//!   [`Fitness`], and shows each [`Record`] to an [`Observer`].
+//! - A [`Strategy`] turns one generation's evaluations into the next generation. [`Generational`]
+//!   is NEAT's: species, fitness sharing, exact quotas, stagnation and elitism.
+//! - A [`Search`] wraps a strategy with what every run needs: ask and tell, [`GoalSettings`], the
+//!   counts, and a champion that is neither lost nor lucky under noise. [`Search::run`] loops with
+//!   an [`Evaluator`], such as [`Fitness`], and shows each [`Record`] to an [`Observer`].
+//! - [`Ranked`] makes any strategy select on something other than fitness, and [`MapElites`] breeds
+//!   from an archive. `neatwork-novelty` has a ranker and an archive for them.
 //! - [`Adaptive`] needs the fewest evaluations, for genomes that have weights and can grow.
 //! - [`RealTime`] replaces one member at a time, for populations that live in a game.
 //!
@@ -14,47 +16,51 @@
 mod adaptive;
 mod batch;
 mod breeding;
+mod budget;
+mod champion;
 mod coevolution;
 mod dispatch;
 mod error;
 mod evaluator;
 mod generational;
 mod goal;
+mod map_elites;
 mod pause;
-mod podium;
+mod ranked;
 mod real_time;
 mod record;
-mod run;
 mod search;
 mod sharing;
 mod simple;
 mod species;
 mod strategy;
+mod trial;
+mod validation;
 mod vector;
 mod workers;
 
 pub use adaptive::{AdaptationSettings, Adaptive};
 pub use batch::{Batch, Ticket};
 pub use breeding::BreedingSettings;
+pub use champion::Champion;
 pub use coevolution::HallOfFame;
-#[doc(hidden)]
-pub use dispatch::{Apart, Desk, Dispatcher};
+pub use dispatch::{Dispatcher, Jobs};
 pub use error::{Error, Failure};
 pub use evaluator::{Evaluator, Fitness, IntoEvaluation};
 pub use generational::Generational;
 pub use goal::{GoalSettings, Noise, Objective, StopReason};
+pub use map_elites::MapElites;
+pub use neatwork_core;
 pub use pause::Pause;
-pub use podium::Champion;
+pub use ranked::{RandomRanker, Ranked};
 pub use real_time::{Member, MemberId, RealTime};
 pub use record::{Flow, Observer, Record, SpeciesId, SpeciesSize};
-pub use run::Outcome;
-pub use search::Search;
+pub use search::{Outcome, Search, v1};
 pub use sharing::{quotas, shared_fitness};
 pub use simple::{MuPlusLambda, RandomGuessing};
 pub use species::SpeciesSet;
-pub use strategy::Strategy;
-#[doc(hidden)]
-pub use strategy::check_population;
+pub use strategy::{Next, Strategy};
+pub use trial::{Purpose, Trial};
 pub use vector::{Vector, VectorSettings};
 pub use workers::Workers;
 

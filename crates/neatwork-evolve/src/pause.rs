@@ -19,13 +19,15 @@ pub struct Pause {
 
 impl Pause {
     /// Starts a batch's clock. The function returned says whether it is time to pause.
-    pub fn start(&self) -> impl Fn() -> bool + Sync + use<> {
-        let (deadline, interrupt) =
-            (self.after.and_then(|time| now()?.checked_add(time)), self.interrupt.clone());
-        move || {
-            interrupt.as_ref().is_some_and(|flag| flag.load(Ordering::Relaxed))
-                || deadline.is_some_and(|deadline| now() >= Some(deadline))
-        }
+    pub fn start(&self) -> impl Fn() -> bool + Sync {
+        let deadline = self.after.and_then(|time| now()?.checked_add(time));
+        move || self.is_interrupted() || deadline.is_some_and(|deadline| now() >= Some(deadline))
+    }
+
+    /// Whether the interrupt is set.
+    #[inline]
+    pub fn is_interrupted(&self) -> bool {
+        self.interrupt.as_ref().is_some_and(|flag| flag.load(Ordering::Relaxed))
     }
 }
 

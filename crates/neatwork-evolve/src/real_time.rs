@@ -7,10 +7,10 @@ use serde::{Deserialize, Serialize};
 
 use crate::{
     BreedingSettings, Error, Objective, SpeciesSet, SpeciesSize, Workers,
-    breeding::Ranked,
-    check_population,
+    breeding::RankKey,
     error::{COUNTER_LIMIT, consistent},
     shared_fitness,
+    strategy::check_population,
 };
 
 /// How often everyone is sorted into species again, for each turnover of the population.
@@ -102,7 +102,7 @@ impl<G: Distance> RealTime<G> {
         let numbers = self.scored().filter(|(_, score)| !score.is_nan());
         Some(
             self.member(
-                numbers.map(|(slot, score)| Ranked::new(score, slot)).min()?.index as usize,
+                numbers.map(|(slot, score)| RankKey::new(score, slot)).min()?.index as usize,
             ),
         )
     }
@@ -134,13 +134,16 @@ impl<G: Distance> RealTime<G> {
         let is_parent = |&(slot, score): &(usize, f64)| {
             self.species.species_of[slot] == home && !score.is_nan()
         };
-        let mut parents: Vec<_> =
-            self.scored().filter(is_parent).map(|(slot, score)| Ranked::new(score, slot)).collect();
+        let mut parents: Vec<_> = self
+            .scored()
+            .filter(is_parent)
+            .map(|(slot, score)| RankKey::new(score, slot))
+            .collect();
         self.settings.select(&mut parents);
 
         let mut child = self.genomes[parents[0].index as usize].clone();
         self.species.species[home as usize].representative.clone_from(&child);
-        let stranger = |_: &mut Rng| Ranked::new(self.lives[best].score.unwrap_or(f64::NAN), best);
+        let stranger = |_: &mut Rng| RankKey::new(self.lives[best].score.unwrap_or(f64::NAN), best);
         self.settings.conceive(
             &mut child,
             &parents,
@@ -187,7 +190,7 @@ impl<G: Distance> RealTime<G> {
             let shared = (score / 2.0 - floor / 2.0)
                 / sizes[self.species.species_of[slot] as usize].members as f64;
             // The oldest of equals goes, so that a plateau keeps turning over.
-            (Ranked::new(shared, 0), std::cmp::Reverse(self.lives[slot].birth))
+            (RankKey::new(shared, 0), std::cmp::Reverse(self.lives[slot].birth))
         });
         weakest.map(|(slot, _)| slot)
     }

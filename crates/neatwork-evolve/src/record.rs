@@ -9,6 +9,11 @@ use serde::{Deserialize, Serialize};
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
 pub struct SpeciesId(pub u64);
 
+impl SpeciesId {
+    /// Members that are in no species, such as those that validation adds.
+    pub const NONE: Self = Self(0);
+}
+
 impl fmt::Display for SpeciesId {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         self.0.fmt(f)
@@ -31,7 +36,7 @@ pub struct Record {
     pub generation: u64,
     /// The latest stage of a curriculum that it was scored on, from 0.
     pub stage: usize,
-    /// The evaluations of the run so far.
+    /// The calls of the fitness so far, validation included.
     pub evaluations: u64,
     /// The fitness of the run's champion.
     pub best: f64,
@@ -43,9 +48,9 @@ pub struct Record {
     pub nans: usize,
     /// The size of the run's champion.
     pub champion_size: Size,
-    /// Its members' mean number of hidden nodes.
+    /// The strategy's candidates' mean number of hidden nodes.
     pub mean_hidden_nodes: f64,
-    /// Its members' mean number of enabled links, biases included.
+    /// Their mean number of enabled links, biases included.
     pub mean_connections: f64,
     /// Its species, oldest first.
     pub species: Vec<SpeciesSize>,

@@ -1,9 +1,9 @@
 //! The simplest strategies, which anything cleverer should have to beat.
 
-use neatwork_core::{Genome, Seed};
+use neatwork_core::{Evaluation, Genome, Seed};
 use serde::{Deserialize, Serialize};
 
-use crate::{Error, MAX_POPULATION, Strategy, Workers, error::consistent, strategy::rank_key};
+use crate::{Error, MAX_POPULATION, Next, Strategy, error::consistent, strategy::rank_key};
 
 fn check_count(key: &str, count: usize) -> Result<usize, Error> {
     let refusal =
@@ -89,7 +89,7 @@ impl<G: Genome> MuPlusLambda<G> {
 impl<G: Genome> Strategy for MuPlusLambda<G> {
     type Genome = G;
 
-    fn start(&mut self, seed: Seed, _: &Workers) {
+    fn start(&mut self, Next { seed, .. }: Next<'_>) {
         self.children = draw(
             &mut self.context,
             if self.rescoring { self.mu + self.lambda } else { self.mu.max(self.lambda) },
@@ -101,12 +101,14 @@ impl<G: Genome> Strategy for MuPlusLambda<G> {
         &self.children
     }
 
-    fn advance(&mut self, scores: &[f64], seed: Seed, _: &Workers) {
-        self.parents.splice(..0, self.children.drain(..).zip(scores.iter().copied()));
+    fn advance(&mut self, evaluations: &[Evaluation], Next { seed, reserved, .. }: Next<'_>) {
+        let scores = evaluations.iter().map(|evaluation| evaluation.fitness);
+        self.parents.splice(..0, self.children.drain(..).zip(scores));
         self.parents.sort_by_key(|(_, score)| rank_key(*score));
         let numbers = self.parents.partition_point(|(_, score)| !score.is_nan());
         self.parents.truncate(self.mu.min(numbers).max(1));
-        for (index, (parent, _)) in (0..self.lambda as u64).zip(self.parents.iter().cycle()) {
+        let lambda = self.lambda.saturating_sub(reserved);
+        for (index, (parent, _)) in (0..lambda as u64).zip(self.parents.iter().cycle()) {
             let (mut child, mut rng) = (parent.clone(), seed.derive(index).rng());
             child.mutate(&self.context, &mut rng);
             child.innovate_now(&mut self.context, &mut rng);
@@ -119,7 +121,7 @@ impl<G: Genome> Strategy for MuPlusLambda<G> {
                     .into_iter()
                     .map(|(parent, _)| parent)
                     .cycle()
-                    .take(self.mu),
+                    .take(self.mu + self.lambda - reserved - lambda),
             );
         }
     }
@@ -128,8 +130,8 @@ impl<G: Genome> Strategy for MuPlusLambda<G> {
         self.children.extend(self.parents.drain(..).map(|(parent, _)| parent));
     }
 
-    fn nan_patience(&self) -> u64 {
-        crate::strategy::NAN_PATIENCE
+    fn population(&self) -> Option<usize> {
+        self.rescoring.then_some(self.mu + self.lambda)
     }
 }
 
@@ -156,7 +158,7 @@ impl<G: Genome> RandomGuessing<G> {
 impl<G: Genome> Strategy for RandomGuessing<G> {
     type Genome = G;
 
-    fn start(&mut self, seed: Seed, _: &Workers) {
+    fn start(&mut self, Next { seed, .. }: Next<'_>) {
         self.guesses = draw(&mut self.context, Self::BATCH, seed);
     }
 
@@ -164,8 +166,8 @@ impl<G: Genome> Strategy for RandomGuessing<G> {
         &self.guesses
     }
 
-    fn advance(&mut self, _: &[f64], seed: Seed, workers: &Workers) {
-        self.start(seed, workers);
+    fn advance(&mut self, _: &[Evaluation], next: Next<'_>) {
+        self.start(next);
     }
 }
 

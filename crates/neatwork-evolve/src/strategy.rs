@@ -1,63 +1,126 @@
 //! The part of a search that proposes candidates.
 
-use neatwork_core::{Evaluation, Genome, Seed};
+use std::collections::BTreeMap;
 
-use crate::{Error, Failure, MAX_POPULATION, SpeciesSize, Workers};
+use neatwork_core::{Archived, Evaluation, Genome, Seed};
 
-/// The [`Strategy::nan_patience`] of a strategy with small generations.
-pub(crate) const NAN_PATIENCE: u64 = 500;
+use crate::{Error, MAX_POPULATION, Noise, SpeciesId, SpeciesSize, Workers};
 
-/// Turns one generation's scores into the next generation.
+/// What a strategy needs to know to make its next generation.
+#[derive(Clone, Copy, Debug)]
+#[non_exhaustive]
+pub struct Next<'a> {
+    /// The source of all its randomness.
+    pub seed: Seed,
+    /// The threads that it may use.
+    pub workers: &'a Workers,
+    /// How many places of a [set population](Strategy::population) validation takes. At least one
+    /// is left.
+    pub reserved: usize,
+    /// [`Noise::Present`] once fitness is known to be noisy. Scores from different generations
+    /// cannot then be compared.
+    pub noise: Noise,
+}
+
+impl<'a> Next<'a> {
+    /// A generation with no places reserved, and nothing known about noise.
+    pub fn new(seed: Seed, workers: &'a Workers) -> Self {
+        Self { seed, workers, reserved: 0, noise: Noise::Detect }
+    }
+}
+
+/// Turns one generation's evaluations into the next generation. Only the first three methods are
+/// needed.
+///
+/// In every [`Evaluation`] that it is given, more fitness is better and NaN is worst, whatever the
+/// run's objective.
 pub trait Strategy {
     /// What it evolves.
     type Genome: Genome;
 
     /// Makes the first generation.
-    fn start(&mut self, seed: Seed, workers: &Workers);
+    fn start(&mut self, next: Next<'_>);
 
     /// The current generation, which is never empty once started.
     fn candidates(&self) -> &[Self::Genome];
 
-    /// Makes the next generation. `scores` has one for each candidate; higher is better, and NaN
-    /// is worst. All randomness must come from `seed`.
-    fn advance(&mut self, scores: &[f64], seed: Seed, workers: &Workers);
-
-    /// Finds the first of the next results that it cannot use, and says why.
-    fn vet(&self, _results: &[Evaluation]) -> Result<(), (usize, Failure)> {
-        Ok(())
-    }
-
-    /// Sees the vetted behaviour and the score of the candidate at `index`. Each comes once, in order.
-    fn note(&mut self, _index: usize, _behaviour: Option<&[f32]>, _score: f64) {}
+    /// Makes the next generation, given an evaluation of each candidate.
+    fn advance(&mut self, evaluations: &[Evaluation], next: Next<'_>);
 
     /// Drops whatever it knows of earlier scores, because the task has changed. The current
     /// generation is about to be scored again.
     fn forget_scores(&mut self) {}
 
-    /// How the current generation divides into species.
-    fn species(&self) -> Vec<SpeciesSize> {
+    /// The size that every generation must have, if it has one. The strategy then makes
+    /// [`Next::reserved`] candidates fewer. Otherwise validation adds to its generations.
+    fn population(&self) -> Option<usize> {
+        None
+    }
+
+    /// Its own best guess under noise, such as the mean of a distribution. Validation races it
+    /// against the champion.
+    fn favourite(&self) -> Option<Self::Genome> {
+        None
+    }
+
+    /// How many of the first candidates should come back with [`Evaluation::inputs`].
+    fn watched(&self) -> usize {
+        0
+    }
+
+    /// Which of the generation's episodes the candidate at `index` plays: see
+    /// [`Trial::episode_seed`](crate::Trial::episode_seed).
+    fn episode(&self, _index: usize) -> u32 {
+        0
+    }
+
+    /// If it needs behaviours, the number that their length must be a multiple of.
+    fn behaviour_axes(&self) -> Option<usize> {
+        None
+    }
+
+    /// The newest `most` genomes that it has kept besides its candidates, oldest first. `told` has
+    /// the evaluations of the first candidates, which it has not been given yet.
+    fn archive(&self, _told: &[Evaluation], _most: usize) -> Vec<Archived<Self::Genome>> {
         Vec::new()
     }
 
-    /// How many NaN scores in a row may be chance. A strategy that picks small generations for
-    /// itself raises this, so that one unlucky generation does not end a run.
-    fn nan_patience(&self) -> u64 {
-        0
+    /// Whether a genome from a saved search can be scored beside its candidates.
+    fn fits(&self, _genome: &Self::Genome) -> bool {
+        true
+    }
+
+    /// The species of the candidate at `index`.
+    fn species_of(&self, _index: usize) -> SpeciesId {
+        SpeciesId::NONE
+    }
+
+    /// How the current generation divides into species, oldest first.
+    fn species(&self) -> Vec<SpeciesSize> {
+        let mut sizes = BTreeMap::new();
+        for index in 0..self.candidates().len() {
+            *sizes.entry(self.species_of(index)).or_default() += 1;
+        }
+        if sizes.keys().eq([&SpeciesId::NONE]) {
+            return Vec::new();
+        }
+        sizes.into_iter().map(|(id, members)| SpeciesSize { id, members }).collect()
     }
 }
 
 /// Refuses a population that is too small to breed, or above [`MAX_POPULATION`].
-pub fn check_population(population: usize) -> Result<usize, Error> {
+pub(crate) fn check_population(population: usize) -> Result<usize, Error> {
     if (2..=MAX_POPULATION).contains(&population) {
         Ok(population)
     } else {
-        Err(neatwork_core::Error::setting(
-            "population",
-            population,
-            format!("from 2 to {MAX_POPULATION}"),
-        )
-        .into())
+        let allowed = format!("from 2 to {MAX_POPULATION}");
+        Err(neatwork_core::Error::setting("population", population, allowed).into())
     }
+}
+
+/// The fitness of each evaluation.
+pub(crate) fn scores_of(evaluations: &[Evaluation]) -> Vec<f64> {
+    evaluations.iter().map(|evaluation| evaluation.fitness).collect()
 }
 
 /// A score as an integer that sorts the best first and NaN last.

@@ -11,6 +11,12 @@ pub(crate) const CHUNK: usize = 256;
 /// A smaller population is bred sooner than it can be moved between the cores' caches.
 const WORTH_SHARING: usize = 2048;
 
+/// Asking reads several files, which takes as long as a tenth of a small run.
+static CORES: LazyLock<usize> = LazyLock::new(|| match cfg!(feature = "threads") {
+    true => std::thread::available_parallelism().map_or(1, usize::from),
+    false => 1,
+});
+
 /// The calling thread and its helpers, which start when first needed. Their number changes speed
 /// only, never a result.
 #[derive(Clone, Debug)]
@@ -37,9 +43,6 @@ impl Workers {
 
     /// One thread for each core.
     pub fn all() -> Self {
-        // Asking reads several files, which takes as long as a tenth of a small run.
-        static CORES: LazyLock<usize> =
-            LazyLock::new(|| std::thread::available_parallelism().map_or(1, usize::from));
         Self::of(CORES.min(MAX_THREADS))
     }
 
@@ -66,9 +69,15 @@ impl Workers {
     }
 
     /// Those that are worth using to breed so many genomes.
-    pub(crate) fn for_population(&self, population: usize) -> &Self {
-        static ONE: Workers = Workers::one();
-        if population < WORTH_SHARING { &ONE } else { self }
+    pub(crate) fn for_population(&self, population: usize) -> Self {
+        if population < WORTH_SHARING { Self::one() } else { self.within_cores() }
+    }
+
+    /// No more of them than there are cores, for work that never waits.
+    pub(crate) fn within_cores(&self) -> Self {
+        let mut workers = self.clone();
+        workers.count = self.count.min(*CORES);
+        workers
     }
 
     /// Does `work` on every item, in no fixed order. The items are drawn in order, by one thread at a
@@ -85,7 +94,12 @@ impl Workers {
 
     #[cfg(feature = "threads")]
     fn together(&self, helpers: usize, work: &(dyn Fn() + Sync)) {
-        let start = || rayon::ThreadPoolBuilder::new().num_threads(self.count - 1).build().ok();
+        // A pool's idle threads look for work in each other's queues, so a large one wastes the cores.
+        if helpers >= *CORES {
+            return work_on_new_threads(helpers, work);
+        }
+        let size = self.count.min(*CORES) - 1;
+        let start = || rayon::ThreadPoolBuilder::new().num_threads(size).build().ok();
         match self.helpers.as_ref().filter(|_| helpers > 0).map(|pool| pool.get_or_init(start)) {
             Some(Some(pool)) => pool.in_place_scope(|scope| {
                 (0..helpers).for_each(|_| scope.spawn(|_| work()));
@@ -99,6 +113,19 @@ impl Workers {
     fn together(&self, _helpers: usize, work: &(dyn Fn() + Sync)) {
         work();
     }
+}
+
+/// Does `work` on the calling thread and on as many of `helpers` as the system will start.
+#[cfg(feature = "threads")]
+fn work_on_new_threads(helpers: usize, work: &(dyn Fn() + Sync)) {
+    std::thread::scope(|scope| {
+        let start = |_| std::thread::Builder::new().spawn_scoped(scope, work).ok();
+        let threads: Vec<_> = (0..helpers).map_while(start).collect();
+        work();
+        for thread in threads {
+            thread.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic));
+        }
+    });
 }
 
 impl Default for Workers {

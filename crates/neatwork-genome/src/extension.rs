@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use crate::{
     Genome, LinkGene, NodeGene, NodeId,
-    structure::{BIAS, Planned, Structure},
+    structure::{BIAS, Planned, Structure, source_position},
 };
 
 /// New genes that have their numbers, and are known to keep their genome valid.
@@ -82,11 +82,8 @@ impl Structure {
         let index_of = |id: NodeId| {
             self.nodes.iter().position(|node| node.id == id).expect("a link's ends exist") as u32
         };
-        let from = match link.from.0.cmp(&(self.inputs as u64)) {
-            std::cmp::Ordering::Less => link.from.0 as u32,
-            std::cmp::Ordering::Equal => BIAS,
-            std::cmp::Ordering::Greater => self.inputs as u32 + index_of(link.from),
-        };
+        let from = source_position(link.from, self.inputs, |id| Some(index_of(id)));
+        let from = from.expect("a link's ends exist");
         let planned =
             Planned { to: index_of(link.to), timing: link.timing, from, gene: index as u32 };
         self.plan.insert(self.plan.partition_point(|other| *other < planned), planned);

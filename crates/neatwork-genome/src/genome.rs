@@ -187,11 +187,16 @@ impl neatwork_core::Genome for Genome {
 
     #[inline]
     fn innovate(&mut self, pool: &mut GenePool, rng: &mut Rng) -> Option<Remainder<Self>> {
+        if let Some(mutation) = pool.mutation.clone() {
+            mutation.apply(self, pool, rng);
+        }
         let mut extension =
             rng.chance(pool.settings().add_node).then(|| self.draw_split(pool, rng)).flatten();
         if rng.chance(pool.settings().add_link) {
             // The link may end at the new node.
-            extension.into_iter().for_each(|split| self.extend(split));
+            if let Some(split) = extension {
+                self.extend(split);
+            }
             extension = self.draw_link(pool, rng);
         }
         extension.map(|extension| Remainder::new(|genome: &mut Self| genome.extend(extension)))

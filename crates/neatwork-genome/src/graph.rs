@@ -1,10 +1,8 @@
 //! A genome as a graph: pruning, and conversion to petgraph.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeSet;
 
-use petgraph::graph::DiGraph;
-
-use crate::{Genome, LinkGene, NodeId};
+use crate::{Genome, NodeId};
 
 impl Genome {
     /// A copy without disabled links, or nodes that cannot affect an output. Its outputs are the
@@ -34,10 +32,12 @@ impl Genome {
     }
 
     /// Every node, with inputs and the bias first, and every link, enabled or not.
-    pub fn to_graph(&self) -> DiGraph<NodeId, LinkGene> {
-        let mut graph = DiGraph::new();
+    #[cfg(feature = "petgraph")]
+    pub fn to_graph(&self) -> petgraph::graph::DiGraph<NodeId, crate::LinkGene> {
+        let mut graph = petgraph::graph::DiGraph::new();
         let ids = (0..=self.bias().0).map(NodeId).chain(self.nodes().iter().map(|node| node.id));
-        let indices: BTreeMap<_, _> = ids.map(|id| (id, graph.add_node(id))).collect();
+        let indices: std::collections::BTreeMap<_, _> =
+            ids.map(|id| (id, graph.add_node(id))).collect();
         for link in self.links() {
             graph.add_edge(indices[&link.from], indices[&link.to], link);
         }

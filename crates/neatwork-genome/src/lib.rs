@@ -10,6 +10,7 @@
 
 mod alignment;
 mod crossover;
+mod custom;
 mod distance;
 mod error;
 mod extension;
@@ -27,6 +28,7 @@ mod structure;
 mod switches;
 
 pub use alignment::{Pairing, Side};
+pub use custom::Mutation;
 pub use distance::{CompatibilitySettings, Difference, Normaliser};
 pub use error::Error;
 pub use gene::{Innovation, LinkGene, NodeGene, NodeId};

@@ -235,21 +235,8 @@ impl Genome {
 
     /// Whether the node at index `early` is, or leads by direct links to, the one at `late`.
     fn feeds(&self, early: usize, late: usize) -> bool {
-        let is_direct = |link: &&Planned| link.timing == Timing::Direct;
-        match late.checked_sub(early) {
-            None => false,
-            Some(64..) => self.structure.upstream(&[late as u32], |link| is_direct(&link))[early],
-            // The plan is in evaluation order, so one pass marks the nodes that `early` leads to.
-            Some(span) => {
-                let bit = |node: usize| 1u64.unbounded_shl(node.wrapping_sub(early) as u32);
-                let links = self.structure.plan.iter().filter(is_direct);
-                let reached = links.fold(1, |reached, link| {
-                    let is_reached = self.structure.source_node(link).map_or(0, bit) & reached != 0;
-                    reached | (bit(link.to as usize) * u64::from(is_reached))
-                });
-                reached >> span & 1 == 1
-            }
-        }
+        let is_direct = |link: &Planned| link.timing == Timing::Direct;
+        early <= late && self.structure.upstream(&[late as u32], is_direct)[early]
     }
 
     fn pick_link(&self, rng: &mut Rng, eligible: impl Fn(usize) -> bool) -> Option<usize> {

@@ -1,10 +1,21 @@
 //! From genome to network, and back.
 
-use neatwork_net::{Activation, Link, Network, Node, Source, Timing, Wiring};
+use neatwork_net::{Activation, Express, Link, Network, Node, Source, Timing, Wiring};
 
 use crate::{
     Error, Genes, Genome, Innovation, NodeGene, NodeId, Readout, gene::Ends, structure::BIAS,
 };
+
+impl Express for Genome {
+    #[inline]
+    fn wire(&self, wiring: &mut Wiring) {
+        self.wire(wiring);
+    }
+
+    fn pruned(&self) -> Self {
+        self.pruned()
+    }
+}
 
 impl Genome {
     /// The network that it describes.

@@ -7,7 +7,7 @@ use neatwork_net::{Activation, Aggregation, Timing};
 use serde::{Deserialize, Serialize};
 
 use crate::{
-    CompatibilitySettings, Error, Genome, GenomeSettings, Innovation, NodeGene, NodeId,
+    CompatibilitySettings, Error, Genome, GenomeSettings, Innovation, Mutation, NodeGene, NodeId,
     gene::{Ends, ID_LIMIT},
     start::Layout,
     structure::check_shape,
@@ -34,6 +34,11 @@ pub struct GenePool {
     ancestors: Vec<Genome>,
     /// How many genomes have been started.
     founders: usize,
+    /// Whether it was given a mutation, which cannot be saved.
+    #[serde(default)]
+    has_mutation: bool,
+    #[serde(skip)]
+    pub(crate) mutation: Option<Mutation>,
     /// The structure that every founder shares, unless the start is random.
     #[serde(skip)]
     pub(crate) template: Option<Genome>,
@@ -56,6 +61,8 @@ impl GenePool {
             new_nodes: BTreeMap::new(),
             ancestors: Vec::new(),
             founders: 0,
+            has_mutation: false,
+            mutation: None,
             template: None,
         };
         pool.check_start(&pool.settings)?;
@@ -111,12 +118,36 @@ impl GenePool {
                 return Err(SettingError::setting("genome.recurrent", false, allowed).into());
             }
         }
-        for (node, innovation) in ancestors.iter().map(ids_after) {
-            self.next_node = self.next_node.max(node);
-            self.next_innovation = self.next_innovation.max(innovation);
-        }
+        ancestors.iter().for_each(|genome| self.reserve_ids(genome));
         (self.ancestors, self.founders) = (ancestors, 0);
         Ok(())
+    }
+
+    /// Makes new ids exceed all of a genome's.
+    pub(crate) fn reserve_ids(&mut self, genome: &Genome) {
+        let (node, innovation) = ids_after(genome);
+        self.next_node = self.next_node.max(node);
+        self.next_innovation = self.next_innovation.max(innovation);
+    }
+
+    /// Has every child also go through `mutation`, after its weights have mutated.
+    pub fn set_mutation(&mut self, mutation: Option<Mutation>) {
+        (self.has_mutation, self.mutation) = (mutation.is_some(), mutation);
+    }
+
+    /// Whether it was saved with a [mutation](GenePool::set_mutation) that has not been set again.
+    pub fn lacks_its_mutation(&self) -> bool {
+        self.has_mutation && self.mutation.is_none()
+    }
+
+    /// The most link genes that a genome of this shape starts with.
+    pub fn links_at_start(
+        inputs: usize,
+        outputs: usize,
+        settings: &GenomeSettings,
+    ) -> Result<usize, Error> {
+        check_shape(inputs, outputs)?;
+        Ok(Layout { inputs, outputs, hidden: settings.start_hidden }.most_links(settings))
     }
 
     /// The genomes given to [`GenePool::start_from`].

@@ -47,6 +47,19 @@ pub(crate) struct Planned {
 
 pub(crate) const BIAS: u32 = u32::MAX;
 
+/// The [`Planned::from`] of a link that reads `source`. `index_of` finds an output or hidden node.
+pub(crate) fn source_position(
+    source: NodeId,
+    inputs: usize,
+    index_of: impl FnOnce(NodeId) -> Option<u32>,
+) -> Option<u32> {
+    match source.0.cmp(&(inputs as u64)) {
+        std::cmp::Ordering::Less => Some(source.0 as u32),
+        std::cmp::Ordering::Equal => Some(BIAS),
+        std::cmp::Ordering::Greater => Some(inputs as u32 + index_of(source)?),
+    }
+}
+
 pub(crate) fn check_shape(inputs: usize, outputs: usize) -> Result<(), Error> {
     check_count("inputs", inputs, 0, MAX_INPUTS)?;
     check_count("outputs", outputs, 1, MAX_INPUTS)
@@ -244,17 +257,11 @@ fn plan_links(genes: &Genes, by_id: &[(NodeId, u32)]) -> Result<Vec<Planned>, Er
         if !link.weight.is_finite() {
             return Err(fault("needs a finite weight"));
         }
-        let from = match link.from.0.cmp(&(genes.inputs as u64)) {
-            std::cmp::Ordering::Less => link.from.0 as u32,
-            std::cmp::Ordering::Equal if link.timing == Timing::Direct => BIAS,
-            std::cmp::Ordering::Equal => {
-                return Err(fault("reads the bias, so it cannot be delayed"));
-            }
-            std::cmp::Ordering::Greater => {
-                genes.inputs as u32
-                    + index_of(link.from).ok_or_else(|| fault("reads a node that has no gene"))?
-            }
-        };
+        let from = source_position(link.from, genes.inputs, index_of)
+            .ok_or_else(|| fault("reads a node that has no gene"))?;
+        if from == BIAS && link.timing == Timing::Delayed {
+            return Err(fault("reads the bias, so it cannot be delayed"));
+        }
         let to = index_of(link.to).ok_or_else(|| fault("must feed an output or hidden node"))?;
         plan.push(Planned { to, timing: link.timing, from, gene });
     }

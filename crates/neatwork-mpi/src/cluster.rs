@@ -2,16 +2,19 @@
 
 use neatwork::{
     Trial,
-    evolve::{IntoEvaluation, MAX_THREADS, Workers},
-    math::Simd,
+    evolve::{Evaluator, IntoEvaluation, MAX_THREADS, Workers},
+    math::{MAX_WIDTH, Simd},
     net::Network,
     tasks::Arena,
 };
+use serde::de::DeserializeOwned;
 
 use crate::{
-    Error, Leader,
-    post::{Post, Rank},
-    scorer::{BuiltIn, Closure, InArena, Scorer},
+    Distributed, Error, Leader,
+    factory::{BuiltInTasks, Closures, Factory, OwnArena, OwnEvaluator},
+    message::FlatWiring,
+    scheduler::Scheduler,
+    transport::{Rank, Transport},
     worker,
 };
 
@@ -65,27 +68,51 @@ impl Cluster {
         init: impl Fn() -> S + Sync + 'a,
         fitness: impl Fn(&mut S, &mut Network, Trial) -> R + Sync + 'a,
     ) -> Result<Leader<'a>, Error> {
-        self.join(Box::new(Closure { init: Box::new(init), fitness }))
+        self.lead(1, None, Box::new(Closures { init: Box::new(init), fitness }))
     }
 
     /// Scores as [`Neat::run_in`](neatwork::Neat::run_in) does.
     pub fn serve_in(self, arena: &dyn Arena) -> Result<Leader<'_>, Error> {
-        self.join(Box::new(InArena(arena, self.simd)))
+        self.lead(MAX_WIDTH, Some(arena), Box::new(OwnArena(arena, self.simd)))
     }
 
     /// Scores as [`Neat::solve`](neatwork::Neat::solve) does, on whichever built-in task a run
     /// names. A task's files must be at the same path on every machine.
     pub fn serve_tasks(self) -> Result<Leader<'static>, Error> {
-        self.join(Box::new(BuiltIn(self.simd)))
+        self.lead(MAX_WIDTH, None, Box::new(BuiltInTasks(self.simd)))
     }
 
-    fn join<'a>(self, scorer: Box<dyn Scorer + 'a>) -> Result<Leader<'a>, Error> {
-        let post = Post::open()?;
-        if post.rank() == Rank::LEADER {
-            return Ok(Leader::new(self, scorer, post));
+    /// Scores genomes of any kind, which are sent as they are. `make` is called once for each thread
+    /// of each rank.
+    pub fn serve_evaluator<G: DeserializeOwned, E: Evaluator<G>>(
+        self,
+        make: impl Fn() -> E + Sync,
+    ) -> Result<Distributed<E>, Error> {
+        let scheduler = self.join::<G>(1, &OwnEvaluator(&make))?;
+        Ok(Distributed { scheduler, local: make() })
+    }
+
+    fn lead<'a>(
+        self,
+        lanes: usize,
+        arena: Option<&'a dyn Arena>,
+        factory: Box<dyn Factory<FlatWiring> + 'a>,
+    ) -> Result<Leader<'a>, Error> {
+        Ok(Leader { cluster: self, scheduler: self.join(lanes, &*factory)?, factory, arena })
+    }
+
+    /// `lanes` is how many members a thread can score side by side.
+    fn join<G: DeserializeOwned>(
+        self,
+        lanes: usize,
+        factory: &dyn Factory<G>,
+    ) -> Result<Scheduler, Error> {
+        let transport = Transport::open()?;
+        if transport.rank() == Rank::LEADER {
+            return Ok(Scheduler::new(transport, lanes));
         }
         // A count that is out of range is for rank 0 to refuse, so that it is said once.
         let threads = self.threads.unwrap_or_else(|| Workers::all().count());
-        worker::serve(post, &*scorer, threads.clamp(1, MAX_THREADS))
+        worker::serve(transport, factory, threads.clamp(1, MAX_THREADS))
     }
 }

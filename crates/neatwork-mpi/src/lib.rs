@@ -3,14 +3,16 @@
 #![cfg(feature = "mpi")]
 
 mod cluster;
+mod distributed;
 mod error;
-mod foreman;
+mod factory;
 mod leader;
 mod message;
-mod post;
-mod scorer;
+mod scheduler;
+mod transport;
 mod worker;
 
 pub use cluster::Cluster;
+pub use distributed::Distributed;
 pub use error::Error;
 pub use leader::Leader;

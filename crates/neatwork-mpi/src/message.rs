@@ -1,18 +1,19 @@
-//! What ranks say to each other, in postcard's encoding. Workers get networks, never genomes.
+//! What ranks say to each other, in postcard's encoding. Workers get networks, unless the genomes
+//! encode none.
 
 use std::time::Duration;
 
 use neatwork::{
-    TaskSettings, Trial,
+    TaskSettings,
     core::Evaluation,
-    net::{Activation, Aggregation, Node, Source, Timing, Wiring},
+    net::{Activation, Aggregation, Express, Node, Source, Timing, Wiring},
 };
 use serde::{Deserialize, Serialize, de::DeserializeOwned};
 
 /// From rank 0.
 #[derive(Serialize, Deserialize)]
 pub enum Order {
-    /// The rest of the message is each network's [`Trial`] and [`Member`].
+    /// The rest of the message is each member's trial, and then the member.
     Score(Label, Terms),
     Leave,
 }
@@ -36,7 +37,7 @@ pub struct Label {
 pub struct BatchNumber(pub u64);
 
 /// The task that a parcel is scored on.
-#[derive(Clone, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Default, PartialEq, Serialize, Deserialize)]
 pub struct Terms {
     pub task: TaskSettings,
     pub checksum: u32,
@@ -57,8 +58,8 @@ pub enum Fault {
 }
 
 /// A wiring as plain data.
-#[derive(Default, Serialize, Deserialize)]
-pub struct Member {
+#[derive(Clone, Default, Serialize, Deserialize)]
+pub struct FlatWiring {
     inputs: usize,
     /// Each with its gain, its bias and its number of links.
     nodes: Vec<(Activation, Aggregation, f32, f32, usize)>,
@@ -68,9 +69,15 @@ pub struct Member {
     body: Vec<f32>,
 }
 
-impl Member {
-    /// Appends a network and its trial to `bytes`, by way of its own buffers.
-    pub fn write(&mut self, wiring: &Wiring, trial: Trial, bytes: &mut Vec<u8>) {
+impl FlatWiring {
+    pub fn of(genome: &impl Express) -> Self {
+        let mut flat = Self::default();
+        flat.copy(genome.network().wiring());
+        flat
+    }
+
+    /// Becomes `wiring`, reusing its own buffers.
+    pub fn copy(&mut self, wiring: &Wiring) {
         self.inputs = wiring.inputs();
         self.nodes.clear();
         self.links.clear();
@@ -86,10 +93,11 @@ impl Member {
         }
         wiring.outputs().clone_into(&mut self.outputs);
         wiring.body().clone_into(&mut self.body);
-        append(&(trial, &*self), bytes);
     }
+}
 
-    pub fn wire(&self, wiring: &mut Wiring) {
+impl Express for FlatWiring {
+    fn wire(&self, wiring: &mut Wiring) {
         let (mut builder, mut links) =
             (wiring.rebuild(self.inputs, self.nodes.len()), self.links.iter());
         for &(activation, aggregation, gain, bias, count) in &self.nodes {
@@ -110,7 +118,7 @@ pub fn encode(value: &impl Serialize) -> Vec<u8> {
     bytes
 }
 
-fn append(value: &impl Serialize, bytes: &mut Vec<u8>) {
+pub fn append(value: &impl Serialize, bytes: &mut Vec<u8>) {
     *bytes = postcard::to_extend(value, std::mem::take(bytes)).expect("writing to memory succeeds");
 }
 
@@ -129,18 +137,16 @@ mod tests {
 
     /// The manual quotes these.
     #[test]
-    fn a_network_takes_11_bytes_a_node_5_a_link_and_at_most_27_more() {
-        let trial = take(&mut &encode(&(u64::MAX, u64::MAX, 0))[..]);
+    fn a_network_takes_11_bytes_a_node_5_a_link_and_at_most_30_more() {
+        let trial: Trial = take(&mut &encode(&(u64::MAX, u64::MAX, [0u8; 4]))[..]);
         let neat = Neat::new(6, 1).preset(Preset::Classic).seed(1).recurrent(true);
-        let run = neat.max_generations(30).run(|net| net.wiring().link_count() as f32);
-        let champion = run.unwrap().champion;
-        let (wiring, mut bytes) = (champion.wiring(), Vec::new());
-        Member::default().write(wiring, trial, &mut bytes);
-        assert_eq!(bytes.len(), 11 * wiring.nodes().len() + 5 * wiring.link_count() + 27);
-        assert_eq!(encode(&Evaluation::new(0.5)).len(), 11);
+        let run = neat.max_generations(30).run(|net| net.wiring().link_count() as f32).unwrap();
+        let wiring = run.champion.wiring();
+        let bytes = encode(&(trial, FlatWiring::of(&run.genome.pruned())));
+        assert_eq!(bytes.len(), 11 * wiring.nodes().len() + 5 * wiring.link_count() + 30);
+        assert_eq!(encode(&Evaluation::new(0.5)).len(), 12);
 
-        let mut copy = Wiring::default();
-        take::<(Trial, Member)>(&mut &bytes[..]).1.wire(&mut copy);
-        assert_eq!(copy, *wiring);
+        let (_, copy): (Trial, FlatWiring) = take(&mut &bytes[..]);
+        assert_eq!(copy.network().wiring(), wiring);
     }
 }

@@ -9,28 +9,44 @@ use std::{
     time::{Duration, Instant},
 };
 
-use neatwork::{Trial, net::Network};
+use neatwork::{
+    Trial,
+    core::Evaluation,
+    evolve::{Batch, Evaluator, Failure},
+};
+use serde::de::DeserializeOwned;
 
 use crate::{
-    message::{Fault, Member, Order, Reply, Scores, encode, take},
-    post::{Post, Rank, patience},
-    scorer::{Scorer, Seat},
+    factory::Factory,
+    message::{Fault, Label, Order, Reply, Scores, Terms, encode, take},
+    transport::{Rank, Transport, patience},
 };
 
-pub fn serve(mut post: Post, scorer: &dyn Scorer, threads: usize) -> ! {
-    let ((orders, inbox), (outbox, replies)) = (mpsc::channel::<Vec<u8>>(), mpsc::channel());
+/// Members to score, still encoded.
+struct Parcel {
+    label: Label,
+    terms: Terms,
+    members: Vec<u8>,
+}
+
+pub fn serve<G: DeserializeOwned>(
+    mut transport: Transport,
+    factory: &dyn Factory<G>,
+    threads: usize,
+) -> ! {
+    let ((parcels, inbox), (outbox, replies)) = (mpsc::channel(), mpsc::channel());
     let inbox = Mutex::new(inbox);
     let work = || {
-        let (mut seat, mut members) = (None, Vec::new());
-        while let Some(order) = inbox.lock().ok().and_then(|inbox| inbox.recv().ok()) {
-            let _ = outbox.send(encode(&score(scorer, &mut seat, &mut members, &order)));
+        let mut evaluator = None;
+        while let Some(parcel) = inbox.lock().ok().and_then(|inbox| inbox.recv().ok()) {
+            let _ = outbox.send(encode(&score(factory, &mut evaluator, parcel)));
         }
     };
     thread::scope(|scope| {
         (0..threads).for_each(|_| _ = scope.spawn(work));
-        post.send(Rank::LEADER, &encode(&Reply::Ready { threads }));
-        let in_hand = pass_messages(&mut post, orders, &replies);
-        post.send(Rank::LEADER, &encode(&Reply::Left));
+        transport.send(Rank::LEADER, &encode(&Reply::Ready { threads }));
+        let in_hand = pass_messages(&mut transport, parcels, &replies);
+        transport.send(Rank::LEADER, &encode(&Reply::Left));
         // Should MPI hang as it ends, the launcher takes this exit as its cue to end the job.
         let (ended, watch) = mpsc::channel::<()>();
         scope.spawn(move || {
@@ -38,7 +54,7 @@ pub fn serve(mut post: Post, scorer: &dyn Scorer, threads: usize) -> ! {
                 process::exit(1)
             }
         });
-        drop((post, ended));
+        drop((transport, ended));
         // Idle threads are left to drop their states. A busy one might never finish.
         if in_hand > 0 {
             process::exit(0);
@@ -49,60 +65,67 @@ pub fn serve(mut post: Post, scorer: &dyn Scorer, threads: usize) -> ! {
 
 /// Returns when it is told to leave, with the number of parcels that are still being scored.
 fn pass_messages(
-    post: &mut Post,
-    orders: mpsc::Sender<Vec<u8>>,
+    transport: &mut Transport,
+    parcels: mpsc::Sender<Parcel>,
     replies: &mpsc::Receiver<Vec<u8>>,
 ) -> usize {
     let (mut in_hand, mut waiting) = (0, Instant::now());
     loop {
-        if let Some((_, order)) = post.try_receive() {
-            if let Order::Leave = take(&mut &order[..]) {
-                return in_hand;
-            }
-            in_hand += usize::from(orders.send(order).is_ok());
+        if let Some((_, order)) = transport.try_receive() {
+            let mut rest = &order[..];
+            let Order::Score(label, terms) = take(&mut rest) else { return in_hand };
+            let parcel = Parcel { label, terms, members: rest.into() };
+            in_hand += usize::from(parcels.send(parcel).is_ok());
         } else if let Ok(reply) = replies.recv_timeout(patience(waiting)) {
-            post.send(Rank::LEADER, &reply);
+            transport.send(Rank::LEADER, &reply);
             (in_hand, waiting) = (in_hand - 1, Instant::now());
         }
     }
 }
 
-fn score<'a>(
-    scorer: &'a dyn Scorer,
-    seat: &mut Option<Seat<'a>>,
-    members: &mut Vec<(Network, Trial)>,
-    mut order: &[u8],
+/// `cached` is the thread's evaluator, with the terms that it was made for.
+fn score<'a, G: DeserializeOwned>(
+    factory: &'a dyn Factory<G>,
+    cached: &mut Option<(Terms, Box<dyn Evaluator<G> + 'a>)>,
+    Parcel { label, terms, members }: Parcel,
 ) -> Reply {
-    let Order::Score(label, terms) = take(&mut order) else { return Reply::Left };
     let (mut started, mut results) = (Instant::now(), Vec::new());
     let ended = catch_unwind(AssertUnwindSafe(|| {
         // It is taken out meanwhile, so that a state that a panic has broken is not used again.
-        let mut own = seat.take().unwrap_or_else(|| scorer.seat());
+        let mut evaluator = match cached.take() {
+            Some((known, evaluator)) if known == terms => evaluator,
+            _ => factory.make(&terms)?,
+        };
         started = Instant::now();
-        let ended = own(&terms, unpack(order, members), &mut results);
-        *seat = Some(own);
-        ended.map_err(|error| Fault::Error(error.to_string()))
+        let ended = score_all(&mut *evaluator, &members, &mut results);
+        *cached = Some((terms, evaluator));
+        ended
     }));
-    let fault = ended.unwrap_or_else(|payload| Err(Fault::Panic(message_of(&*payload)))).err();
+    let fault = match ended {
+        Ok(ended) => ended.err().map(|error| Fault::Error(error.to_string())),
+        Err(payload) => Some(Fault::Panic(message_of(&*payload))),
+    };
     Reply::Scored(label, Scores { results, fault, time: started.elapsed() })
 }
 
-/// Reads networks over those in `members`, whose buffers they reuse.
-fn unpack<'a>(
+fn score_all<G: DeserializeOwned>(
+    evaluator: &mut dyn Evaluator<G>,
     mut bytes: &[u8],
-    members: &'a mut Vec<(Network, Trial)>,
-) -> &'a mut [(Network, Trial)] {
-    let mut count = 0;
-    while !bytes.is_empty() {
-        let (trial, member): (Trial, Member) = take(&mut bytes);
-        if count == members.len() {
-            members.push((Network::default(), trial));
+    results: &mut Vec<Evaluation>,
+) -> Result<(), Failure> {
+    let members = std::iter::from_fn(|| (!bytes.is_empty()).then(|| take(&mut bytes)));
+    let (trials, genomes): (Vec<Trial>, Vec<G>) = members.unzip();
+    while results.len() < genomes.len() {
+        let (first, mut part) = (results.len(), Vec::new());
+        let ended = evaluator.evaluate(&Batch::new(&genomes[first..], &trials[first..]), &mut part);
+        if part.len() > genomes.len() - first || part.is_empty() && ended.is_ok() {
+            let (expected, actual) = (genomes.len() - first, part.len());
+            return Err(neatwork::evolve::Error::Count { expected, actual }.into());
         }
-        members[count].0.rewire(|wiring| member.wire(wiring));
-        members[count].1 = trial;
-        count += 1;
+        results.append(&mut part);
+        ended?;
     }
-    &mut members[..count]
+    Ok(())
 }
 
 fn message_of(payload: &(dyn Any + Send)) -> String {

@@ -2,11 +2,11 @@
 
 use std::collections::VecDeque;
 
-use neatwork_core::{Checked, Rng};
+use neatwork_core::{BehaviourError, Checked, Rng};
 use serde::{Deserialize, Deserializer, Serialize, de::Error as _};
 
 use crate::{
-    Admission, Among, Error, Measure, Metric, NoveltySettings, check_behaviour,
+    Admission, Among, Error, Measure, Metric, NoveltySettings,
     neighbours::{Index, Nearest},
 };
 
@@ -103,6 +103,11 @@ impl<P, M: Measure> Archive<P, M> {
         &self.entries
     }
 
+    /// Each entry's payload, to change.
+    pub fn payloads_mut(&mut self) -> impl Iterator<Item = &mut P> {
+        self.entries.iter_mut().map(|entry| &mut entry.payload)
+    }
+
     /// The novelty that a behaviour must exceed, unless admission is random.
     pub fn threshold(&self) -> f64 {
         self.settings.admission_threshold * self.gate.factor.unwrap_or(1.0)
@@ -189,7 +194,7 @@ impl<P, M: Measure> Archive<P, M> {
     fn check(&self, batch: &[impl AsRef<[f32]>]) -> Result<(), Error> {
         let known = self.entries.front().map(|entry| &entry.behaviour[..]);
         let length = known.or(batch.first().map(AsRef::as_ref)).map(<[f32]>::len);
-        batch.iter().try_for_each(|behaviour| check_behaviour(behaviour.as_ref(), length))
+        Ok(batch.iter().try_for_each(|one| BehaviourError::check(one.as_ref(), length))?)
     }
 }
 

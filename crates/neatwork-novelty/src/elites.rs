@@ -2,10 +2,12 @@
 
 use std::collections::BTreeMap;
 
-use neatwork_core::{Error as SettingError, Rng};
+use neatwork_core::{
+    Archived, BehaviourError, EliteArchive, Error as SettingError, Evaluation, Rng,
+};
 use serde::{Deserialize, Deserializer, Serialize, de::Error as _};
 
-use crate::{Error, MAX_VALUE, check_behaviour};
+use crate::{Error, MAX_VALUE};
 
 const MAX_CELLS: u64 = 1 << 40;
 
@@ -54,9 +56,14 @@ impl Grid {
         self.side
     }
 
+    /// The cells in all.
+    pub fn cells(&self) -> u64 {
+        (self.side as u64).pow(self.bounds.len() as u32)
+    }
+
     /// The number of a behaviour's cell, in which the first axis varies fastest.
     pub fn cell(&self, behaviour: &[f32]) -> Result<u64, Error> {
-        check_behaviour(behaviour, Some(self.bounds.len()))?;
+        BehaviourError::check(behaviour, Some(self.bounds.len()))?;
         let side = self.side as u64;
         Ok(behaviour.iter().zip(&self.bounds).rev().fold(0, |cell, (&value, &[low, high])| {
             cell * side + (((value - low) / (high - low) * side as f32) as u64).min(side - 1)
@@ -157,13 +164,47 @@ impl<P> Elites<P> {
 
     /// The share of the cells that are filled.
     pub fn coverage(&self) -> f64 {
-        self.elites.len() as f64
-            / self.grid.bounds.iter().map(|_| self.grid.side as f64).product::<f64>()
+        self.elites.len() as f64 / self.grid.cells() as f64
     }
 
     /// The sum of the elites' fitness above `floor`, which should be the least that a task gives.
     pub fn qd_score(&self, floor: f64) -> f64 {
         self.elites.iter().map(|elite| (elite.fitness - floor).max(0.0)).sum()
+    }
+}
+
+/// A behaviour that is a list of points is placed by their mean.
+impl<G: Clone> EliteArchive<G> for Elites<G> {
+    fn axes(&self) -> usize {
+        self.grid.bounds.len()
+    }
+
+    fn add(&mut self, genome: &G, evaluation: &Evaluation) {
+        let Some(behaviour) = &evaluation.behaviour else { return };
+        let axes = self.grid.bounds.len();
+        let points = (behaviour.len() / axes) as f32;
+        let mean = |axis| behaviour.iter().skip(axis).step_by(axes).sum::<f32>() / points;
+        let point: Vec<f32> = (0..axes).map(mean).collect();
+        // A behaviour that fits no cell is not kept.
+        let _ = self.offer(&point, evaluation.fitness, || genome.clone());
+    }
+
+    fn parent(&mut self, among: usize, rng: &mut Rng) -> Option<&G> {
+        Some(&self.pick(among, rng)?.payload)
+    }
+
+    fn members(&self) -> Vec<Archived<G>> {
+        let member = |elite: &Elite<G>| Archived {
+            genome: elite.payload.clone(),
+            fitness: elite.fitness,
+            behaviour: elite.behaviour.clone(),
+        };
+        self.elites.iter().map(member).collect()
+    }
+
+    fn clear(&mut self) {
+        self.elites.clear();
+        self.holders.clear();
     }
 }
 

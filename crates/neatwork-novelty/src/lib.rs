@@ -4,6 +4,8 @@
 //!   Neighbours are exact, and scores do not depend on the order of a batch.
 //! - [`blend`] and [`compete_locally`] mix novelty with fitness.
 //! - [`Elites`] is the grid of MAP-Elites.
+//! - With `neatwork-evolve`, a [`NoveltyRanker`] makes any strategy a novelty search, and
+//!   [`Elites`] is the archive of its `MapElites`.
 //!
 //! A behaviour has up to [`MAX_LENGTH`] numbers, each within ±[`MAX_VALUE`], and all of an archive's
 //! have one length. Anything else is refused, and changes nothing.
@@ -14,19 +16,20 @@ mod error;
 mod metric;
 mod mix;
 mod neighbours;
+mod ranker;
 mod settings;
 mod tree;
 
 pub use archive::{Archive, Entry, Neighbour, Neighbourhood};
 pub use elites::{Elite, Elites, Grid};
 pub use error::Error;
-#[doc(hidden)]
-pub use error::check_behaviour;
 pub use metric::{Measure, Metric};
 pub use mix::{blend, compete_locally};
+pub use neatwork_core::BehaviourError;
+pub use ranker::{Mix, NoveltyRanker};
 pub use settings::{Admission, Among, NoveltySettings};
 
 /// The most numbers in a behaviour.
-pub const MAX_LENGTH: usize = 100_000;
+pub const MAX_LENGTH: usize = BehaviourError::MAX_LENGTH;
 /// The largest number in a behaviour, so that squared distances stay finite.
-pub const MAX_VALUE: f32 = 1e15;
+pub const MAX_VALUE: f32 = BehaviourError::MAX_VALUE;

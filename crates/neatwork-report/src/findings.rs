@@ -4,7 +4,7 @@ use neatwork::{
     EliteMap, Outcome,
     core::{Axis, Exhibit, HeatMap, Picture, Role, Seed},
     figures::{count, fitness},
-    net::Network,
+    net::{Express, Network},
     tasks::{Arena, Rules},
 };
 
@@ -13,7 +13,11 @@ const GALLERY: usize = 9;
 const MAX_SIDE: usize = 1000;
 
 /// The end points and the gallery, for tasks whose replays leave a trail.
-pub(crate) fn exhibits(arena: &dyn Arena, outcome: &Outcome, rules: Rules) -> Vec<Exhibit> {
+pub(crate) fn exhibits<G: Express>(
+    arena: &dyn Arena,
+    outcome: &Outcome<G>,
+    rules: Rules,
+) -> Vec<Exhibit> {
     let replay_of = |network: &Network| {
         arena.exhibits(network, Seed(0), rules).into_iter().find_map(|exhibit| {
             match exhibit.picture {
@@ -58,7 +62,7 @@ pub(crate) fn exhibits(arena: &dyn Arena, outcome: &Outcome, rules: Rules) -> Ve
 }
 
 /// The elites over the grid's first two axes. `downwards` turns it to match a stage whose y does.
-pub(crate) fn elite_map(map: &EliteMap, downwards: bool) -> Option<Exhibit> {
+pub(crate) fn elite_map<G>(map: &EliteMap<G>, downwards: bool) -> Option<Exhibit> {
     let (side, bounds) = (map.grid.side(), map.grid.bounds());
     let mut rows = (side <= MAX_SIDE)
         .then(|| vec![vec![f32::NAN; side]; if bounds.len() > 1 { side } else { 1 }])?;

@@ -1,6 +1,9 @@
 //! A bounded sample of a run's records.
 
-use neatwork::evolve::{Flow, Observer, Record};
+use neatwork::{
+    Error, RunFolder,
+    evolve::{Flow, Observer, Record},
+};
 
 /// More points than this cannot be told apart in a plot.
 const CAPACITY: usize = 600;
@@ -17,6 +20,13 @@ pub struct History {
 }
 
 impl History {
+    /// The first `generations` of the run that was saved in `folder`.
+    pub fn read(folder: &RunFolder, generations: u64) -> Result<Self, Error> {
+        let mut history = Self::default();
+        folder.read_history(generations, |record| history.push(&record))?;
+        Ok(history)
+    }
+
     /// Adds a generation's record, as from `Evolution::tell`.
     pub fn push(&mut self, record: &Record) {
         if self.records.last().is_some_and(|last| last.stage < record.stage) {

@@ -1,12 +1,12 @@
 //! Gathering the parts of a report.
 
 use neatwork::{
-    Checkpoint, Error, Evolution, Outcome, RunFolder, Settings,
-    core::{Exhibit, Picture, Replay, Seed},
+    Checkpoint, Error, Evolution, Outcome, Phenotype, Run, RunFolder, SerdeStrategy, Settings,
+    core::{Exhibit, Genome, Picture, Replay, Seed},
     experiment::{Comparison, Summary},
-    figures::{counted, fitness},
+    figures::counted,
     math::Simd,
-    net::{Names, Network},
+    net::{Express, Names, Network},
     tasks::Arena,
 };
 
@@ -47,24 +47,38 @@ impl Report {
             .comparison(&comparison));
         }
         let evolution = Evolution::load(folder.checkpoint())?;
-        let outcome = match evolution.outcome() {
-            Some(_) if evolution.settings().task.name.is_some() => {
-                Some(evolution.confirm_in(&*evolution.settings().task.arena()?)?)
-            }
-            unconfirmed => unconfirmed,
-        };
-        let mut history = History::default();
+        let outcome = evolution.outcome();
         // Rows beyond the checkpoint belong to work that a crash lost.
-        let generations = outcome.as_ref().map_or(0, |outcome| outcome.generations);
-        folder.read_history(generations, |record| history.push(&record))?;
+        let history = History::read(folder, evolution.search().generations())?;
         match outcome {
             Some(outcome) => Self::of_run(&history, &outcome),
-            None => Ok(Self::new("A run").sentence("Nothing has been scored yet.")),
+            None => Ok(Self::unscored()),
         }
     }
 
+    /// The page of a run of any kind, which is saved first. The plots of its history are there if it
+    /// has a folder.
+    pub fn of<S: SerdeStrategy, P: Phenotype<S::Genome>>(
+        run: &mut Run<S, P>,
+    ) -> Result<Self, Error> {
+        run.save_folder()?;
+        let Some(outcome) = run.outcome() else { return Ok(Self::unscored()) };
+        let report = Self::new("A run").outcome(&outcome);
+        match run.folder() {
+            Some(folder) => Ok(report.history(&History::read(folder, outcome.generations)?)),
+            None => Ok(report),
+        }
+    }
+
+    fn unscored() -> Self {
+        Self::new("A run").sentence("Nothing has been scored yet.")
+    }
+
     /// The whole page of a run, with a replay if its task is built in.
-    pub fn of_run(history: &History, outcome: &Outcome) -> Result<Self, Error> {
+    pub fn of_run<G: Genome + Express>(
+        history: &History,
+        outcome: &Outcome<G>,
+    ) -> Result<Self, Error> {
         let task = &outcome.settings.task;
         let mut report =
             Self::new(task.name.map_or("A run".into(), |name| name.to_string())).outcome(outcome);
@@ -91,23 +105,31 @@ impl Report {
         if history.records().iter().any(|record| !record.species.is_empty()) {
             self.figures.push(progress::species(history));
         }
-        self.figures.push(progress::size(history));
+        if history.records().iter().any(|record| record.mean_connections > 0.0) {
+            self.figures.push(progress::size(history));
+        }
         self
     }
 
     /// Adds the result in a sentence, the champion's network and the settings.
-    pub fn outcome(mut self, outcome: &Outcome) -> Self {
+    pub fn outcome<G, P: Phenotype<G>>(mut self, outcome: &Outcome<G, P>) -> Self {
+        let effort = outcome.effort();
         self.sentence = format!(
-            "{} after {} in {}, from seed {}. The champion has a fitness of {}, with {} and {}.",
-            outcome.verdict()[..1].to_uppercase() + &outcome.verdict()[1..],
-            counted(outcome.evaluations, "evaluation"),
+            "{} in {}, from seed {}. The champion has a fitness of {}",
+            effort[..1].to_uppercase() + &effort[1..],
             counted(outcome.generations, "generation"),
             outcome.seed,
-            fitness(outcome.fitness),
-            counted(outcome.size.hidden_nodes as u64, "hidden node"),
-            counted(outcome.size.connections as u64, "connection"),
+            outcome.fitness_text(),
         );
-        self = self.network(&outcome.champion);
+        if let Some(network) = outcome.champion.as_network() {
+            self.sentence += &format!(
+                ", with {} and {}",
+                counted(outcome.size.hidden_nodes as u64, "hidden node"),
+                counted(outcome.size.connections as u64, "connection"),
+            );
+            self = self.network(network);
+        }
+        self.sentence.push('.');
         self.settings = vec![(String::new(), outcome.settings.clone())];
         let map = outcome.findings.map.as_ref().and_then(|map| findings::elite_map(map, false));
         self.exhibits(map.as_slice(), &Names::default())
@@ -120,7 +142,7 @@ impl Report {
     }
 
     /// Adds what an arena shows of the champion, such as a replay.
-    pub fn played_in(mut self, arena: &dyn Arena, outcome: &Outcome) -> Self {
+    pub fn played_in<G: Express>(mut self, arena: &dyn Arena, outcome: &Outcome<G>) -> Self {
         let rules = outcome.settings.task.rules(Simd::Auto);
         let mut exhibits = arena.exhibits(&outcome.champion, Seed(0), rules);
         let runs_downwards = |exhibit: &Exhibit| match &exhibit.picture {

@@ -2,7 +2,9 @@
 
 use std::{fmt, path::PathBuf};
 
-use crate::Outcome;
+use neatwork_genome::MAX_LINKS;
+
+use crate::{MAX_GENES, Outcome};
 
 /// Why a run could not start or go on. It prints as its message, also with `{:?}`, so that a
 /// `main` that returns it shows something readable.
@@ -57,6 +59,29 @@ pub enum Error {
         /// The network's.
         network: (usize, usize),
     },
+    /// Networks of this shape start with more links than a genome can hold.
+    #[error(
+        "a network of {inputs} inputs and {outputs} outputs starts with {links} links, and the limit is {MAX_LINKS}; use fewer inputs or outputs"
+    )]
+    TooManyLinks {
+        /// Its inputs.
+        inputs: usize,
+        /// Its outputs.
+        outputs: usize,
+        /// Its links.
+        links: usize,
+    },
+    /// A generation would have more than [`MAX_GENES`] links.
+    #[error(
+        "{members} genomes of {links} links pass the limit of {MAX_GENES} in all; use fewer inputs or outputs, or a population of at most {}",
+        MAX_GENES / links
+    )]
+    TooManyGenes {
+        /// The genomes of a generation.
+        members: usize,
+        /// The links of each.
+        links: usize,
+    },
     /// A new run was pointed at a folder that holds another.
     #[error("{} already holds a run; resume it, or choose another folder", .0.display())]
     FolderTaken(PathBuf),
@@ -87,22 +112,12 @@ impl Error {
         }
     }
 
-    /// Refuses networks of these inputs and outputs unless they are the arena's.
-    #[doc(hidden)]
-    pub fn unless_fitting(
-        arena: &dyn neatwork_arena::Arena,
-        network: (usize, usize),
-    ) -> Result<(), Self> {
-        Ok(arena.check(network)?)
-    }
-
     pub(crate) fn setting(key: &str, value: impl fmt::Display, allowed: impl Into<String>) -> Self {
         neatwork_core::Error::setting(key, value, allowed).into()
     }
 
     /// The same error, said to be in the file at `path`.
     #[must_use]
-    #[doc(hidden)]
     pub fn in_file(self, path: &std::path::Path) -> Self {
         Self::InFile { path: path.into(), error: self.into() }
     }

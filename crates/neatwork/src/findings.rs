@@ -1,53 +1,129 @@
 //! What a run finds besides its champion.
 
-use neatwork_core::Point;
-use neatwork_genome::Genome;
-use neatwork_net::Network;
-use neatwork_novelty::Grid;
+use std::collections::BTreeSet;
 
-/// A network that a run kept.
+use neatwork_core::{Archived, Evaluation, Point};
+use neatwork_evolve::{Search, Strategy};
+use neatwork_genome::Genome;
+use neatwork_net::{Express, Network};
+use neatwork_novelty::Grid;
+use serde::{Deserialize, Serialize};
+
+use crate::{Reward, Settings};
+
+/// How many of the newest archive entries a run reports.
+const NEWEST: usize = 10;
+/// End points are kept to this many steps a side, so their number is bounded.
+const RESOLUTION: usize = 160;
+
+/// A genome that a run kept.
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
-pub struct Found {
-    /// Its genome.
-    pub genome: Genome,
-    /// Its fitness, as the search scored it.
+pub struct Found<G = Genome> {
+    /// The genome.
+    pub genome: G,
+    /// Its fitness, as the search scored it once.
     pub fitness: f64,
     /// Its behaviour; for an elite, its place on the grid.
     pub behaviour: Vec<f32>,
 }
 
-impl Found {
+impl<G: Express> Found<G> {
     /// Its network, without dead structure.
     pub fn network(&self) -> Network {
         self.genome.pruned().network()
     }
 }
 
+impl<G> From<Archived<G>> for Found<G> {
+    fn from(Archived { genome, fitness, behaviour }: Archived<G>) -> Self {
+        Self { genome, fitness, behaviour }
+    }
+}
+
 /// The result of MAP-Elites.
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
-pub struct EliteMap {
+pub struct EliteMap<G = Genome> {
     /// The grid.
     pub grid: Grid,
     /// The best of each cell that was reached.
-    pub elites: Vec<Found>,
+    pub elites: Vec<Found<G>>,
     /// The share of the cells that were reached.
     pub coverage: f64,
     /// The sum of the elites' fitness, measured from the worst if that is below zero.
     pub qd_score: f64,
 }
 
+impl<G: neatwork_core::Genome> EliteMap<G> {
+    fn of<S: Strategy<Genome = G>>(search: &Search<S>, settings: &Settings) -> Option<Self> {
+        let grid = Grid::new(settings.diversity.bounds.clone(), settings.diversity.cells).ok()?;
+        let elites: Vec<Found<G>> =
+            search.archive(usize::MAX).into_iter().map(Found::from).collect();
+        let scores = elites.iter().map(|elite| settings.goal.objective.orient(elite.fitness));
+        let floor = scores.clone().fold(0.0, f64::min);
+        let qd_score = scores.map(|score| (score - floor).max(0.0)).sum();
+        Some(Self { coverage: elites.len() as f64 / grid.cells() as f64, qd_score, grid, elites })
+    }
+}
+
 /// What a run keeps besides its champion, if its evaluations have behaviours.
-#[derive(Clone, Debug, Default, PartialEq)]
+#[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
-pub struct Findings {
-    /// Each network that set a fitness record, up to the last 1,000, oldest first.
-    pub records: Vec<Found>,
+pub struct Findings<G = Genome> {
+    /// Each genome that set a fitness record, up to the last 1,000, oldest first.
+    pub records: Vec<Found<G>>,
     /// The ten newest entries of the archive or cells of the map, newest first.
-    pub archive: Vec<Found>,
-    /// The map, under MAP-Elites.
-    pub map: Option<EliteMap>,
+    pub archive: Vec<Found<G>>,
+    /// The map, under [`Reward::Elites`].
+    pub map: Option<EliteMap<G>>,
     /// Every behaviour of the run, if they are points in the plane, to 1/160 of the bounds.
     pub end_points: Vec<Point>,
+}
+
+impl<G: neatwork_core::Genome> Findings<G> {
+    pub(crate) fn of<S: Strategy<Genome = G>>(
+        search: &Search<S>,
+        settings: &Settings,
+        end_points: &EndPoints,
+    ) -> Self {
+        let records = search.records().map(|record| Found {
+            genome: record.genome.clone(),
+            fitness: record.evaluation.fitness,
+            behaviour: record.evaluation.behaviour.clone().unwrap_or_default(),
+        });
+        let has_map = settings.run.search == Reward::Elites;
+        Self {
+            records: records.collect(),
+            archive: search.archive(NEWEST).into_iter().rev().map(Found::from).collect(),
+            map: has_map.then(|| EliteMap::of(search, settings)).flatten(),
+            end_points: end_points.points(settings),
+        }
+    }
+}
+
+/// The cells of a fine grid over the plane that any behaviour has been in.
+#[derive(Debug, Default, Serialize, Deserialize)]
+pub(crate) struct EndPoints(pub BTreeSet<u32>);
+
+impl EndPoints {
+    pub fn add(&mut self, results: &[Evaluation], settings: &Settings) {
+        let bounds = &settings.diversity.bounds;
+        let plane = (bounds.len() == 2).then(|| Grid::new(bounds.clone(), RESOLUTION));
+        let Some(Ok(grid)) = plane else { return };
+        let scored = results.iter().filter(|result| !result.fitness.is_nan());
+        let cells = scored.filter_map(|result| grid.cell(result.behaviour.as_deref()?).ok());
+        self.0.extend(cells.map(|cell| cell as u32));
+    }
+
+    fn points(&self, settings: &Settings) -> Vec<Point> {
+        let [across, down] = settings.diversity.bounds[..] else { return Vec::new() };
+        let middle = |step: usize, [low, high]: [f32; 2]| {
+            low + (high - low) * (step as f32 + 0.5) / RESOLUTION as f32
+        };
+        let cells = self.0.iter().map(|&cell| cell as usize);
+        cells
+            .map(|cell| [middle(cell % RESOLUTION, across), middle(cell / RESOLUTION, down)])
+            .collect()
+    }
 }

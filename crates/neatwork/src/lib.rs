@@ -2,6 +2,7 @@
 //!
 //! - [`Neat`] sets up a run and runs it, on a closure or on an [`Arena`](arena::Arena).
 //! - [`Evolution`] is the same search as ask and tell, for programs that own their loop.
+//! - It is a [`Run`], which gives the same to a genome, a strategy or an evaluator of your own.
 //! - [`Settings`] holds everything that decides a run's result, and reads and writes TOML.
 //! - The [`Outcome`] has the champion, a [`Network`](net::Network) that can be saved and shipped.
 //!
@@ -12,9 +13,9 @@
 //! Without them the crate asks nothing of the operating system, as in a browser. The built-in
 //! [`tasks`] are compiled only on request: `all-tasks`, or the feature of one.
 
-mod delegate;
 mod engine;
 mod error;
+mod evaluators;
 mod evolution;
 #[cfg(feature = "experiments")]
 pub mod experiment;
@@ -22,26 +23,29 @@ pub mod figures;
 mod findings;
 mod neat;
 mod outcome;
-mod running;
-mod scoring;
+mod phenotype;
+mod run;
 mod settings;
 mod store;
 
-pub use delegate::Delegate;
+pub use engine::Engine;
 pub use error::Error;
-pub use evolution::{Evolution, Generation};
+pub use evaluators::{Closure, InArena, LocalClosure};
+pub use evolution::Evolution;
 pub use findings::{EliteMap, Findings, Found};
 pub use neat::Neat;
 pub use neatwork_arena as arena;
 pub use neatwork_core as core;
 pub use neatwork_evolve as evolve;
+pub use neatwork_evolve::{Purpose, Trial};
 pub use neatwork_genome as genome;
 pub use neatwork_math as math;
 pub use neatwork_net as net;
 pub use neatwork_novelty as novelty;
 pub use neatwork_tasks as tasks;
 pub use outcome::Outcome;
-pub use scoring::Trial;
+pub use phenotype::Phenotype;
+pub use run::{Generation, Run, SerdeStrategy};
 pub use settings::{
     Ablation, Baseline, Breeder, Contestant, DiversitySettings, Preset, Reward, RunSettings,
     Settings, SettingsFile, TaskName, TaskSettings,
@@ -60,5 +64,8 @@ pub mod prelude {
     pub use neatwork_evolve::{Flow, Record, StopReason};
     pub use neatwork_net::Network;
 
-    pub use crate::{Checkpoint, Evolution, Neat, Outcome, Preset, Reward, Settings, Trial};
+    pub use crate::{
+        Checkpoint, Evolution, Generation, Neat, Outcome, Preset, Purpose, Reward, Run, Settings,
+        Trial,
+    };
 }

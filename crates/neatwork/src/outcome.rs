@@ -1,24 +1,31 @@
 //! How a run ended.
 
-use neatwork_core::{Genome as _, Seed, Size};
+use neatwork_core::{Seed, Size};
 use neatwork_evolve::{Record, StopReason};
 use neatwork_genome::Genome;
 use neatwork_net::Network;
 
-use crate::{Evolution, Findings, Found};
+use crate::{Findings, Settings};
 
-/// A run's champion and its counts.
+/// A run's champion and its counts. `G` and `P` are those of its [`Run`](crate::Run).
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
-pub struct Outcome {
+pub struct Outcome<G = Genome, P = Network> {
     /// The best network, without its dead structure. A solver outranks a fitter non-solver.
-    pub champion: Network,
-    /// Its fitness. Under noise, the mean of fresh evaluations that had no part in choosing it.
+    pub champion: P,
+    /// Its fitness. Under noise, the mean of its [samples](Outcome::samples).
     pub fitness: f64,
-    /// Whether it solved the task or reached the target.
+    /// The standard error of that fitness, if it is known: 0 if it was scored again and agreed.
+    pub standard_error: Option<f64>,
+    /// How many evaluations that had no part in choosing it stand behind its fitness. With none,
+    /// the fitness is the score that chose it.
+    pub samples: u64,
+    /// Whether it reached the target or, if there is none, solved the task.
     pub solved: bool,
+    /// The evaluations up to the first solution.
+    pub solved_at: Option<u64>,
     /// Its genome, to start another run from.
-    pub genome: Genome,
+    pub genome: G,
     /// Its hidden nodes and connections.
     pub size: Size,
     /// The generation that it came from, counted from 1.
@@ -27,62 +34,62 @@ pub struct Outcome {
     pub stop: StopReason,
     /// The seed that repeats the run.
     pub seed: Seed,
-    /// Evaluations in ask order, up to and including the first solver unless the run kept going.
+    /// Every call of the fitness.
     pub evaluations: u64,
+    /// How many of the evaluations went to validation: detecting noise, and choosing and measuring
+    /// the champion.
+    pub confirmations: u64,
+    /// How many of the evaluations gave NaN.
+    pub failures: u64,
     /// Generations evaluated, wholly or in part.
     pub generations: u64,
-    /// Actions simulated in those evaluations.
+    /// Actions simulated in the evaluations.
     pub steps: u64,
-    /// Candidates given the task's longer test, or a confirmation under noise.
+    /// Candidates given the task's longer test.
     pub tests: u64,
-    /// Evaluations outside the count, spent on detecting noise and confirming champions.
-    pub confirmations: u64,
+    /// The episodes of those tests, which are not evaluations.
+    pub test_episodes: u64,
     /// The generation in which a curriculum added each stage after the first.
     pub stage_starts: Vec<u64>,
     /// What else it kept, if its evaluations have behaviours.
-    pub findings: Findings,
+    pub findings: Findings<G>,
     /// The settings that repeat the run.
-    pub settings: crate::Settings,
+    pub settings: Settings,
     /// The record of the last generation.
     pub last: Record,
 }
 
-impl Outcome {
+impl<G, P> Outcome<G, P> {
     /// How it ended, in a word or two. Some tasks have no solution, only better and worse.
     pub fn verdict(&self) -> &'static str {
         self.settings.verdict(self.solved)
     }
 
-    pub(crate) fn new(outcome: neatwork_evolve::Outcome<Genome>, evolution: &Evolution) -> Self {
-        let pruned = outcome.champion.genome.pruned();
-        let mut champion = pruned.network();
-        champion.names = evolution.names.clone();
-        let records = evolution.search.records().map(|record| Found {
-            genome: record.genome.clone(),
-            fitness: record.evaluation.fitness,
-            behaviour: record.evaluation.behaviour.clone().unwrap_or_default(),
-        });
-        Self {
-            findings: Findings {
-                records: records.collect(),
-                ..evolution.search.strategy().findings(&evolution.settings)
-            },
-            champion,
-            fitness: outcome.champion.evaluation.fitness,
-            solved: outcome.champion.evaluation.is_solved(),
-            genome: outcome.champion.genome,
-            size: pruned.size(),
-            found_in: outcome.champion.generation,
-            stage_starts: evolution.search.stage_starts().into(),
-            stop: outcome.stop,
-            seed: evolution.search.seed(),
-            evaluations: outcome.evaluations,
-            generations: outcome.generations,
-            steps: outcome.steps,
-            tests: outcome.tests,
-            confirmations: outcome.confirmations,
-            settings: evolution.settings.clone(),
-            last: evolution.search.record(),
+    /// How it ended and what that took, such as "solved after 357 evaluations".
+    pub fn effort(&self) -> String {
+        use crate::figures::{count, counted};
+        let spent = self.solved_at.unwrap_or(self.evaluations);
+        let mut text = format!("{} after {}", self.verdict(), counted(spent, "evaluation"));
+        if spent < self.evaluations {
+            text += &format!(" of {} in all", count(self.evaluations));
+        }
+        if self.test_episodes > 0 {
+            text += &format!(" and {}", counted(self.test_episodes, "test episode"));
+        }
+        text
+    }
+
+    /// Its fitness, with the standard error and the samples if it varies.
+    pub fn fitness_text(&self) -> String {
+        use crate::figures::{counted, fitness};
+        match self.standard_error.filter(|&error| error > 0.0) {
+            Some(error) => format!(
+                "{} ± {} (standard error of {})",
+                fitness(self.fitness),
+                fitness(error),
+                counted(self.samples, "fresh evaluation")
+            ),
+            None => fitness(self.fitness),
         }
     }
 }

@@ -48,7 +48,7 @@ fn sizes_that_cannot_work_are_refused_at_the_start() {
             (neat(preset).population(usize::MAX), "from 2 to 10000000"),
             (Neat::new(5000, 10).preset(preset).population(1_000_000), "200000000 in all"),
             (Neat::new(usize::MAX, 1).preset(preset), "the range is 0 to 1000000"),
-            (Neat::new(1_000_000, 1_000_000).preset(preset), "genome.max_links"),
+            (Neat::new(1_000_000, 1_000_000).preset(preset), "use fewer inputs or outputs"),
             (Neat::new(0, 1).preset(preset), "inputs = 0"),
             (Neat::new(1, 0).preset(preset), "0 outputs"),
             (neat(preset).threads(0), "threads = 0"),
@@ -103,7 +103,9 @@ fn every_way_of_stopping_returns_the_best_so_far() {
                 assert_eq!(error.to_string(), "the fitness function failed: the robot fell over");
                 error.best().unwrap().clone()
             });
-            let best = seen[..outcome.evaluations as usize].iter().copied().fold(0.0, f64::max);
+            assert_eq!(seen.len() as u64, outcome.evaluations);
+            let considered = outcome.solved_at.unwrap_or(outcome.evaluations);
+            let best = seen[..considered as usize].iter().copied().fold(0.0, f64::max);
             assert_eq!(
                 (outcome.stop, outcome.fitness, xor(&mut outcome.champion).into()),
                 (stop, best, best)

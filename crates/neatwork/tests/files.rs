@@ -141,12 +141,12 @@ fn damaged_checkpoints_are_refused_and_never_panic() {
 #[test]
 fn a_later_version_or_an_oversized_file_is_refused_by_name() {
     let mut bytes = fs::read(fixture("classic-v1/checkpoint")).unwrap();
-    bytes[Evolution::SIGNATURE.len()] = 2;
+    bytes[Evolution::SIGNATURE.len()] = 3;
     assert!(
         Evolution::from_bytes(&resealed(bytes))
             .unwrap_err()
             .to_string()
-            .contains("format version 2")
+            .contains("format version 3")
     );
 
     let file = tempfile::NamedTempFile::new().unwrap();

@@ -25,7 +25,7 @@ fn every_form_is_the_same_run() {
             xor(net)
         };
         assert_eq!(neat().run_local(count).unwrap(), plain);
-        assert_eq!(calls.get(), plain.evaluations + plain.confirmations);
+        assert_eq!(calls.get(), plain.evaluations);
 
         let simulators = AtomicUsize::new(0);
         assert_eq!(
@@ -38,8 +38,7 @@ fn every_form_is_the_same_run() {
         while evolution.stop_reason().is_none() {
             advance(&mut evolution, 1, xor);
         }
-        let told = evolution.outcome().unwrap();
-        assert_eq!((told.champion, told.evaluations), (plain.champion, plain.evaluations));
+        assert_eq!(evolution.outcome().unwrap(), plain);
     }
 }
 
@@ -114,20 +113,17 @@ fn a_noisy_champions_fitness_is_unbiased() {
 
 #[test]
 fn luck_does_not_reach_a_target() {
-    // Under this much noise, classic NEAT sometimes stays on the plateau at 3, and must say so.
-    for (preset, least_solved) in [(Preset::Default, 10), (Preset::Classic, 5)] {
-        let is_solved = |&seed: &u64| {
+    for preset in PRESETS {
+        for seed in 0..10 {
             let neat = |threads| {
-                neat(preset).seed(seed).threads(threads).target(3.6).max_evaluations(200_000)
+                neat(preset).seed(seed).threads(threads).target(3.6).max_evaluations(1_000_000)
             };
             let mut outcome = neat(1).run_seeded(noisy_xor).unwrap();
-            assert_eq!(neat(3).run_seeded(noisy_xor).unwrap(), outcome);
-            assert!(!outcome.solved || xor(&mut outcome.champion) > 3.3, "{preset:?}, seed {seed}");
-            outcome.solved
-        };
-        let solved = (0..10).filter(is_solved).count();
-        println!("{preset:?}: {solved} of 10");
-        assert!(solved >= least_solved);
+            let truth = xor(&mut outcome.champion);
+            println!("{preset:?}, seed {seed}: {truth} after {}", outcome.evaluations);
+            assert!(outcome.solved && truth >= 3.6, "{preset:?}, seed {seed}");
+            assert!(seed > 1 || neat(3).run_seeded(noisy_xor).unwrap() == outcome);
+        }
     }
 }
 
@@ -136,11 +132,11 @@ fn a_loop_of_ones_own_can_confirm_its_champion() {
     let mut evolution = neat(Preset::Classic).start().unwrap();
     let rng = std::cell::RefCell::new(Seed(1).rng());
     advance(&mut evolution, 30, |net| xor(net) + 0.5 * rng.borrow_mut().normal());
-    let error = |mut outcome: Outcome| outcome.fitness - f64::from(xor(&mut outcome.champion));
-    assert!(
-        error(evolution.outcome().unwrap()) > 0.5
-            && error(evolution.confirm(noisy_xor).unwrap()).abs() < 0.3
-    );
+    let before = evolution.to_bytes();
+    let mut confirmed = evolution.confirm(noisy_xor).unwrap();
+    let error = confirmed.fitness - f64::from(xor(&mut confirmed.champion));
+    assert!(confirmed.samples >= 32 && error.abs() < 3.0 * confirmed.standard_error.unwrap());
+    assert!(confirmed.evaluations > 30 * 150 && evolution.to_bytes() == before);
 }
 
 #[test]

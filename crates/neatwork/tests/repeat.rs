@@ -69,7 +69,7 @@ fn seeded_runs_are_pinned() {
             (1567, 1689595381),
             (357, 1137397261),
             (395, 99114468),
-            (2000, 2239009988),
+            (2000, 2896441148),
             (11857, 1070925989),
             (1527, 735822751),
             (9000, 506828781),
@@ -127,8 +127,15 @@ fn a_noisy_run_that_stops_and_fails_on_the_way_ends_like_an_unbroken_one() {
         let [whole, broken] = ["whole", "broken"].map(|name| root.path().join(name));
         let expected =
             neat(preset).max_evaluations(3000).save_to(&whole).run_seeded(noisy).unwrap();
-        neat(preset).max_evaluations(400).save_to(&broken).run_seeded(noisy).unwrap();
-        let resumed = || Neat::resume(&broken).unwrap().max_evaluations(3000);
+        let stop =
+            |record: &Record| if record.evaluations < 400 { Flow::Continue } else { Flow::Stop };
+        neat(preset)
+            .max_evaluations(3000)
+            .observe(stop)
+            .save_to(&broken)
+            .run_seeded(noisy)
+            .unwrap();
+        let resumed = || Neat::resume(&broken).unwrap();
         for fatal in [1, 50, 151, 153, 333] {
             let mut calls = 1..;
             let failing = |net: &mut Network, trial| {
@@ -140,6 +147,22 @@ fn a_noisy_run_that_stops_and_fails_on_the_way_ends_like_an_unbroken_one() {
             assert_eq!(resumed().threads(3).run_seeded(noisy).unwrap(), expected);
             assert!(files(&broken) == files(&whole));
         }
+    }
+}
+
+#[test]
+fn a_run_without_noise_that_is_given_more_ends_like_one_that_had_it() {
+    for preset in PRESETS {
+        let root = tempfile::tempdir().unwrap();
+        let [whole, broken] = ["whole", "broken"].map(|name| root.path().join(name));
+        let neat = || neat(preset).resume_or_save_to(&broken);
+        let expected = neat().save_to(&whole).max_evaluations(9000).run(xor).unwrap();
+        for budget in [7, 400, 401, 450] {
+            assert_eq!(neat().max_evaluations(budget).run(xor).unwrap().evaluations, budget);
+        }
+        assert_eq!(neat().max_generations(50).run(xor).unwrap().generations, 50);
+        assert_eq!(neat().max_evaluations(9000).run(xor).unwrap(), expected);
+        assert!(files(&broken) == files(&whole));
     }
 }
 

@@ -65,7 +65,9 @@ impl Eval {
             match (&self.network, self.baseline) {
                 (Some(path), _) => {
                     let (arena, network) = (settings.task.arena()?, Network::load(path)?);
-                    Error::unless_fitting(&*arena, (network.inputs(), network.outputs()))
+                    arena
+                        .check((network.inputs(), network.outputs()))
+                        .map_err(Error::from)
                         .map_err(|error| error.in_file(path))?;
                     if let Some(page) = &self.report {
                         let mut inputs = inputs_of(&settings);

@@ -38,8 +38,10 @@ pub fn check(overwrite: Overwrite, folder: &RunFolder) -> Result<(), Failure> {
 }
 
 pub fn save(report: Report, folder: &RunFolder) -> Result<(), Error> {
-    let command = report.run_settings().and_then(command_for);
-    command.into_iter().fold(report, Report::command).save(folder.report())
+    match report.run_settings().and_then(command_for) {
+        Some(command) => report.command(command).save(folder.report()),
+        None => report.save(folder.report()),
+    }
 }
 
 /// The command that repeats a run: its flags if they say everything, and otherwise its file.
@@ -58,6 +60,7 @@ fn command_for(settings: &Settings) -> Option<String> {
         | "run.seed"
         | "run.population"
         | "goal.max_evaluations"
+        | "goal.max_total_steps"
         | "task.max_steps" => {
             let value = serde_json::from_str(value).unwrap_or_else(|_| value.clone());
             Some(format!(

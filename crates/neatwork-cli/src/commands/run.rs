@@ -15,7 +15,7 @@ use crate::{
     progress::Progress,
     runner::Runner,
 };
-use neatwork::figures::{counted, fitness as figure};
+use neatwork::figures::counted;
 
 #[derive(Args)]
 pub struct Run {
@@ -99,13 +99,15 @@ impl Run {
         let mut solved = Vec::new();
         for seed in first..=last {
             let folder = folder_of(seed);
-            let neat = Neat::task(self.task).settings(settings.clone()).seed(seed);
-            let neat = folder.iter().map(RunFolder::path).fold(neat, Neat::save_to);
+            let mut neat = Neat::task(self.task).settings(settings.clone()).seed(seed);
+            if let Some(folder) = &folder {
+                neat = neat.save_to(folder.path());
+            }
             if self.runs.is_none() {
                 remark(format_args!("{}, seed {seed}", self.task));
             }
             let outcome = self.session.carry_out(neat, &settings, folder.as_ref(), runner)?;
-            solved.extend(outcome.solved.then_some(outcome.evaluations));
+            solved.extend(outcome.solved_at);
         }
         if let Some(runs) = self.runs.filter(|_| !self.session.json) {
             let mean = solved.iter().sum::<u64>().checked_div(solved.len() as u64);
@@ -134,21 +136,22 @@ impl Resume {
 impl Session {
     fn carry_out(
         &self,
-        neat: Neat<'static>,
+        mut neat: Neat<'static>,
         settings: &Settings,
         folder: Option<&RunFolder>,
         runner: &mut Runner,
     ) -> Result<Outcome, Failure> {
         let (started, mut progress, goal) =
             (Instant::now(), Progress::new(), settings.goal.clone());
-        let neat = self.checkpoint_every.into_iter().fold(neat, Neat::checkpoint_every);
+        if let Some(generations) = self.checkpoint_every {
+            neat = neat.checkpoint_every(generations);
+        }
         let neat = neat.observe(move |record: &Record| progress.show_generation(record, &goal));
         let outcome = runner.solve(neat)?;
         let seconds = started.elapsed().as_secs_f64();
 
         if let Some(folder) = folder {
-            let mut history = History::default();
-            folder.read_history(outcome.generations, |record| history.push(&record))?;
+            let history = History::read(folder, outcome.generations)?;
             report::save(Report::of_run(&history, &outcome)?, folder)?;
         }
         if outcome.stop == StopReason::Requested {
@@ -183,30 +186,35 @@ impl Session {
 
 fn to_json(outcome: &Outcome, seconds: f64) -> serde_json::Value {
     json!({
-           "task": outcome.settings.task.name,
-           "seed": outcome.seed,
-           "solved": outcome.solved,
-           "evaluations": outcome.evaluations,
-           "generations": outcome.generations,
-           "fitness": outcome.fitness,
-           "hidden_nodes": outcome.size.hidden_nodes,
-           "connections": outcome.size.connections,
-           "mean_connections": outcome.last.mean_connections,
-           "steps": outcome.steps,
-           "tests": outcome.tests,
-    "stage_generations": outcome.stage_starts,
-           "seconds": seconds,
-       })
+        "task": outcome.settings.task.name,
+        "seed": outcome.seed,
+        "solved": outcome.solved,
+        "solved_at": outcome.solved_at,
+        "evaluations": outcome.evaluations,
+        "confirmations": outcome.confirmations,
+        "failures": outcome.failures,
+        "generations": outcome.generations,
+        "fitness": outcome.fitness,
+        "standard_error": outcome.standard_error,
+        "samples": outcome.samples,
+        "hidden_nodes": outcome.size.hidden_nodes,
+        "connections": outcome.size.connections,
+        "mean_connections": outcome.last.mean_connections,
+        "steps": outcome.steps,
+        "tests": outcome.tests,
+        "test_episodes": outcome.test_episodes,
+        "stage_generations": outcome.stage_starts,
+        "seconds": seconds,
+    })
 }
 
 fn to_sentence(outcome: &Outcome, seconds: f64) -> String {
     format!(
-        "Seed {}: {} after {} ({}, {seconds:.2} s). Fitness {}, with {} and {}.",
+        "Seed {}: {} ({}, {seconds:.2} s). Fitness {}, with {} and {}.",
         outcome.seed,
-        outcome.verdict(),
-        counted(outcome.evaluations, "evaluation"),
+        outcome.effort(),
         counted(outcome.generations, "generation"),
-        figure(outcome.fitness),
+        outcome.fitness_text(),
         counted(outcome.size.hidden_nodes as u64, "hidden node"),
         counted(outcome.size.connections as u64, "connection"),
     )

@@ -6,13 +6,15 @@ mod nursery;
 mod trend;
 mod tuner;
 
-use neatwork_core::{Checked, Grow, Seed, settings};
+use neatwork_core::{Checked, Evaluation, Grow, Seed, settings};
 use nursery::Nursery;
 use serde::{Deserialize, Serialize};
 use tuner::Tuner;
 
 use crate::{
-    Error, SpeciesId, SpeciesSize, Strategy, Workers, check_population, error::consistent,
+    Error, Next, SpeciesId, SpeciesSize, Strategy,
+    error::consistent,
+    strategy::{check_population, scores_of},
 };
 
 /// Members that come from no species: starting genomes, and the best when it is scored again.
@@ -115,9 +117,10 @@ impl<G: Grow> Adaptive<G> {
         self.candidates.len() - self.tuners.iter().map(|tuner| tuner.members).sum::<usize>()
     }
 
-    fn propose(&mut self, seed: Seed, workers: &Workers) {
+    fn propose(&mut self, Next { seed, workers, reserved, .. }: Next<'_>) {
+        let population = self.population.map(|population| population - reserved);
         self.generation += 1;
-        let mut guests = self.arrivals(seed.derive(u64::MAX));
+        let mut guests = self.arrivals(population, seed.derive(u64::MAX));
         self.arriving = guests.len();
         // Scoring the best again, ever more rarely, shows whether the fitness is noisy.
         if let Some((best, _)) =
@@ -125,7 +128,7 @@ impl<G: Grow> Adaptive<G> {
         {
             guests.push(best.clone());
         }
-        let room = self.population.map(|population| population - guests.len());
+        let room = population.map(|population| population - guests.len());
         let counts = self.recruit(room, seed.derive(0));
 
         let Some(filler) = guests.first().or(self.tuners.first().map(|tuner| &tuner.genome)) else {
@@ -144,11 +147,11 @@ impl<G: Grow> Adaptive<G> {
     }
 
     /// The next starting genomes, with mutated copies to fill a generation of a set size.
-    fn arrivals(&mut self, seed: Seed) -> Vec<G> {
-        let count = self.waiting.len().min(self.population.unwrap_or(usize::MAX));
+    fn arrivals(&mut self, population: Option<usize>, seed: Seed) -> Vec<G> {
+        let count = self.waiting.len().min(population.unwrap_or(usize::MAX));
         let mut arrivals: Vec<G> = self.waiting.drain(..count).collect();
         let mut rng = seed.rng();
-        for original in (0..count).cycle().take(self.population.unwrap_or(count) - count) {
+        for original in (0..count).cycle().take(population.unwrap_or(count) - count) {
             arrivals.push_mut(arrivals[original].clone()).mutate(&self.context, &mut rng);
         }
         arrivals
@@ -205,15 +208,16 @@ impl<G: Grow> Adaptive<G> {
 impl<G: Grow> Strategy for Adaptive<G> {
     type Genome = G;
 
-    fn start(&mut self, seed: Seed, workers: &Workers) {
-        self.propose(seed, workers);
+    fn start(&mut self, next: Next<'_>) {
+        self.propose(next);
     }
 
     fn candidates(&self) -> &[G] {
         &self.candidates
     }
 
-    fn advance(&mut self, scores: &[f64], seed: Seed, workers: &Workers) {
+    fn advance(&mut self, evaluations: &[Evaluation], next: Next<'_>) {
+        let scores = &scores_of(evaluations);
         for (index, (genome, &score)) in
             self.candidates.iter().zip(scores).enumerate().filter(|(_, (_, score))| !score.is_nan())
         {
@@ -233,7 +237,7 @@ impl<G: Grow> Strategy for Adaptive<G> {
         });
         stalled.for_each(|tuner| self.nursery.retire(tuner));
         self.renewing = false;
-        self.propose(seed, workers);
+        self.propose(next);
     }
 
     fn forget_scores(&mut self) {
@@ -252,8 +256,17 @@ impl<G: Grow> Strategy for Adaptive<G> {
             .collect()
     }
 
-    fn nan_patience(&self) -> u64 {
-        if self.population.is_some() { 0 } else { crate::strategy::NAN_PATIENCE }
+    fn species_of(&self, index: usize) -> SpeciesId {
+        let mut end = 0;
+        let holds_index = |size: &SpeciesSize| {
+            end += size.members;
+            index < end
+        };
+        self.species().into_iter().find(holds_index).map_or(GUESTS, |size| size.id)
+    }
+
+    fn population(&self) -> Option<usize> {
+        self.population
     }
 }
 

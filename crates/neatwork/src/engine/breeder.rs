@@ -1,60 +1,17 @@
-//! The strategies that breed NEAT genomes, and the pool that they breed from.
+//! The strategies that breed NEAT genomes from scores.
 
 use neatwork_evolve::{Adaptive, Generational, MuPlusLambda, Strategy};
 use neatwork_genome::{GenePool, Genome};
 use serde::{Deserialize, Serialize};
 
-use super::illumination::Illumination;
-use crate::{Breeder, Error, MAX_GENES, Preset, Reward, Settings};
+use crate::{Breeder, Error, Preset, Reward, Settings};
 
 #[derive(Debug, Serialize, Deserialize)]
-pub(super) enum Method {
+#[expect(clippy::large_enum_variant, reason = "a run has one")]
+pub(crate) enum Breeding {
     Adaptive(Adaptive<Genome>),
     Generational(Generational<Genome>),
     Plus(MuPlusLambda<Genome>),
-    Illumination(Illumination),
-}
-
-/// Runs the same code on whichever strategy a breeder is.
-macro_rules! whichever {
-    ($breeder:expr, $strategy:ident => $body:expr) => {
-        match $breeder {
-            Method::Adaptive($strategy) => $body,
-            Method::Generational($strategy) => $body,
-            Method::Plus($strategy) => $body,
-            Method::Illumination($strategy) => $body,
-        }
-    };
-}
-
-/// The pool of a run, with its starting genomes.
-pub(crate) fn gene_pool(
-    shape: (usize, usize),
-    settings: &Settings,
-    mut ancestors: Vec<Genome>,
-) -> Result<GenePool, Error> {
-    settings.check()?;
-    if shape.0 == 0 {
-        return Err(Error::setting("inputs", 0, "at least 1"));
-    }
-    let mut pool = GenePool::new(shape.0, shape.1, settings.genome.clone())?;
-    pool.configure(settings.genome.clone(), settings.compatibility.clone())?;
-    for path in &settings.run.start_from {
-        ancestors.extend(load_ancestors(path)?);
-    }
-    pool.start_from(ancestors)?;
-    check_room(&pool, settings)?;
-    Ok(pool)
-}
-
-#[cfg(feature = "files")]
-fn load_ancestors(path: &str) -> Result<Vec<Genome>, Error> {
-    crate::load_genomes(path)
-}
-
-#[cfg(not(feature = "files"))]
-fn load_ancestors(path: &str) -> Result<Vec<Genome>, Error> {
-    Err(Error::setting("run.start_from", path, "empty without the `files` feature"))
 }
 
 pub(crate) fn population(settings: &Settings) -> usize {
@@ -65,22 +22,9 @@ fn halves(settings: &Settings) -> (usize, usize) {
     (population(settings) / 2, population(settings).div_ceil(2))
 }
 
-pub(super) fn check_room(pool: &GenePool, settings: &Settings) -> Result<(), Error> {
-    let links = pool.starting_links().max(1);
-    if population(settings) <= MAX_GENES / links {
-        return Ok(());
-    }
-    let allowed =
-        format!("at most {} for genomes of {links} links, {MAX_GENES} in all", MAX_GENES / links);
-    Err(Error::setting("run.population", population(settings), allowed))
-}
-
-impl Method {
+impl Breeding {
     pub fn new(pool: GenePool, settings: &Settings) -> Result<Self, Error> {
         Ok(match (settings.run.preset, settings.run.search, settings.run.strategy) {
-            (_, Reward::Elites, _) => {
-                Self::Illumination(Illumination::new(pool, population(settings)))
-            }
             (.., Breeder::Plus) => {
                 let (mu, lambda) = halves(settings);
                 Self::Plus(MuPlusLambda::new(pool, mu, lambda)?.rescoring())
@@ -91,7 +35,7 @@ impl Method {
                     Adaptive::new(pool, settings.run.population, settings.adaptation.clone())?;
                 Self::Adaptive(strategy.start_from(ancestors))
             }
-            // A score that moves under it gives a distribution nothing to converge on.
+            // Novelty scores change every generation, so a covariance cannot converge. Use species.
             _ => Self::Generational(Generational::new(
                 pool,
                 population(settings),
@@ -105,7 +49,6 @@ impl Method {
             Self::Adaptive(strategy) => strategy.context(),
             Self::Generational(strategy) => strategy.context(),
             Self::Plus(strategy) => strategy.context(),
-            Self::Illumination(strategy) => &strategy.pool,
         }
     }
 
@@ -127,23 +70,23 @@ impl Method {
                 strategy.configure(mu, lambda)?;
                 *strategy.context_mut() = pool;
             }
-            Self::Illumination(strategy) => {
-                (strategy.pool, strategy.population) = (pool, population(settings))
-            }
         }
         Ok(())
     }
 
-    #[inline]
-    pub fn candidates(&self) -> &[Genome] {
-        whichever!(self, strategy => strategy.candidates())
+    pub(super) fn inner(&self) -> &dyn Strategy<Genome = Genome> {
+        match self {
+            Self::Adaptive(strategy) => strategy,
+            Self::Generational(strategy) => strategy,
+            Self::Plus(strategy) => strategy,
+        }
     }
 
-    pub fn strategy(&self) -> &dyn Strategy<Genome = Genome> {
-        whichever!(self, strategy => strategy)
-    }
-
-    pub fn strategy_mut(&mut self) -> &mut dyn Strategy<Genome = Genome> {
-        whichever!(self, strategy => strategy)
+    pub(super) fn inner_mut(&mut self) -> &mut dyn Strategy<Genome = Genome> {
+        match self {
+            Self::Adaptive(strategy) => strategy,
+            Self::Generational(strategy) => strategy,
+            Self::Plus(strategy) => strategy,
+        }
     }
 }

@@ -1,101 +1,167 @@
 //! The strategy that settings ask for: a breeder, and what it is told to reward.
 
 mod breeder;
-mod explorer;
-mod illumination;
+mod pool;
 
-use breeder::Method;
-pub(crate) use breeder::{gene_pool, population};
-use explorer::Explorer;
-use neatwork_core::{Evaluation, Genome as _, Seed};
-use neatwork_evolve::{Failure, SpeciesSize, Strategy, Workers};
+pub(crate) use breeder::{Breeding, population};
+use neatwork_core::{Archived, Evaluation, Genome as _};
+use neatwork_evolve::{MapElites, Next, RandomRanker, Ranked, SpeciesId, SpeciesSize, Strategy};
 use neatwork_genome::{GenePool, Genome};
+use neatwork_novelty::{Archive, Elites, Grid, Mix, NoveltyRanker};
+pub(crate) use pool::gene_pool;
 use serde::{Deserialize, Serialize};
 
-use crate::{Error, Findings, Settings};
+use crate::{Error, Reward, Settings};
+
+/// Whichever built-in strategy a run's [`Settings`] ask for.
+#[derive(Debug, Serialize, Deserialize)]
+pub struct Engine(pub(crate) Selection);
 
 #[derive(Debug, Serialize, Deserialize)]
-pub(crate) struct Engine {
-    breeder: Method,
-    explorer: Explorer,
+pub(crate) enum Selection {
+    Fitness(Breeding),
+    Random(Ranked<Breeding, RandomRanker>),
+    Novelty(Ranked<Breeding, NoveltyRanker<Genome>>),
+    Elites(MapElites<Genome, Elites<Genome>>),
+}
+
+/// How fitness counts beside novelty.
+pub(crate) fn mix(settings: &Settings) -> Mix {
+    match settings.run.search {
+        Reward::Blend => Mix::Blend(settings.diversity.blend),
+        Reward::Local => Mix::LocalCompetition,
+        _ => Mix::NoveltyOnly,
+    }
 }
 
 impl Engine {
-    pub fn new(pool: GenePool, settings: &Settings) -> Result<Self, Error> {
-        Ok(Self { explorer: Explorer::new(settings)?, breeder: Method::new(pool, settings)? })
+    pub(crate) fn new(pool: GenePool, settings: &Settings) -> Result<Self, Error> {
+        let diversity = &settings.diversity;
+        Ok(Self(match settings.run.search {
+            Reward::Objective => Selection::Fitness(Breeding::new(pool, settings)?),
+            Reward::Random => {
+                let strategy = Breeding::new(pool, settings)?;
+                Selection::Random(Ranked { strategy, ranker: RandomRanker })
+            }
+            Reward::Novelty | Reward::Blend | Reward::Local => {
+                let archive = Archive::new(settings.novelty.clone(), diversity.metric)?;
+                let ranker = NoveltyRanker { archive, mix: mix(settings) };
+                Selection::Novelty(Ranked { strategy: Breeding::new(pool, settings)?, ranker })
+            }
+            Reward::Elites => {
+                let elites = Elites::new(Grid::new(diversity.bounds.clone(), diversity.cells)?);
+                let size = population(settings);
+                Selection::Elites(MapElites::new(pool, size, diversity.frontier, elites)?)
+            }
+        }))
     }
 
+    /// What its genomes share.
     pub fn pool(&self) -> &GenePool {
-        self.breeder.pool()
+        match &self.0 {
+            Selection::Fitness(strategy)
+            | Selection::Random(Ranked { strategy, .. })
+            | Selection::Novelty(Ranked { strategy, .. }) => strategy.pool(),
+            Selection::Elites(strategy) => strategy.context(),
+        }
     }
 
     /// The pool as it would be under `settings`, which are checked against it.
-    pub fn reconfigured_pool(&self, settings: &Settings) -> Result<GenePool, Error> {
+    pub(crate) fn reconfigured_pool(&self, settings: &Settings) -> Result<GenePool, Error> {
         let mut pool = self.pool().clone();
         pool.configure(settings.genome.clone(), settings.compatibility.clone())?;
-        breeder::check_room(&pool, settings)?;
+        pool::check_room(&pool, settings)?;
         Ok(pool)
     }
 
-    pub fn configure(&mut self, pool: GenePool, settings: &Settings) -> Result<(), Error> {
-        self.explorer.configure(settings)?;
-        self.breeder.configure(pool, settings)
-    }
-
-    /// What has been found besides the champion, but for the records, which the search keeps.
-    pub fn findings(&self, settings: &Settings) -> Findings {
-        self.explorer.findings(settings.goal.objective)
-    }
-
-    /// Whether a loaded engine agrees with itself, and with the `told` results of its generation.
-    pub fn is_sound(&self, told: usize) -> bool {
-        self.explorer.is_sound(told)
-            && self.explorer.genomes().all(|genome| genome.belongs(self.pool()))
-    }
-}
-
-impl Strategy for Engine {
-    type Genome = Genome;
-
-    fn start(&mut self, seed: Seed, workers: &Workers) {
-        self.breeder.strategy_mut().start(seed, workers);
-    }
-
-    #[inline]
-    fn candidates(&self) -> &[Genome] {
-        self.breeder.candidates()
-    }
-
-    fn vet(&self, results: &[Evaluation]) -> Result<(), (usize, Failure)> {
-        self.explorer.vet(results).map_err(|(index, error)| (index, error.into()))
-    }
-
-    #[inline]
-    fn note(&mut self, index: usize, behaviour: Option<&[f32]>, score: f64) {
-        if behaviour.is_some() || self.explorer.notes_all() {
-            self.explorer.note(&self.breeder.candidates()[index], behaviour, score);
+    pub(crate) fn configure(&mut self, pool: GenePool, settings: &Settings) -> Result<(), Error> {
+        match &mut self.0 {
+            Selection::Fitness(strategy) | Selection::Random(Ranked { strategy, .. }) => {
+                strategy.configure(pool, settings)
+            }
+            Selection::Novelty(Ranked { strategy, ranker }) => {
+                ranker.archive.configure(settings.novelty.clone())?;
+                ranker.mix = mix(settings);
+                strategy.configure(pool, settings)
+            }
+            Selection::Elites(strategy) => {
+                strategy.configure(population(settings), settings.diversity.frontier)?;
+                *strategy.context_mut() = pool;
+                Ok(())
+            }
         }
     }
 
-    fn advance(&mut self, scores: &[f64], seed: Seed, workers: &Workers) {
-        let mut rng = seed.derive(u64::MAX - 1).rng();
-        if let Method::Illumination(illumination) = &mut self.breeder {
-            return illumination.breed(|rng| self.explorer.parent(rng), seed);
+    /// Whether its children come from mutation, as those of the default search do not.
+    pub(crate) fn mutates(&self) -> bool {
+        !matches!(self.0, Selection::Fitness(Breeding::Adaptive(_)))
+    }
+
+    fn inner(&self) -> &dyn Strategy<Genome = Genome> {
+        match &self.0 {
+            Selection::Fitness(strategy) => strategy.inner(),
+            Selection::Random(strategy) => strategy,
+            Selection::Novelty(strategy) => strategy,
+            Selection::Elites(strategy) => strategy,
         }
-        let rewards = self.explorer.rewards(self.breeder.candidates(), scores, &mut rng);
-        self.breeder.strategy_mut().advance(rewards.as_deref().unwrap_or(scores), seed, workers);
     }
 
-    fn forget_scores(&mut self) {
-        self.explorer.forget_scores();
-        self.breeder.strategy_mut().forget_scores();
-    }
-
-    fn species(&self) -> Vec<SpeciesSize> {
-        self.breeder.strategy().species()
-    }
-
-    fn nan_patience(&self) -> u64 {
-        self.breeder.strategy().nan_patience()
+    fn inner_mut(&mut self) -> &mut dyn Strategy<Genome = Genome> {
+        match &mut self.0 {
+            Selection::Fitness(strategy) => strategy,
+            Selection::Random(strategy) => strategy,
+            Selection::Novelty(strategy) => strategy,
+            Selection::Elites(strategy) => strategy,
+        }
     }
 }
+
+/// Implements [`Strategy`] for a choice of strategies, by way of its `inner`, `inner_mut` and `pool`.
+macro_rules! forward_strategy {
+    ($($choice:ty),+) => {$(
+        impl Strategy for $choice {
+            type Genome = Genome;
+
+            fn start(&mut self, next: Next<'_>) {
+                self.inner_mut().start(next);
+            }
+            fn candidates(&self) -> &[Genome] {
+                self.inner().candidates()
+            }
+            fn advance(&mut self, evaluations: &[Evaluation], next: Next<'_>) {
+                self.inner_mut().advance(evaluations, next);
+            }
+            fn forget_scores(&mut self) {
+                self.inner_mut().forget_scores();
+            }
+            fn population(&self) -> Option<usize> {
+                self.inner().population()
+            }
+            fn favourite(&self) -> Option<Genome> {
+                self.inner().favourite()
+            }
+            fn watched(&self) -> usize {
+                self.inner().watched()
+            }
+            fn episode(&self, index: usize) -> u32 {
+                self.inner().episode(index)
+            }
+            fn behaviour_axes(&self) -> Option<usize> {
+                self.inner().behaviour_axes()
+            }
+            fn archive(&self, told: &[Evaluation], most: usize) -> Vec<Archived<Genome>> {
+                self.inner().archive(told, most)
+            }
+            fn fits(&self, genome: &Genome) -> bool {
+                genome.belongs(self.pool())
+            }
+            fn species_of(&self, index: usize) -> SpeciesId {
+                self.inner().species_of(index)
+            }
+            fn species(&self) -> Vec<SpeciesSize> {
+                self.inner().species()
+            }
+        }
+    )+};
+}
+forward_strategy!(Engine, Breeding);

@@ -36,7 +36,7 @@ pub struct RunResult {
     pub seed: Seed,
     /// Whether it solved the task.
     pub solved: bool,
-    /// Its evaluations.
+    /// Every call of its fitness.
     pub evaluations: u64,
     /// Its champion's fitness, if that is finite.
     pub fitness: Option<f64>,
@@ -46,10 +46,23 @@ pub struct RunResult {
     pub hidden_nodes: usize,
     /// Its champion's connections.
     pub connections: usize,
+    /// Its evaluations up to the first solution. Version 1 did not keep that.
+    #[serde(default)]
+    pub solved_at: Option<u64>,
+    /// The episodes of the task's longer tests, which are not evaluations.
+    #[serde(default)]
+    pub test_episodes: u64,
 }
 
-impl From<Outcome> for RunResult {
-    fn from(outcome: Outcome) -> Self {
+impl RunResult {
+    /// The evaluations that it took to solve the task, if it did.
+    pub fn effort(&self) -> Option<u64> {
+        self.solved.then(|| self.solved_at.unwrap_or(self.evaluations))
+    }
+}
+
+impl<G, P> From<Outcome<G, P>> for RunResult {
+    fn from(outcome: Outcome<G, P>) -> Self {
         Self {
             seed: outcome.seed,
             solved: outcome.solved,
@@ -58,6 +71,8 @@ impl From<Outcome> for RunResult {
             generation: outcome.found_in,
             hidden_nodes: outcome.size.hidden_nodes,
             connections: outcome.size.connections,
+            solved_at: outcome.solved_at,
+            test_episodes: outcome.test_episodes,
         }
     }
 }
@@ -80,6 +95,8 @@ pub struct Summary {
     pub median_evaluations: Option<f64>,
     /// A 95% interval for that median.
     pub median_interval: Option<[f64; 2]>,
+    /// The mean episodes of the task's longer tests, which are not evaluations.
+    pub mean_test_episodes: Option<f64>,
     /// The champions' mean fitness.
     pub mean_fitness: Option<f64>,
     /// The mean generation that the champions came from.
@@ -99,7 +116,7 @@ pub struct Summary {
 impl Arm {
     /// The evaluations of each solved run.
     pub fn solutions(&self) -> Vec<f64> {
-        self.column(|run| run.solved.then_some(run.evaluations as f64))
+        self.column(|run| Some(run.effort()? as f64))
     }
 
     fn column(&self, value: impl Fn(&RunResult) -> Option<f64>) -> Vec<f64> {
@@ -108,7 +125,7 @@ impl Arm {
 
     fn summary(&self, reference: Option<&Self>) -> Summary {
         let effort = |arm: &Self| {
-            arm.column(|run| Some(if run.solved { run.evaluations as f64 } else { f64::MAX }))
+            arm.column(|run| Some(run.effort().map_or(f64::MAX, |effort| effort as f64)))
         };
         let fitness = |arm: &Self| arm.column(|run| run.fitness);
         let counts = |arm: &Self| {
@@ -124,6 +141,9 @@ impl Arm {
             mean_interval: mean_interval(&solutions).map(|[low, high]| [low.max(0.0), high]),
             median_evaluations: median(&solutions),
             median_interval: median_interval(&solutions),
+            mean_test_episodes: mean(
+                &self.column(|run| run.solved.then_some(run.test_episodes as f64)),
+            ),
             mean_fitness: mean(&fitness(self)),
             mean_generation: mean(&self.column(|run| Some(run.generation as f64))),
             mean_hidden_nodes: mean(&self.column(|run| Some(run.hidden_nodes as f64))),

@@ -71,9 +71,9 @@ impl<'a> Experiment<'a> {
 
     /// Calls `run` with each arm's settings under each seed. Runs go in parallel, so give each one
     /// a single thread.
-    pub fn run(
+    pub fn run<G, P>(
         mut self,
-        run: impl Fn(Settings) -> Result<Outcome, Error> + Sync,
+        run: impl Fn(Settings) -> Result<Outcome<G, P>, Error> + Sync,
     ) -> Result<Comparison, Error> {
         self.check()?;
         let workers = self.threads.map_or_else(|| Ok(Workers::all()), Workers::new)?;

@@ -54,12 +54,14 @@ impl Summary {
                     .map(|[low, high]| format!(" ({} to {})", whole(low), whole(high)))
                     .unwrap_or_default()
         };
+        let tests = self.mean_test_episodes.filter(|&episodes| episodes > 0.0);
+        let tests = tests.map(|episodes| format!(" and {} test episodes", whole(episodes)));
         let tenths = |value: f64| format!("{value:.1}");
         let p = |p: f64| if p < 0.001 { "<0.001".into() } else { format!("{p:.3}") };
         [
             self.arm.clone(),
             format!("{} of {}", self.solved, self.runs),
-            estimate(self.mean_evaluations, self.mean_interval),
+            estimate(self.mean_evaluations, self.mean_interval) + &tests.unwrap_or_default(),
             estimate(self.median_evaluations, self.median_interval),
             cell(self.mean_fitness, figures::fitness),
             cell(self.mean_generation, tenths),
@@ -148,6 +150,8 @@ impl Comparison {
             "generation",
             "hidden_nodes",
             "connections",
+            "solved_at",
+            "test_episodes",
         ];
         let written = csv.write_record(header).and_then(|()| {
             self.arms.iter().try_for_each(|arm| {

@@ -1,5 +1,6 @@
 //! Everything that decides a run's result.
 
+mod changes;
 mod diversity;
 mod ignored;
 mod preset;

@@ -6,94 +6,126 @@ use neatwork_evolve::RealTime;
 use neatwork_genome::Genome;
 use serde::{Serialize, de::DeserializeOwned};
 
-use crate::{Error, Evolution};
+use crate::Error;
 
-const VERSION: u32 = 1;
+/// The bytes of the version, and of the checksum.
+const WORD: u64 = 4;
 
 /// A search that can be saved, and carries on from the save exactly as it would have.
-pub trait Checkpoint: Serialize + DeserializeOwned {
+pub trait Checkpoint: Sized {
     /// The bytes that its checkpoints start with.
     const SIGNATURE: &[u8];
+    /// The version of their layout that is written. Earlier ones are read too.
+    const VERSION: u32;
     /// The largest checkpoint, in bytes.
-    const MAX_BYTES: u64 = 16 << 30;
+    const MAX_BYTES: u64 = MAX_BYTES;
+
+    /// What a checkpoint holds of it.
+    fn state(&self) -> &impl Serialize;
+
+    /// Reads the CBOR of a state in the layout of `version`.
+    fn read_state(version: u32, cbor: &mut dyn Read) -> Result<Self, Error>;
 
     /// The checkpoint's bytes.
     fn to_bytes(&self) -> Vec<u8> {
         let mut bytes = Vec::new();
-        write(self, &mut bytes).expect("writing to memory succeeds");
+        write(Self::SIGNATURE, Self::VERSION, self.state(), &mut bytes)
+            .expect("writing to memory succeeds");
         bytes
     }
 
     /// Reads a checkpoint's bytes, and checks them and the state that they hold.
     fn from_bytes(bytes: &[u8]) -> Result<Self, Error> {
-        read(Cursor::new(bytes)).unwrap_or_else(|error| Err(Error::Format(error.to_string())))
+        read(Cursor::new(bytes))
     }
 
     /// Writes a checkpoint and syncs it. An earlier one is replaced in one step, or not at all.
     #[cfg(feature = "files")]
     fn save(&self, path: impl AsRef<std::path::Path>) -> Result<(), Error> {
-        Ok(neatwork_core::files::write_with(path.as_ref(), |file| write(self, file))?)
+        save(Self::SIGNATURE, Self::VERSION, self.state(), path.as_ref())
     }
 
     /// Reads a checkpoint.
     #[cfg(feature = "files")]
     fn load(path: impl AsRef<std::path::Path>) -> Result<Self, Error> {
         let path = path.as_ref();
-        let state = std::fs::File::open(path).and_then(read);
-        state
-            .map_err(|cause| neatwork_core::Error::Read { path: path.into(), cause })?
+        read(neatwork_core::files::open(path, Self::MAX_BYTES)?)
             .map_err(|error| error.in_file(path))
     }
 }
 
-/// Passes over the bytes twice, to check them and then to read them, so that it never holds them.
-fn read<C: Checkpoint>(mut source: impl Read + Seek) -> io::Result<Result<C, Error>> {
-    let damaged = |cause: &str| {
-        Error::Format(format!(
-            "the checkpoint is damaged ({cause}); restore a copy, or start a new run from its champion"
-        ))
-    };
-    let length = source.seek(SeekFrom::End(0))?;
-    if length > C::MAX_BYTES {
-        let reason = format!("it is larger than the limit of {} MiB", C::MAX_BYTES >> 20);
-        return Err(io::Error::new(io::ErrorKind::FileTooLarge, reason));
-    }
-    let mut head = Vec::new();
-    source.rewind()?;
-    source.by_ref().take(C::SIGNATURE.len() as u64 + 4).read_to_end(&mut head)?;
-    let (signature, version) = head.split_at(C::SIGNATURE.len().min(head.len()));
-    if !C::SIGNATURE.starts_with(signature) {
-        return Ok(Err(Error::Format(
-            "this is not a checkpoint of this kind of run, or its start is damaged".into(),
-        )));
-    }
-    let (Ok(version), Some(state_length)) =
-        (version.try_into(), length.checked_sub(head.len() as u64 + 4))
-    else {
-        return Ok(Err(damaged("it is cut short")));
-    };
+const MAX_BYTES: u64 = 16 << 30;
 
-    let (mut summed, mut checksum) = (Summed(&mut io::sink(), crc32fast::Hasher::new()), [0; 4]);
-    source.rewind()?;
-    io::copy(&mut source.by_ref().take(length - 4), &mut summed)?;
-    source.read_exact(&mut checksum)?;
-    if summed.1.finalize().to_le_bytes() != checksum {
-        return Ok(Err(damaged("its checksum is wrong")));
-    }
-    if let Err(error) =
-        neatwork_core::Error::unless_version(u32::from_le_bytes(version).into(), VERSION.into())
-    {
-        return Ok(Err(error.into()));
-    }
-
-    source.seek(SeekFrom::Start(head.len() as u64))?;
-    let state = ciborium::from_reader(BufReader::new(source.take(state_length)));
-    Ok(state.map_err(|error| damaged(&error.to_string())))
+fn damaged(cause: impl std::fmt::Display) -> Error {
+    Error::Format(format!(
+        "the checkpoint is damaged ({cause}); restore a copy, or start a new run from its champion"
+    ))
 }
 
-fn write<C: Checkpoint>(state: &C, out: &mut dyn Write) -> io::Result<()> {
+/// Decodes a state whose checksum was right.
+pub(super) fn decode<T: DeserializeOwned>(cbor: &mut dyn Read) -> Result<T, Error> {
+    ciborium::from_reader(BufReader::new(cbor)).map_err(|cause| {
+        Error::Format(format!(
+            "the checkpoint is damaged, or holds a run of another strategy ({cause}); open it with the program that saved it"
+        ))
+    })
+}
+
+/// Passes over the bytes twice, to check them and then to read them, so that it never holds them.
+fn read<C: Checkpoint>(mut source: impl Read + Seek) -> Result<C, Error> {
+    let mut head = Vec::new();
+    let start = C::SIGNATURE.len() as u64 + WORD;
+    source.by_ref().take(start).read_to_end(&mut head).map_err(damaged)?;
+    let (signature, version) = head.split_at(C::SIGNATURE.len().min(head.len()));
+    if !C::SIGNATURE.starts_with(signature) {
+        let cause = "this is not a checkpoint of this kind of run, or its start is damaged";
+        return Err(Error::Format(cause.into()));
+    }
+    let length = source.seek(SeekFrom::End(0)).map_err(damaged)?;
+    let (Ok(version), Some(state_length)) = (version.try_into(), length.checked_sub(start + WORD))
+    else {
+        return Err(damaged("it is cut short"));
+    };
+    if !has_right_checksum(&mut source, length).map_err(damaged)? {
+        return Err(damaged("its checksum is wrong"));
+    }
+    let version = u32::from_le_bytes(version);
+    if !(1..=C::VERSION).contains(&version) {
+        let (found, known) = (version.into(), C::VERSION.into());
+        return Err(neatwork_core::Error::Version { found, known }.into());
+    }
+    source.seek(SeekFrom::Start(start)).map_err(damaged)?;
+    C::read_state(version, &mut source.take(state_length))
+}
+
+fn has_right_checksum(source: &mut (impl Read + Seek), length: u64) -> io::Result<bool> {
+    let (mut summed, mut checksum) = (Summed(&mut io::sink(), crc32fast::Hasher::new()), [0; 4]);
+    source.rewind()?;
+    io::copy(&mut source.by_ref().take(length - WORD), &mut summed)?;
+    source.read_exact(&mut checksum)?;
+    Ok(summed.1.finalize().to_le_bytes() == checksum)
+}
+
+#[cfg(feature = "files")]
+pub(super) fn save(
+    signature: &[u8],
+    version: u32,
+    state: &impl Serialize,
+    path: &std::path::Path,
+) -> Result<(), Error> {
+    Ok(neatwork_core::files::write_bounded(path, MAX_BYTES, |file| {
+        write(signature, version, state, file)
+    })?)
+}
+
+fn write(
+    signature: &[u8],
+    version: u32,
+    state: &impl Serialize,
+    out: &mut dyn Write,
+) -> io::Result<()> {
     let mut summed = BufWriter::with_capacity(1 << 16, Summed(out, crc32fast::Hasher::new()));
-    summed.write_all(&[C::SIGNATURE, &VERSION.to_le_bytes()].concat())?;
+    summed.write_all(&[signature, &version.to_le_bytes()].concat())?;
     ciborium::into_writer(state, &mut summed).map_err(|error| match error {
         ciborium::ser::Error::Io(error) => error,
         other => io::Error::other(other),
@@ -115,10 +147,15 @@ impl Write for Summed<'_> {
     }
 }
 
-impl Checkpoint for Evolution {
-    const SIGNATURE: &[u8] = b"neatwork-checkpoint\n";
-}
-
 impl Checkpoint for RealTime<Genome> {
     const SIGNATURE: &[u8] = b"neatwork-real-time\n";
+    const VERSION: u32 = 1;
+
+    fn state(&self) -> &impl Serialize {
+        self
+    }
+
+    fn read_state(_: u32, cbor: &mut dyn Read) -> Result<Self, Error> {
+        decode(cbor)
+    }
 }

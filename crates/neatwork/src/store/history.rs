@@ -2,7 +2,7 @@
 
 use std::{
     fs::File,
-    io::{self, BufRead, BufReader, BufWriter, Read, Write},
+    io::{self, BufRead, BufReader, BufWriter, Read, Seek, SeekFrom, Write},
     path::Path,
 };
 
@@ -18,22 +18,49 @@ const HEADER: &str = "generation,evaluations,best,generation_best,mean,nans,cham
 const MAX_ROW_BYTES: u64 = 1 << 20;
 
 /// The open history, whose lock keeps other runs out of the folder.
-pub(super) struct History(BufWriter<File>);
+pub(super) struct History {
+    file: BufWriter<File>,
+    /// Where the last row starts, and its generation, once the file has been read.
+    last: Option<(u64, u64)>,
+    length: u64,
+    row: Vec<u8>,
+}
 
 impl History {
     /// `None` if another run has it.
     pub fn lock(path: &Path) -> io::Result<Option<Self>> {
-        let file = File::options().read(true).append(true).create(true).open(path)?;
+        // Not for appending: Windows does not let such a handle shorten its file.
+        let file =
+            File::options().read(true).write(true).create(true).truncate(false).open(path)?;
         // Some network file systems have no locks, and a run must work there too.
         let is_busy = matches!(file.try_lock(), Err(std::fs::TryLockError::WouldBlock));
-        Ok((!is_busy).then(|| Self(BufWriter::new(file))))
+        let file = BufWriter::new(file);
+        Ok((!is_busy).then(|| Self { file, last: None, length: 0, row: Vec::new() }))
     }
 
-    /// Keeps the whole rows before `generation`. Later ones were written after the checkpoint, and
-    /// the run is about to write them again.
+    /// Keeps the whole rows before `generation`. The run is about to write later ones again.
     pub fn rewind(&mut self, generation: u64) -> io::Result<()> {
-        let mut reader = BufReader::new(self.0.get_ref());
-        let (mut kept, mut row) = (0, Vec::new());
+        let kept = match self.last {
+            Some((_, last)) if last < generation => return Ok(()),
+            Some((start, last)) if last == generation => start,
+            _ => self.length_before(generation)?,
+        };
+        self.file.seek(SeekFrom::Start(kept))?;
+        self.file.get_ref().set_len(kept)?;
+        self.length = kept;
+        if kept == 0 {
+            self.file.write_all(HEADER.as_bytes())?;
+            self.length = HEADER.len() as u64;
+        }
+        // No row is there to replace, so this says only that all are before `generation`.
+        self.last = Some((self.length, generation));
+        Ok(())
+    }
+
+    fn length_before(&mut self, generation: u64) -> io::Result<u64> {
+        self.file.rewind()?;
+        let mut reader = BufReader::new(self.file.get_ref());
+        let (mut length, mut row) = (0, Vec::new());
         while reader.by_ref().take(MAX_ROW_BYTES).read_until(b'\n', &mut row)? > 0
             && row.ends_with(b"\n")
         {
@@ -44,49 +71,57 @@ impl History {
             if number.is_some_and(|number| number >= generation) {
                 break;
             }
-            kept += row.len() as u64;
+            length += row.len() as u64;
             row.clear();
         }
-        self.0.get_ref().set_len(kept)?;
-        if kept == 0 { self.0.write_all(HEADER.as_bytes()) } else { Ok(()) }
+        Ok(length)
     }
 
-    pub fn append(&mut self, record: &Record) -> io::Result<()> {
-        let Record {
-            generation,
-            evaluations,
-            best,
-            generation_best,
-            mean,
-            nans,
-            champion_size,
-            species,
-            ..
-        } = record;
-        let Size { hidden_nodes, connections } = champion_size;
-        write!(
-            self.0,
-            "{generation},{evaluations},{best:?},{generation_best:?},{mean:?},{nans},{hidden_nodes},{connections},"
-        )?;
-        write!(
-            self.0,
-            "{:.3},{:.3},{},{},",
-            record.mean_hidden_nodes,
-            record.mean_connections,
-            species.len(),
-            record.stage
-        )?;
-        // Written so that no spreadsheet takes the field for a time or a formula.
-        species
-            .iter()
-            .try_for_each(|SpeciesSize { id, members }| write!(self.0, "s{id}={members} "))?;
-        writeln!(self.0)
+    /// Writes a generation's row, in place of any of its own or later.
+    pub fn write(&mut self, record: &Record) -> io::Result<()> {
+        self.rewind(record.generation)?;
+        self.row.clear();
+        write_row(record, &mut self.row)?;
+        self.file.write_all(&self.row)?;
+        self.last = Some((self.length, record.generation));
+        self.length += self.row.len() as u64;
+        Ok(())
     }
 
     pub fn sync(&mut self) -> io::Result<()> {
-        self.0.flush()?;
-        self.0.get_ref().sync_data()
+        self.file.flush()?;
+        self.file.get_ref().sync_data()
     }
+}
+
+fn write_row(record: &Record, row: &mut Vec<u8>) -> io::Result<()> {
+    let Record {
+        generation,
+        evaluations,
+        best,
+        generation_best,
+        mean,
+        nans,
+        champion_size,
+        species,
+        ..
+    } = record;
+    let Size { hidden_nodes, connections } = champion_size;
+    write!(
+        row,
+        "{generation},{evaluations},{best:?},{generation_best:?},{mean:?},{nans},{hidden_nodes},{connections},"
+    )?;
+    write!(
+        row,
+        "{:.3},{:.3},{},{},",
+        record.mean_hidden_nodes,
+        record.mean_connections,
+        species.len(),
+        record.stage
+    )?;
+    // Written so that no spreadsheet takes the field for a time or a formula.
+    species.iter().try_for_each(|SpeciesSize { id, members }| write!(row, "s{id}={members} "))?;
+    writeln!(row)
 }
 
 #[derive(Deserialize)]

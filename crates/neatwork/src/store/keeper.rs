@@ -2,146 +2,112 @@
 
 use std::{
     fs, io,
-    path::{Path, PathBuf},
+    path::Path,
     time::{Duration, Instant},
 };
 
-use neatwork_evolve::Record;
+use neatwork_core::files;
+use neatwork_evolve::{Record, StopReason};
 
-use super::{RunFolder, history::History};
-use crate::{Checkpoint, Error, Evolution, Neat, Outcome};
+use super::{RunFolder, history::History, saved_run};
+use crate::{Error, Phenotype, SerdeStrategy, Settings, run::State};
 
 /// Saves come this often. A long generation pauses for one after as long again, so a crash costs
 /// under a minute.
 const INTERVAL: Duration = Duration::from_secs(20);
 
-#[derive(Default)]
 pub(crate) struct Keeper {
-    folder: Option<RunFolder>,
+    pub folder: RunFolder,
     /// Generations between checkpoints, besides those that time calls for.
-    every: Option<u64>,
-    history: Option<History>,
+    pub every: Option<u64>,
+    history: History,
+    /// What `config.toml` says. It is rewritten only if that changes, so a user's comments stay.
+    config: Option<Settings>,
+    /// `None` until the folder's files have been brought into line with the run.
     saved: Option<Instant>,
-}
-
-impl Neat<'_> {
-    /// Keeps the champion, settings, history and a checkpoint in a [`RunFolder`], which must not
-    /// hold another run. They are saved every 20 seconds, and when the run ends or fails.
-    pub fn save_to(mut self, folder: impl Into<PathBuf>) -> Self {
-        self.attendants.keeper = Keeper {
-            folder: Some(RunFolder::new(folder)),
-            every: self.attendants.keeper.every,
-            ..Keeper::default()
-        };
-        self
-    }
-
-    /// Also saves after every so many generations.
-    pub fn checkpoint_every(mut self, generations: u64) -> Self {
-        self.attendants.keeper.every = Some(generations);
-        self
-    }
-
-    /// Carries on the run that [`Neat::save_to`] kept in `folder`. Given the same fitness, it ends
-    /// exactly as an unbroken run would. Budgets count from the run's very start.
-    pub fn resume(folder: impl Into<PathBuf>) -> Result<Self, Error> {
-        let folder = RunFolder::new(folder);
-        // Without a checkpoint there is no run, and locking would leave a file behind.
-        let history = folder.checkpoint().exists().then(|| lock(&folder)).transpose()?;
-        let mut neat = Self::from(Evolution::load(folder.checkpoint())?);
-        neat.attendants.keeper = Keeper { folder: Some(folder), history, ..Keeper::default() };
-        Ok(neat)
-    }
+    is_behind: bool,
 }
 
 impl Keeper {
-    pub fn interval(&self) -> Option<Duration> {
-        self.folder.as_ref().map(|_| INTERVAL)
+    pub(super) fn new(folder: RunFolder, history: History, config: Option<Settings>) -> Self {
+        Self { folder, every: None, history, config, saved: None, is_behind: false }
     }
 
-    pub fn open(&mut self, evolution: &Evolution) -> Result<(), Error> {
-        match (self.every, &self.folder) {
-            (Some(0), _) => return Err(Error::setting("checkpoint_every", 0, "at least 1")),
-            (Some(every), None) => {
-                return Err(Error::setting(
-                    "checkpoint_every",
-                    every,
-                    "given with a folder to save to",
-                ));
-            }
-            _ => {}
-        }
-        let Some(folder) = &self.folder else { return Ok(()) };
-        let history = match self.history.take() {
-            Some(resumed) => resumed,
-            None => claim(folder)?,
-        };
-        let history = self.history.insert(history);
-        remove_temporaries(folder);
-        // The checkpoint goes first: from then on the folder can be resumed.
-        evolution.save(folder.checkpoint())?;
-        evolution.settings.save(folder.config())?;
-
-        let (record, has_row) =
-            (evolution.search.record(), evolution.search.is_generation_recorded());
-        let mut mend = || {
-            history
-                .rewind(record.generation)
-                .and_then(|()| if has_row { history.append(&record) } else { Ok(()) })
-        };
-        mend().map_err(writing(&folder.history()))?;
-        self.saved = Some(Instant::now());
-        Ok(())
+    pub fn interval(&self) -> Duration {
+        INTERVAL
     }
 
-    pub fn after_step(
+    /// Whether there are results that no save has.
+    pub fn is_behind(&self) -> bool {
+        self.is_behind
+    }
+
+    /// Takes in a batch, and saves if that is due. `record` is its generation's, if that is over.
+    pub fn note<S: SerdeStrategy, P: Phenotype<S::Genome>>(
         &mut self,
-        evolution: &Evolution,
+        state: &State<S>,
         record: Option<&Record>,
     ) -> Result<(), Error> {
-        let (Some(folder), Some(history)) = (&self.folder, &mut self.history) else {
-            return Ok(());
-        };
+        self.is_behind = true;
         if let Some(record) = record {
-            history.append(record).map_err(|cause| writing(&folder.history())(cause))?;
+            self.history.write(record).map_err(|cause| writing(&self.folder.history())(cause))?;
         }
         let is_counted = record
             .zip(self.every)
             .is_some_and(|(record, every)| record.generation.is_multiple_of(every));
-        let is_due = is_counted || self.saved.is_some_and(|saved| saved.elapsed() >= INTERVAL);
-        if is_due { self.save(evolution) } else { Ok(()) }
+        let is_due = is_counted || self.saved.is_none_or(|saved| saved.elapsed() >= INTERVAL);
+        if is_due { self.save::<S, P>(state) } else { Ok(()) }
     }
 
-    /// The history reaches the disk first, so it is never behind a checkpoint.
-    pub fn save(&mut self, evolution: &Evolution) -> Result<(), Error> {
-        let (Some(folder), Some(history)) = (&self.folder, &mut self.history) else {
-            return Ok(());
-        };
-        history.sync().map_err(writing(&folder.history()))?;
-        if let Some(outcome) = evolution.outcome() {
-            outcome.champion.save(folder.champion())?;
+    pub fn save<S: SerdeStrategy, P: Phenotype<S::Genome>>(
+        &mut self,
+        state: &State<S>,
+    ) -> Result<(), Error> {
+        let (folder, search) = (&self.folder, &state.search);
+        let is_first = self.saved.is_none();
+        if is_first {
+            remove_temporaries(folder);
         }
-        evolution.save(folder.checkpoint())?;
-        self.saved = Some(Instant::now());
+        if is_first && !folder.checkpoint().exists() {
+            // From here on the folder can be resumed.
+            saved_run::save(state, &folder.checkpoint())?;
+        }
+        // The settings and the history reach the disk first, so neither is behind a checkpoint.
+        if self.config.as_ref() != Some(&state.settings) {
+            state.settings.save(folder.config())?;
+            self.config = Some(state.settings.clone());
+        }
+        let record = search.record();
+        let written = match search.is_generation_over() {
+            true => self.history.write(&record),
+            false => self.history.rewind(record.generation),
+        };
+        written.and_then(|()| self.history.sync()).map_err(writing(&folder.history()))?;
+        if let Some(champion) = search.champion() {
+            files::write(&folder.champion(), json::<S, P>(&champion.genome, state)?.as_bytes())?;
+        }
+        saved_run::save(state, &folder.checkpoint())?;
+        (self.saved, self.is_behind) = (Some(Instant::now()), false);
         Ok(())
     }
 
-    pub fn finish(&mut self, outcome: &Outcome) -> Result<(), Error> {
-        let Some(folder) = &self.folder else { return Ok(()) };
-        // Under noise, the champion may have changed in its last confirmation.
-        if outcome.confirmations > 0 {
-            outcome.champion.save(folder.champion())?;
-        }
+    /// Saves, and writes what the run found besides its champion.
+    pub fn finish<S: SerdeStrategy, P: Phenotype<S::Genome>>(
+        &mut self,
+        state: &State<S>,
+    ) -> Result<(), Error> {
+        self.save::<S, P>(state)?;
+        let Ok(outcome) = state.outcome::<P>(StopReason::Requested) else { return Ok(()) };
         for (path, kept) in [
-            (folder.records(), &outcome.findings.records),
-            (folder.archive(), &outcome.findings.archive),
+            (self.folder.records(), &outcome.findings.records),
+            (self.folder.archive(), &outcome.findings.archive),
         ] {
             for (found, number) in kept.iter().zip(1..) {
-                let (mut network, file) = (found.network(), path.join(format!("{number:03}.json")));
-                network.names = outcome.champion.names.clone();
+                let text = json::<S, P>(&found.genome, state)?;
+                let file = path.join(format!("{number:03}.json"));
                 // They can be had again from the checkpoint, so they are not worth a sync each.
                 fs::create_dir_all(&path)
-                    .and_then(|()| fs::write(&file, network.to_json()))
+                    .and_then(|()| fs::write(&file, text))
                     .map_err(writing(&file))?;
             }
         }
@@ -149,16 +115,29 @@ impl Keeper {
     }
 }
 
+/// A genome's network file or, if it has no network, the genome itself.
+fn json<S: SerdeStrategy, P: Phenotype<S::Genome>>(
+    genome: &S::Genome,
+    state: &State<S>,
+) -> Result<String, Error> {
+    match P::finished(genome, &state.names).0.as_network() {
+        Some(network) => Ok(network.to_json()),
+        None => serde_json::to_string(genome).map_err(|error| {
+            Error::Format(format!("the genome cannot be written as JSON: {error}"))
+        }),
+    }
+}
+
 fn writing(path: &Path) -> impl FnOnce(io::Error) -> Error {
     move |cause| neatwork_core::Error::Write { path: path.into(), cause }.into()
 }
 
-fn lock(folder: &RunFolder) -> Result<History, Error> {
+pub(super) fn lock(folder: &RunFolder) -> Result<History, Error> {
     let history = History::lock(&folder.history()).map_err(writing(&folder.history()))?;
     history.ok_or_else(|| Error::FolderBusy(folder.path().into()))
 }
 
-fn claim(folder: &RunFolder) -> Result<History, Error> {
+pub(super) fn claim(folder: &RunFolder) -> Result<History, Error> {
     let refuse_if_taken =
         || if folder.is_taken() { Err(Error::FolderTaken(folder.path().into())) } else { Ok(()) };
     refuse_if_taken()?;

@@ -7,11 +7,14 @@ mod folder;
 mod genomes;
 #[cfg(feature = "files")]
 mod history;
-#[cfg(feature = "files")]
+#[cfg_attr(not(feature = "files"), path = "no_keeper.rs")]
 mod keeper;
+#[cfg(feature = "files")]
+mod resume;
+mod saved_run;
+mod v1;
 
 pub use checkpoint::Checkpoint;
-#[cfg(feature = "files")]
 pub(crate) use keeper::Keeper;
 #[cfg(feature = "files")]
 pub use {

@@ -18,12 +18,12 @@ impl Rank {
 }
 
 /// Dropping it waits until every rank has dropped its own.
-pub struct Post {
+pub struct Transport {
     universe: Universe,
     inbox: VecDeque<(Rank, Vec<u8>)>,
 }
 
-impl Post {
+impl Transport {
     pub fn open() -> Result<Self, Error> {
         match mpi::initialize_with_threading(Threading::Funneled).ok_or(Error::Started)? {
             (_, Threading::Single) => Err(Error::NoThreads),
@@ -78,7 +78,7 @@ impl Post {
     }
 }
 
-impl Drop for Post {
+impl Drop for Transport {
     /// Over TCP, MPICH 4.0 hangs in `MPI_Finalize` if one rank begins it while another is still in
     /// some other call. This gives the last farewell time to arrive.
     fn drop(&mut self) {

@@ -7,17 +7,14 @@ use std::{
 };
 
 use neatwork::{
-    Delegate, TaskSettings, Trial,
     core::Evaluation,
-    evolve::{Batch, Failure, Pause},
-    genome::Genome,
-    net::Wiring,
+    evolve::{Batch, Failure},
 };
 
 use crate::{
     Error,
-    message::{BatchNumber, Fault, Label, Member, Order, Reply, Scores, Terms, encode, take},
-    post::{Post, Rank},
+    message::{BatchNumber, Fault, Label, Order, Reply, Scores, Terms, append, encode, take},
+    transport::{Rank, Transport},
 };
 
 /// A parcel should outlast its messages, but not keep a save or an interrupt waiting.
@@ -27,8 +24,8 @@ const LONGEST: Duration = Duration::from_secs(1);
 const MOST_MEMBERS: usize = 2048;
 const MOST_BYTES: usize = 16 << 20;
 
-pub struct Foreman {
-    post: Post,
+pub struct Scheduler {
+    transport: Transport,
     /// Each worker's rank, once for each of its threads that is free.
     free: VecDeque<Rank>,
     threads: usize,
@@ -36,35 +33,33 @@ pub struct Foreman {
     batch: BatchNumber,
     /// The time that a network has lately taken.
     cost: Option<Duration>,
-    terms: Option<Terms>,
     pub evaluations: Vec<u64>,
 }
 
-impl Foreman {
+impl Scheduler {
     /// Waits until every worker is ready.
-    pub fn new(mut post: Post, lanes: usize) -> Self {
-        let mut seats = Vec::new();
-        for _ in 1..post.ranks() {
-            if let (rank, Reply::Ready { threads }) = receive(&mut post) {
-                seats.extend((0..threads).map(|thread| (thread, rank.0)));
+    pub fn new(mut transport: Transport, lanes: usize) -> Self {
+        let mut threads = Vec::new();
+        for _ in 1..transport.ranks() {
+            if let (rank, Reply::Ready { threads }) = receive(&mut transport) {
+                threads.extend((0..threads).map(|thread| (thread, rank.0)));
             }
         }
         // A small batch goes to every rank before it goes to any twice.
-        seats.sort_unstable();
+        threads.sort_unstable();
         Self {
-            threads: seats.len(),
-            free: seats.into_iter().map(|(_, rank)| Rank(rank)).collect(),
+            threads: threads.len(),
+            free: threads.into_iter().map(|(_, rank)| Rank(rank)).collect(),
             lanes,
             batch: BatchNumber::default(),
             cost: None,
-            terms: None,
-            evaluations: vec![0; post.ranks()],
-            post,
+            evaluations: vec![0; transport.ranks()],
+            transport,
         }
     }
 
     pub fn begin_run(&mut self) {
-        (self.cost, self.terms) = (None, None);
+        self.cost = None;
         self.evaluations.fill(0);
     }
 
@@ -78,54 +73,54 @@ impl Foreman {
     }
 
     /// Sends the first of `members` that fit a message, and returns the index after the last.
-    fn send(
+    fn send<G>(
         &mut self,
         rank: Rank,
         terms: &Terms,
-        batch: &Batch<'_, Genome>,
+        batch: &Batch<'_, G>,
         mut members: Range<usize>,
+        pack: &mut impl FnMut(&G, &mut Vec<u8>),
     ) -> usize {
         let mut bytes =
             encode(&Order::Score(Label { batch: self.batch, first: members.start }, terms.clone()));
-        let (mut wiring, mut member) = (Wiring::default(), Member::default());
         for index in members.by_ref() {
-            batch.genomes()[index].wire(&mut wiring);
-            member.write(&wiring, Trial::of(batch, index), &mut bytes);
+            append(&batch.trial(index), &mut bytes);
+            pack(&batch.genomes()[index], &mut bytes);
             if bytes.len() > MOST_BYTES {
                 break;
             }
         }
-        self.post.send(rank, &bytes);
+        self.transport.send(rank, &bytes);
         members.start
     }
 
     /// Waits for a thread to become free. Its results are `None` if their batch has ended.
     fn collect(&mut self) -> Option<(Rank, usize, Scores)> {
-        let (rank, Reply::Scored(label, scores)) = receive(&mut self.post) else { return None };
+        let (rank, Reply::Scored(label, scores)) = receive(&mut self.transport) else {
+            return None;
+        };
         self.free.push_back(rank);
         if let Some(latest) = scores.time.checked_div(scores.results.len() as u32) {
             self.cost = Some(self.cost.map_or(latest, |cost| (3 * cost + latest) / 4));
         }
         (label.batch == self.batch).then_some((rank, label.first, scores))
     }
-}
 
-impl Delegate for &mut Foreman {
-    fn evaluate(
+    /// Whether there is no other rank.
+    pub fn is_alone(&self) -> bool {
+        self.transport.ranks() == 1
+    }
+
+    /// Has the workers score a batch. `pack` appends a genome to a message, as they expect it.
+    pub fn evaluate<G>(
         &mut self,
-        batch: &Batch<'_, Genome>,
-        task: &TaskSettings,
-        pause: &Pause,
+        batch: &Batch<'_, G>,
+        terms: &Terms,
+        mut pack: impl FnMut(&G, &mut Vec<u8>),
         results: &mut Vec<Evaluation>,
     ) -> Result<(), Failure> {
-        let terms = match &self.terms {
-            Some(terms) => terms.clone(),
-            None => {
-                self.terms.insert(Terms { task: task.clone(), checksum: task.checksum()? }).clone()
-            }
-        };
         self.batch.0 += 1;
-        let (whole, should_pause) = (batch.genomes().len(), pause.start());
+        let (whole, should_pause) = (batch.genomes().len(), batch.pause().start());
         let (mut sent, mut wanted, mut early) = (0, whole, BTreeMap::new());
         loop {
             if sent > 0 && should_pause() {
@@ -135,7 +130,7 @@ impl Delegate for &mut Foreman {
                 && let Some(rank) = self.free.pop_front()
             {
                 let members = sent..sent + self.parcel_size(wanted - sent, whole);
-                sent = self.send(rank, &terms, batch, members);
+                sent = self.send(rank, terms, batch, members, &mut pack);
             }
             if results.len() == wanted {
                 return Ok(());
@@ -151,7 +146,7 @@ impl Delegate for &mut Foreman {
             early.insert(first, (rank, scores));
             while let Some((rank, scores)) = early.remove(&results.len()) {
                 for result in scores.results {
-                    self.evaluations[rank] += u64::from(batch.is_counted());
+                    self.evaluations[rank] += 1;
                     if batch.ends_at(results.push_mut(result)) {
                         return Ok(());
                     }
@@ -164,16 +159,16 @@ impl Delegate for &mut Foreman {
     }
 }
 
-impl Drop for Foreman {
+impl Drop for Scheduler {
     fn drop(&mut self) {
-        let workers = (1..self.post.ranks()).map(Rank);
-        workers.clone().for_each(|rank| self.post.send(rank, &encode(&Order::Leave)));
+        let workers = (1..self.transport.ranks()).map(Rank);
+        workers.clone().for_each(|rank| self.transport.send(rank, &encode(&Order::Leave)));
         // MPI may not end while a message is on its way.
-        workers.for_each(|_| while !matches!(receive(&mut self.post), (_, Reply::Left)) {});
+        workers.for_each(|_| while !matches!(receive(&mut self.transport), (_, Reply::Left)) {});
     }
 }
 
-fn receive(post: &mut Post) -> (Rank, Reply) {
-    let (rank, bytes) = post.receive();
+fn receive(transport: &mut Transport) -> (Rank, Reply) {
+    let (rank, bytes) = transport.receive();
     (rank, take(&mut &bytes[..]))
 }

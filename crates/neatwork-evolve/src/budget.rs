@@ -1,0 +1,101 @@
+//! What a run has spent, and what it has left.
+
+use neatwork_core::Evaluation;
+use serde::{Deserialize, Serialize};
+
+use crate::{GoalSettings, StopReason, error::COUNTER_LIMIT};
+
+/// What a run has spent.
+#[derive(Clone, Copy, Debug, Default, Serialize, Deserialize)]
+pub(crate) struct Counts {
+    /// Every call of the fitness.
+    pub evaluations: u64,
+    /// Those that validation asked for.
+    pub confirmations: u64,
+    /// Those that gave NaN.
+    pub failures: u64,
+    pub steps: u64,
+    /// The steps of the current generation.
+    pub generation_steps: u64,
+    /// The mean steps of a call in the latest generation that reported any.
+    pub steps_per_call: f64,
+    /// NaN results since the last number, and the generation of the first of them.
+    pub nan_streak: u64,
+    pub nan_since: u64,
+}
+
+impl Counts {
+    /// Counts a call.
+    #[inline]
+    pub fn add(&mut self, result: &Evaluation, generation: u64) {
+        self.evaluations += 1;
+        self.steps = self.steps.saturating_add(result.steps);
+        self.generation_steps = self.generation_steps.saturating_add(result.steps);
+        if result.fitness.is_nan() {
+            self.nan_since = if self.nan_streak == 0 { generation } else { self.nan_since };
+            (self.nan_streak, self.failures) = (self.nan_streak + 1, self.failures + 1);
+        } else {
+            self.nan_streak = 0;
+        }
+    }
+
+    /// The budget of calls or steps that is spent, if one is.
+    pub fn exhausted(&self, goal: &GoalSettings) -> Option<StopReason> {
+        if goal.evaluation_budget().is_some_and(|budget| self.evaluations >= budget) {
+            Some(StopReason::Evaluations)
+        } else if goal.max_total_steps.is_some_and(|budget| self.steps >= budget) {
+            Some(StopReason::Steps)
+        } else {
+            None
+        }
+    }
+
+    /// The calls that the budgets leave room for. That of steps is an estimate.
+    pub fn calls_left(&self, goal: &GoalSettings) -> Option<u64> {
+        let calls = goal.evaluation_budget().map(|budget| budget.saturating_sub(self.evaluations));
+        let steps = goal.max_total_steps.filter(|_| self.steps_per_call > 0.0).map(|budget| {
+            libm::ceil(budget.saturating_sub(self.steps) as f64 / self.steps_per_call) as u64
+        });
+        calls.into_iter().chain(steps).min()
+    }
+
+    pub fn are_in_range(&self) -> bool {
+        [self.evaluations, self.confirmations, self.failures, self.nan_streak, self.nan_since]
+            .iter()
+            .all(|&count| count < COUNTER_LIMIT)
+    }
+}
+
+/// Where a generation that is about to be planned stands in its run.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Horizon {
+    pub generation: u64,
+    /// The size that it must have, if any.
+    pub population: Option<usize>,
+    /// The strategy's latest number of candidates.
+    pub candidates: usize,
+    pub calls_made: u64,
+    pub calls_left: Option<u64>,
+    /// This one included.
+    pub generations_left: Option<u64>,
+}
+
+impl Horizon {
+    /// About how many calls the whole run makes.
+    pub fn total_calls(&self) -> u64 {
+        let size = self.population.unwrap_or(self.candidates) as u64;
+        let by_generations = self.generations_left.map(|left| left.saturating_mul(size));
+        let left = self.calls_left.into_iter().chain(by_generations).min();
+        left.map_or(u64::MAX, |left| left.saturating_add(self.calls_made))
+    }
+
+    /// Whether this is one of the last `count` generations, of a run that has at least `least`.
+    pub fn is_among_last(&self, count: u64, least: u64) -> bool {
+        self.generations_left.is_some_and(|left| left <= count && self.generation + left > least)
+    }
+
+    /// The places that validation may take in a generation that also has candidates.
+    pub fn places(&self) -> usize {
+        self.population.map_or(usize::MAX, |population| (population / 4).max(2))
+    }
+}

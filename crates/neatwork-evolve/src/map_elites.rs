@@ -1,0 +1,169 @@
+//! MAP-Elites (Mouret and Clune, 2015): every child is a mutated elite.
+
+use std::collections::VecDeque;
+
+use neatwork_core::{Archived, EliteArchive, Evaluation, Genome};
+use serde::{Deserialize, Serialize};
+
+use crate::{Error, Next, Strategy, error::consistent, strategy::check_population};
+
+/// Breeds from an [`EliteArchive`], such as `neatwork-novelty`'s grid. Until that has a member,
+/// children are drawn at random.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+#[serde(remote = "Self")]
+#[serde(bound(serialize = "G: Serialize, G::Context: Serialize, A: Serialize"))]
+#[serde(bound(
+    deserialize = "G: Deserialize<'de>, G::Context: Deserialize<'de>, A: Deserialize<'de>"
+))]
+pub struct MapElites<G: Genome, A> {
+    context: G::Context,
+    population: usize,
+    tournament: usize,
+    elites: A,
+    children: Vec<G>,
+    /// Genomes to score as they are, before any more are bred.
+    waiting: VecDeque<G>,
+}
+
+impl<G: Genome, A: EliteArchive<G>> MapElites<G, A> {
+    /// The largest tournament.
+    const MAX_TOURNAMENT: usize = 1000;
+
+    /// A strategy with `population` children in each generation. Each parent is the most
+    /// promising of `tournament` elites; with 1 it is any.
+    pub fn new(
+        context: G::Context,
+        population: usize,
+        tournament: usize,
+        elites: A,
+    ) -> Result<Self, Error> {
+        let (children, waiting) = (Vec::new(), VecDeque::new());
+        let strategy = Self { context, population, tournament, elites, children, waiting };
+        strategy.check().map(|()| strategy)
+    }
+
+    /// Scores these genomes first.
+    #[must_use]
+    pub fn start_from(self, genomes: Vec<G>) -> Self {
+        Self { waiting: genomes.into(), ..self }
+    }
+
+    /// Changes the generations to come. On an error nothing changes.
+    pub fn configure(&mut self, population: usize, tournament: usize) -> Result<(), Error> {
+        (self.population, self.tournament) =
+            (check_population(population)?, Self::check_tournament(tournament)?);
+        Ok(())
+    }
+
+    /// What the genomes share.
+    pub fn context(&self) -> &G::Context {
+        &self.context
+    }
+
+    /// What the genomes share, to change how they mutate.
+    pub fn context_mut(&mut self) -> &mut G::Context {
+        &mut self.context
+    }
+
+    /// The archive, with the current generation added as far as it has been
+    /// [told](crate::Search::told).
+    pub fn elites(&self, told: &[Evaluation]) -> A {
+        let mut elites = self.elites.clone();
+        for (child, evaluation) in self.children.iter().zip(told) {
+            elites.add(child, evaluation);
+        }
+        elites
+    }
+
+    fn check_tournament(size: usize) -> Result<usize, Error> {
+        if (1..=Self::MAX_TOURNAMENT).contains(&size) {
+            return Ok(size);
+        }
+        let allowed = format!("from 1 to {}", Self::MAX_TOURNAMENT);
+        Err(neatwork_core::Error::setting("tournament", size, allowed).into())
+    }
+
+    fn check(&self) -> Result<(), Error> {
+        check_population(self.population)?;
+        Self::check_tournament(self.tournament)?;
+        let elites = self.elites.members();
+        let mut genomes =
+            self.children.iter().chain(&self.waiting).chain(elites.iter().map(|one| &one.genome));
+        consistent(
+            genomes.all(|genome| genome.belongs(&self.context)),
+            "a genome does not fit its population",
+        )
+    }
+}
+
+impl<G: Genome, A: EliteArchive<G>> Strategy for MapElites<G, A> {
+    type Genome = G;
+
+    fn start(&mut self, next: Next<'_>) {
+        let (count, mut rng) = (self.population - next.reserved, next.seed.rng());
+        self.children = self.waiting.drain(..count.min(self.waiting.len())).collect();
+        while self.children.len() < count {
+            let child = match self.elites.parent(self.tournament, &mut rng).cloned() {
+                Some(mut child) => {
+                    child.mutate(&self.context, &mut rng);
+                    child.innovate_now(&mut self.context, &mut rng);
+                    child
+                }
+                None => G::random(&mut self.context, &mut rng),
+            };
+            self.children.push(child);
+        }
+        G::end_generation(&mut self.context);
+    }
+
+    fn candidates(&self) -> &[G] {
+        &self.children
+    }
+
+    fn advance(&mut self, evaluations: &[Evaluation], next: Next<'_>) {
+        for (child, evaluation) in self.children.iter().zip(evaluations) {
+            self.elites.add(child, evaluation);
+        }
+        self.start(next);
+    }
+
+    /// Elites of an easier task would hold their cells for ever, so they must win them again.
+    fn forget_scores(&mut self) {
+        self.waiting.extend(self.elites.members().into_iter().map(|elite| elite.genome));
+        self.elites.clear();
+    }
+
+    fn population(&self) -> Option<usize> {
+        Some(self.population)
+    }
+
+    fn behaviour_axes(&self) -> Option<usize> {
+        Some(self.elites.axes())
+    }
+
+    fn archive(&self, told: &[Evaluation], most: usize) -> Vec<Archived<G>> {
+        let mut members = self.elites(told).members();
+        members.split_off(members.len().saturating_sub(most))
+    }
+}
+
+impl<G, A> Serialize for MapElites<G, A>
+where
+    G: Genome<Context: Serialize> + Serialize,
+    A: Serialize,
+{
+    fn serialize<To: serde::Serializer>(&self, to: To) -> Result<To::Ok, To::Error> {
+        Self::serialize(self, to)
+    }
+}
+
+impl<'de, G, A> Deserialize<'de> for MapElites<G, A>
+where
+    G: Genome<Context: Deserialize<'de>> + Deserialize<'de>,
+    A: EliteArchive<G> + Deserialize<'de>,
+{
+    fn deserialize<From: serde::Deserializer<'de>>(from: From) -> Result<Self, From::Error> {
+        let strategy = Self::deserialize(from)?;
+        strategy.check().map(|()| strategy).map_err(serde::de::Error::custom)
+    }
+}

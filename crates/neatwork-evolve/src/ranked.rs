@@ -1,0 +1,85 @@
+//! A strategy that selects on a ranker's scores in place of fitness.
+
+use neatwork_core::{Archived, Evaluation, Ranker, Rng};
+use serde::{Deserialize, Serialize};
+
+use crate::{Next, SpeciesId, SpeciesSize, Strategy};
+
+/// Any strategy, selecting on any [`Ranker`]'s scores. The champion is still the best by fitness.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Ranked<S, R> {
+    /// What breeds.
+    pub strategy: S,
+    /// What it is told to reward.
+    pub ranker: R,
+}
+
+impl<S: Strategy, R: Ranker<S::Genome>> Strategy for Ranked<S, R> {
+    type Genome = S::Genome;
+
+    fn start(&mut self, next: Next<'_>) {
+        self.strategy.start(next);
+    }
+
+    fn candidates(&self) -> &[S::Genome] {
+        self.strategy.candidates()
+    }
+
+    fn advance(&mut self, evaluations: &[Evaluation], next: Next<'_>) {
+        let mut rng = next.seed.derive(u64::MAX - 1).rng();
+        let scores = self.ranker.rank(self.strategy.candidates(), evaluations, &mut rng);
+        let mut ranked = evaluations.to_vec();
+        for (evaluation, score) in ranked.iter_mut().zip(scores) {
+            evaluation.fitness = score;
+        }
+        self.strategy.advance(&ranked, next);
+    }
+
+    fn forget_scores(&mut self) {
+        self.ranker.forget_scores();
+        self.strategy.forget_scores();
+    }
+
+    fn population(&self) -> Option<usize> {
+        self.strategy.population()
+    }
+
+    fn watched(&self) -> usize {
+        self.strategy.watched()
+    }
+
+    fn episode(&self, index: usize) -> u32 {
+        self.strategy.episode(index)
+    }
+
+    fn behaviour_axes(&self) -> Option<usize> {
+        self.strategy.behaviour_axes().or(self.ranker.needs_behaviour().then_some(1))
+    }
+
+    fn archive(&self, _: &[Evaluation], most: usize) -> Vec<Archived<S::Genome>> {
+        self.ranker.archive(most)
+    }
+
+    fn fits(&self, genome: &S::Genome) -> bool {
+        self.strategy.fits(genome)
+    }
+
+    fn species_of(&self, index: usize) -> SpeciesId {
+        self.strategy.species_of(index)
+    }
+
+    fn species(&self) -> Vec<SpeciesSize> {
+        self.strategy.species()
+    }
+}
+
+/// Ranks at random: a control for experiments. NaN still ranks last.
+#[derive(Clone, Copy, Debug, Default, Serialize, Deserialize)]
+pub struct RandomRanker;
+
+impl<G> Ranker<G> for RandomRanker {
+    fn rank(&mut self, _: &[G], evaluations: &[Evaluation], rng: &mut Rng) -> Vec<f64> {
+        let draw = |one: &Evaluation| if one.fitness.is_nan() { f64::NAN } else { rng.unit() };
+        evaluations.iter().map(draw).collect()
+    }
+}

@@ -1,0 +1,398 @@
+//! Ask and tell.
+
+mod ask;
+mod outcome;
+mod run;
+mod tell;
+pub mod v1;
+
+use std::collections::VecDeque;
+
+use neatwork_core::{Archived, Checked, Evaluation, Genome, Seed};
+pub use outcome::Outcome;
+use serde::{Deserialize, Serialize};
+
+use crate::{
+    Champion, Error, GoalSettings, Next, Noise, Pause, StopReason, Strategy, Trial, Workers,
+    budget::Counts,
+    error::{COUNTER_LIMIT, consistent},
+    validation::{Check, Context, Members, Validation},
+};
+
+/// The independent random streams of a run.
+#[derive(Clone, Copy)]
+enum Stream {
+    Breeding,
+    Episodes,
+    Recheck,
+    Confirmation,
+}
+
+/// A strategy, with its goal, its counts and its champion.
+#[derive(Debug, Serialize, Deserialize)]
+#[serde(remote = "Self")]
+#[serde(bound(serialize = "S: Serialize, S::Genome: Serialize"))]
+#[serde(bound(deserialize = "S: Deserialize<'de>, S::Genome: Deserialize<'de>"))]
+pub struct Search<S: Strategy> {
+    strategy: S,
+    goal: Checked<GoalSettings>,
+    seed: Seed,
+    /// Whether the task says that it has no noise.
+    is_deterministic: bool,
+    progress: Progress<S::Genome>,
+    /// The results of the strategy's first candidates, oriented so that more is better.
+    told: Vec<Evaluation>,
+    /// The length of every behaviour, once the strategy has needed one.
+    behaviour_length: Option<usize>,
+    /// The generation in which each stage after the first began.
+    stage_starts: Vec<u64>,
+    records: VecDeque<Champion<S::Genome>>,
+    /// Where a run without noise stood before its closing checks. A larger budget goes on from
+    /// there, so that the run is the same as one that had it from the start.
+    before_closing: Option<Box<Progress<S::Genome>>>,
+    #[serde(skip, default = "Local::new")]
+    local: Local<S::Genome>,
+}
+
+/// All that a generation of checks can change.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+struct Progress<G> {
+    /// Counted from 1.
+    generation: u64,
+    counts: Counts,
+    validation: Validation<G>,
+    /// The current generation's first members.
+    checks: Vec<Check<G>>,
+    /// Their scores, as far as they have been told.
+    check_scores: Vec<f64>,
+    members: Members,
+    /// How many of the generation's members the budget has let in.
+    admitted: usize,
+}
+
+/// What is not saved.
+#[derive(Debug)]
+struct Local<G> {
+    workers: Workers,
+    pause: Pause,
+    /// The generation's members side by side, if it has checks.
+    genomes: Vec<G>,
+    episodes: Vec<u32>,
+    recheck: Option<Recheck<G>>,
+}
+
+/// An evaluation that shows whether the task has changed since the search was saved.
+#[derive(Debug)]
+struct Recheck<G> {
+    genome: [G; 1],
+    trial: [Trial; 1],
+    expected: f64,
+}
+
+impl<G> Local<G> {
+    fn new() -> Self {
+        let (workers, pause) = (Workers::all(), Pause::default());
+        Self { workers, pause, genomes: Vec::new(), episodes: Vec::new(), recheck: None }
+    }
+}
+
+impl<G: Genome> Progress<G> {
+    fn first(noise: Noise) -> Self {
+        Self {
+            generation: 1,
+            counts: Counts::default(),
+            validation: Validation::new(noise),
+            checks: Vec::new(),
+            check_scores: Vec::new(),
+            members: Members::WithCandidates,
+            admitted: 0,
+        }
+    }
+
+    fn genomes(&self) -> impl Iterator<Item = &G> {
+        self.validation.genomes().chain(self.checks.iter().map(|check| &check.genome))
+    }
+
+    fn is_sound(&self, candidates: usize, told: usize) -> bool {
+        let (candidates, told) = match self.members {
+            Members::WithCandidates => (candidates, told),
+            Members::ChecksAlone => (0, 0),
+        };
+        let are_in_order = self.check_scores.len() == self.checks.len()
+            || self.check_scores.len() < self.checks.len() && told == 0;
+        (self.check_scores.len() + told..=self.checks.len() + candidates).contains(&self.admitted)
+            && are_in_order
+            && (1..COUNTER_LIMIT).contains(&self.generation)
+            && self.counts.are_in_range()
+            && self.validation.is_sound()
+    }
+}
+
+impl<S: Strategy> Search<S> {
+    /// Starts a search, and makes its first generation.
+    pub fn new(
+        mut strategy: S,
+        goal: GoalSettings,
+        seed: Seed,
+        workers: Workers,
+    ) -> Result<Self, Error> {
+        let goal = Checked::new(goal)?;
+        let first = seed.derive(Stream::Breeding as u64).derive(0);
+        strategy.start(Next { noise: goal.noise, ..Next::new(first, &workers) });
+        let mut search = Self {
+            progress: Progress::first(Noise::Detect),
+            strategy,
+            goal,
+            seed,
+            is_deterministic: false,
+            told: Vec::new(),
+            behaviour_length: None,
+            stage_starts: Vec::new(),
+            records: VecDeque::new(),
+            before_closing: None,
+            local: Local { workers, ..Local::new() },
+        };
+        if search.strategy.candidates().is_empty() {
+            return Err(Error::NoCandidates);
+        }
+        search.lay_out();
+        Ok(search)
+    }
+
+    /// Why the goal says to stop, if it does. Ask and tell go on working regardless.
+    pub fn stop_reason(&self) -> Option<StopReason> {
+        let Progress { validation, counts, generation, .. } = &self.progress;
+        if self.local.recheck.is_some() {
+            return None;
+        }
+        // Only a stop that is the same however a generation was split into batches may cut it short.
+        let is_between_batches = self.waiting() == 0;
+        if validation.is_solved()
+            && !self.goal.keep_going
+            && (is_between_batches || self.is_deterministic)
+        {
+            return Some(StopReason::Solved);
+        }
+        let generations = generation - u64::from(!self.are_all_told());
+        let spent = counts.exhausted(&self.goal).filter(|_| is_between_batches).or(self
+            .goal
+            .max_generations
+            .filter(|&budget| generations >= budget)
+            .map(|_| StopReason::Generations))?;
+        let is_solved = validation.believable_claim().is_some() && !self.goal.keep_going;
+        Some(if is_solved { StopReason::Solved } else { spent })
+    }
+
+    /// The best so far.
+    pub fn champion(&self) -> Option<&Champion<S::Genome>> {
+        self.progress.validation.champion.as_ref()
+    }
+
+    /// Each candidate with a behaviour that set a record, up to the last 1,000, oldest first.
+    pub fn records(&self) -> impl Iterator<Item = &Champion<S::Genome>> {
+        self.records.iter()
+    }
+
+    /// The newest `most` genomes in the strategy's archive, oldest first.
+    pub fn archive(&self, most: usize) -> Vec<Archived<S::Genome>> {
+        let mut archive = self.strategy.archive(&self.told, most);
+        for entry in &mut archive {
+            entry.fitness = self.goal.objective.orient(entry.fitness);
+        }
+        archive
+    }
+
+    /// The results of the strategy's first candidates, as it is going to be given them.
+    pub fn told(&self) -> &[Evaluation] {
+        &self.told
+    }
+
+    /// The current generation's members: any that validation wants, and then the strategy's.
+    pub fn members(&self) -> &[S::Genome] {
+        if self.progress.checks.is_empty() {
+            self.strategy.candidates()
+        } else {
+            &self.local.genomes
+        }
+    }
+
+    /// The calls of the fitness so far, validation included.
+    pub fn evaluations(&self) -> u64 {
+        self.progress.counts.evaluations
+    }
+
+    /// The generations that have been evaluated, wholly or in part.
+    pub fn generations(&self) -> u64 {
+        self.progress.generation - u64::from(self.position() == 0)
+    }
+
+    /// What is known of noise: [`Noise::Detect`] as long as none has been seen.
+    pub fn noise(&self) -> Noise {
+        self.progress.validation.noise(self.declared_noise())
+    }
+
+    /// Says whether the task is known to give a genome the same result under any seed. No call is
+    /// then spent on finding out, and a run stops at its first solver.
+    pub fn set_deterministic(&mut self, is_deterministic: bool) {
+        self.is_deterministic = is_deterministic;
+    }
+
+    /// The latest stage that counts, from 0. Without a curriculum that is the last from the start.
+    pub fn stage(&self) -> usize {
+        let last = self.goal.stages - 1;
+        if self.goal.next_stage_at.is_some() { self.stage_starts.len().min(last) } else { last }
+    }
+
+    /// The generation in which each stage after the first began.
+    pub fn stage_starts(&self) -> &[u64] {
+        &self.stage_starts
+    }
+
+    /// The seed that it started from.
+    pub fn seed(&self) -> Seed {
+        self.seed
+    }
+
+    /// What it aims for.
+    pub fn goal(&self) -> &GoalSettings {
+        &self.goal
+    }
+
+    /// Changes budgets or the target, against which the champion is judged anew. The objective
+    /// cannot turn round once anything is scored.
+    pub fn set_goal(&mut self, goal: GoalSettings) -> Result<(), Error> {
+        let goal = Checked::new(goal)?;
+        if goal.objective != self.goal.objective && self.evaluations() > 0 {
+            let value = format!("{:?}", goal.objective).to_lowercase();
+            let allowed = "what the run began with";
+            return Err(neatwork_core::Error::setting("goal.objective", value, allowed).into());
+        }
+        let old = std::mem::replace(&mut self.goal, goal);
+        if old.budgets() != self.goal.budgets()
+            && let Some(before) = self.before_closing.take()
+        {
+            self.progress = *before;
+            self.lay_out();
+        }
+        if old.target != self.goal.target {
+            self.before_closing = None;
+            let (validation, context) = self.validation();
+            validation.retarget(context);
+        }
+        Ok(())
+    }
+
+    /// The strategy, with the current generation's candidates.
+    pub fn strategy(&self) -> &S {
+        &self.strategy
+    }
+
+    /// The strategy, to change its settings for the generations to come.
+    pub fn strategy_mut(&mut self) -> &mut S {
+        &mut self.strategy
+    }
+
+    /// The threads that breed and evaluate.
+    pub fn workers(&self) -> &Workers {
+        &self.local.workers
+    }
+
+    /// Changes the threads. A deserialised search has all cores.
+    pub fn set_workers(&mut self, workers: Workers) {
+        self.local.workers = workers;
+    }
+
+    /// Says when evaluators should return part of a batch.
+    pub fn set_pause(&mut self, pause: Pause) {
+        self.local.pause = pause;
+    }
+
+    fn declared_noise(&self) -> Noise {
+        match self.goal.noise {
+            Noise::Detect if self.is_deterministic => Noise::Absent,
+            noise => noise,
+        }
+    }
+
+    fn is_last_stage(&self) -> bool {
+        self.stage() == self.goal.stages - 1
+    }
+
+    fn context(&self) -> Context<'_> {
+        Context {
+            goal: &self.goal,
+            declared: self.declared_noise(),
+            can_solve: self.is_last_stage(),
+            generation: self.progress.generation,
+            evaluations: self.evaluations(),
+        }
+    }
+
+    /// The validation to change, with its context.
+    fn validation(&mut self) -> (&mut Validation<S::Genome>, Context<'_>) {
+        let Context { declared, can_solve, generation, evaluations, .. } = self.context();
+        let context = Context { goal: &self.goal, declared, can_solve, generation, evaluations };
+        (&mut self.progress.validation, context)
+    }
+
+    fn stream(&self, stream: Stream) -> Seed {
+        self.seed.derive(stream as u64)
+    }
+
+    /// The candidates' results that belong to the current generation.
+    fn told_now(&self) -> &[Evaluation] {
+        match self.progress.members {
+            Members::WithCandidates => &self.told,
+            Members::ChecksAlone => &[],
+        }
+    }
+
+    /// How many of the generation's members have been told.
+    fn position(&self) -> usize {
+        self.progress.check_scores.len() + self.told_now().len()
+    }
+
+    fn are_all_told(&self) -> bool {
+        self.position() == self.members().len()
+    }
+
+    /// How many members are admitted and not yet told. A budget that was lowered still holds.
+    fn waiting(&self) -> usize {
+        let admitted = self.progress.admitted - self.position();
+        match self.goal.evaluation_budget().and_then(|most| most.checked_sub(self.evaluations())) {
+            Some(left) if left < admitted as u64 => left as usize,
+            _ => admitted,
+        }
+    }
+
+    fn check(&self) -> Result<(), Error> {
+        let (candidates, told) = (self.strategy.candidates().len(), self.told.len());
+        consistent(candidates > 0 && told <= candidates, "it has more scores than members")?;
+        let states = || std::iter::once(&self.progress).chain(self.before_closing.as_deref());
+        consistent(
+            states().all(|state| state.is_sound(candidates, told)),
+            "a count is out of range",
+        )?;
+        let archive = self.archive(usize::MAX);
+        let mut genomes = states()
+            .flat_map(Progress::genomes)
+            .chain(self.records().map(|record| &record.genome))
+            .chain(archive.iter().map(|entry| &entry.genome));
+        consistent(genomes.all(|one| self.strategy.fits(one)), "what it kept does not fit the run")
+    }
+}
+
+impl<S: Strategy<Genome: Serialize> + Serialize> Serialize for Search<S> {
+    fn serialize<To: serde::Serializer>(&self, to: To) -> Result<To::Ok, To::Error> {
+        Self::serialize(self, to)
+    }
+}
+
+impl<'de, S: Strategy<Genome: Deserialize<'de>> + Deserialize<'de>> Deserialize<'de> for Search<S> {
+    fn deserialize<From: serde::Deserializer<'de>>(from: From) -> Result<Self, From::Error> {
+        let mut search = Self::deserialize(from)?;
+        search.check().map_err(serde::de::Error::custom)?;
+        search.lay_out();
+        Ok(search)
+    }
+}

@@ -1,0 +1,132 @@
+//! What a search says of a generation, and of the whole run.
+
+use neatwork_core::{Genome, Size, Verdict};
+
+use super::{Progress, Search};
+use crate::{
+    Champion, Error, Record, SpeciesId, SpeciesSize, StopReason, Strategy, validation::Members,
+    workers::CHUNK,
+};
+
+/// How a run ended.
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Outcome<G> {
+    /// The best candidate.
+    pub champion: Champion<G>,
+    /// Why it ended.
+    pub stop: StopReason,
+    /// Every call of the fitness.
+    pub evaluations: u64,
+    /// The evaluations up to the first solution, if there is one.
+    pub solved_at: Option<u64>,
+    /// How many of the evaluations went to validation.
+    pub confirmations: u64,
+    /// How many of the evaluations gave NaN.
+    pub failures: u64,
+    /// See [`Search::generations`].
+    pub generations: u64,
+    /// Actions simulated in the evaluations.
+    pub steps: u64,
+    /// Candidates given the task's longer test.
+    pub tests: u64,
+    /// The episodes of those tests, which are not evaluations.
+    pub test_episodes: u64,
+}
+
+impl<S: Strategy> Search<S> {
+    /// The outcome so far. It is an error until a score is a number.
+    pub fn outcome(&self, stop: StopReason) -> Result<Outcome<S::Genome>, Error> {
+        self.outcome_of(&self.progress, stop)
+    }
+
+    pub(super) fn outcome_of(
+        &self,
+        Progress { validation, counts, .. }: &Progress<S::Genome>,
+        stop: StopReason,
+    ) -> Result<Outcome<S::Genome>, Error> {
+        let mut champion = validation.champion.clone().ok_or(match counts.evaluations {
+            0 => Error::NothingScored,
+            _ => Error::AllNan { generation: counts.nan_since },
+        })?;
+        let claim = validation.believable_claim().filter(|_| self.stop_reason().is_some());
+        if claim.is_some() {
+            champion.evaluation.verdict = Verdict::Solved;
+        }
+        Ok(Outcome {
+            champion,
+            stop,
+            evaluations: counts.evaluations,
+            solved_at: validation.solved_at.or(claim),
+            confirmations: counts.confirmations,
+            failures: counts.failures,
+            generations: self.generations(),
+            steps: counts.steps,
+            tests: validation.tests.count,
+            test_episodes: validation.tests.episodes,
+        })
+    }
+
+    /// Whether the current generation's [record](Search::record) is final, unless the goal changes.
+    pub fn is_generation_over(&self) -> bool {
+        let is_finished = self.batch_size() == 0 && self.room() == 0;
+        let has_stopped = self.stop_reason().is_some() && self.position() > 0;
+        is_finished && self.pending_test().is_none() || has_stopped
+    }
+
+    /// The record of the current generation, as far as it has been told.
+    pub fn record(&self) -> Record {
+        let Progress { check_scores, generation, .. } = &self.progress;
+        let scores = || check_scores.iter().chain(self.told_now().iter().map(|one| &one.fitness));
+        let numbers = || scores().copied().filter(|score| !score.is_nan());
+        let count = numbers().count();
+        let candidates = self.strategy.candidates().len() as f64;
+        let Size { hidden_nodes, connections } = self.total_size();
+        let orient = |score: Option<f64>| self.goal.objective.orient(score.unwrap_or(f64::NAN));
+        let share = 1.0 / count as f64;
+        let champion = self.champion();
+        Record {
+            generation: *generation,
+            stage: self.stage(),
+            evaluations: self.evaluations(),
+            generation_best: orient(numbers().reduce(f64::max)),
+            mean: orient(numbers().map(|score| score * share).reduce(|a, b| a + b)),
+            nans: self.position() - count,
+            best: champion.map_or(f64::NAN, |champion| champion.evaluation.fitness),
+            champion_size: champion.map(|champion| champion.genome.size()).unwrap_or_default(),
+            mean_hidden_nodes: hidden_nodes as f64 / candidates,
+            mean_connections: connections as f64 / candidates,
+            species: self.species_sizes(),
+        }
+    }
+
+    /// Checks are in no species.
+    fn species_sizes(&self) -> Vec<SpeciesSize> {
+        let (mut sizes, checks) = (self.strategy.species(), self.progress.checks.len());
+        if sizes.is_empty() || checks == 0 {
+            return sizes;
+        }
+        if self.progress.members == Members::ChecksAlone {
+            sizes.clear();
+        }
+        match sizes.first_mut() {
+            Some(first) if first.id == SpeciesId::NONE => first.members += checks,
+            _ => sizes.insert(0, SpeciesSize { id: SpeciesId::NONE, members: checks }),
+        }
+        sizes
+    }
+
+    fn total_size(&self) -> Size {
+        let add = |a: Size, b: Size| Size {
+            hidden_nodes: a.hidden_nodes + b.hidden_nodes,
+            connections: a.connections + b.connections,
+        };
+        let members = self.strategy.candidates();
+        let mut sums = vec![Size::default(); members.len().div_ceil(4 * CHUNK)];
+        let chunks = sums.iter_mut().zip(members.chunks(4 * CHUNK));
+        self.workers()
+            .for_population(members.len() / 4)
+            .for_each(chunks, |(sum, chunk)| *sum = chunk.iter().map(Genome::size).fold(*sum, add));
+        sums.into_iter().fold(Size::default(), add)
+    }
+}

@@ -1,0 +1,213 @@
+//! Taking results in.
+
+use neatwork_core::{BehaviourError, Evaluation, TestResult};
+
+use super::{Progress, Recheck, Search};
+use crate::{
+    Champion, Error, Noise, Record, Strategy, Ticket,
+    champion::beats,
+    validation::{Check, CheckKind, Context, Members},
+};
+
+const KEPT_RECORDS: usize = 1000;
+/// Whole generations can fail together when they share a world. So nothing but NaN is an error
+/// only after this many calls and generations in a row: fewer before any number has been seen.
+const NAN_PATIENCE: [u64; 2] = [500, 16];
+const NAN_PATIENCE_AT_FIRST: [u64; 2] = [50, 8];
+
+impl<S: Strategy> Search<S> {
+    /// Takes one result for each member of the batch, in order. On an error nothing changes.
+    ///
+    /// A first generation of nothing but NaN is an error, and so is a later one of a set size,
+    /// unless fitness is known to be noisy.
+    pub fn tell<R: Into<Evaluation>>(
+        &mut self,
+        ticket: Ticket,
+        results: impl IntoIterator<Item = R>,
+    ) -> Result<Record, Error> {
+        let mut results: Vec<Evaluation> = results.into_iter().map(R::into).collect();
+        if ticket != self.batch().ticket || ticket.count == 0 {
+            return Err(Error::StaleBatch);
+        }
+        if results.len() != ticket.count {
+            return Err(Error::Count { expected: ticket.count, actual: results.len() });
+        }
+        let is_strict = self.noise() != Noise::Present
+            && (self.champion().is_none() || self.strategy.population().is_some());
+        if is_strict
+            && results.len() == self.members().len()
+            && results.iter().all(|result| result.fitness.is_nan())
+        {
+            return Err(Error::AllNan { generation: self.progress.generation });
+        }
+        self.check_behaviours(&results).map_err(|(_, error)| error)?;
+        self.accept(&mut results)?;
+        Ok(self.record())
+    }
+
+    /// A genome that waits for the task's longer test. [`Search::step`] sees to that by itself.
+    pub fn pending_test(&self) -> Option<&S::Genome> {
+        let due = self.progress.validation.tests.due(self.evaluations());
+        due.filter(|_| self.are_all_told()).map(|candidate| &candidate.genome)
+    }
+
+    /// Takes the result of the [pending test](Search::pending_test). It decides the champion and
+    /// when to stop, and never guides the search.
+    pub fn tell_test(&mut self, result: TestResult) {
+        let (validation, context) = self.validation();
+        validation.accept_test(result, context);
+    }
+
+    /// Finds the first result whose behaviour cannot be used. Only a candidate that scored a number
+    /// needs one.
+    pub(super) fn check_behaviours(
+        &self,
+        results: &[Evaluation],
+    ) -> Result<(), (usize, BehaviourError)> {
+        let axes = self.strategy.behaviour_axes().filter(|_| self.local.recheck.is_none());
+        let Some(axes) = axes else { return Ok(()) };
+        let checks = self.progress.checks.len() - self.progress.check_scores.len();
+        let mut length = self.behaviour_length;
+        for (index, result) in results.iter().enumerate().skip(checks) {
+            if result.fitness.is_nan() {
+                continue;
+            }
+            let behaviour = result.behaviour.as_deref().unwrap_or_default();
+            BehaviourError::check(behaviour, length).map_err(|error| (index, error))?;
+            if !behaviour.len().is_multiple_of(axes) {
+                let error = BehaviourError::Length { expected: axes, actual: behaviour.len() };
+                return Err((index, error));
+            }
+            length = Some(behaviour.len());
+        }
+        Ok(())
+    }
+
+    /// Refuses results that end a batch and show that the run can never get anywhere.
+    fn check_hope(&self, results: &[Evaluation]) -> Result<(), Error> {
+        let Progress { counts, generation, .. } = &self.progress;
+        if results.len() < self.batch_size() {
+            return Ok(());
+        }
+        let since = if counts.nan_streak > 0 { counts.nan_since } else { *generation };
+        let [calls, generations] =
+            if self.champion().is_some() { NAN_PATIENCE } else { NAN_PATIENCE_AT_FIRST };
+        if results.iter().all(|result| result.fitness.is_nan()) {
+            let is_long = counts.nan_streak + results.len() as u64 >= calls
+                && generation.saturating_sub(since) + 1 >= generations;
+            return if is_long { Err(Error::AllNan { generation: since }) } else { Ok(()) };
+        }
+        if self.goal.max_total_steps.is_some()
+            && counts.steps == 0
+            && results.iter().all(|result| result.steps == 0)
+        {
+            return Err(Error::NoSteps);
+        }
+        Ok(())
+    }
+
+    /// Takes a leading part of the batch, whose behaviours have been checked.
+    pub(super) fn accept(&mut self, results: &mut Vec<Evaluation>) -> Result<(), Error> {
+        if results.is_empty() {
+            return Ok(());
+        }
+        if let Some(recheck) = self.local.recheck.take() {
+            self.accept_recheck(recheck, &results[0]);
+            return Ok(());
+        }
+        self.check_hope(results)?;
+        let checks = self.progress.checks.len() - self.progress.check_scores.len();
+        let mut results = results.drain(..);
+        for result in results.by_ref().take(checks) {
+            self.accept_check(&result);
+        }
+        self.accept_candidates(results);
+
+        let is_batch_told = self.position() == self.progress.admitted;
+        let (told, counts) = (self.position(), &mut self.progress.counts);
+        if is_batch_told && counts.generation_steps > 0 {
+            counts.steps_per_call = counts.generation_steps as f64 / told as f64;
+        }
+        if self.noise() == Noise::Present {
+            self.before_closing = None;
+        }
+        Ok(())
+    }
+
+    fn accept_check(&mut self, result: &Evaluation) {
+        let place = self.progress.check_scores.len();
+        let (trial, check) = (self.batch().trial(0), self.progress.checks[place].clone());
+        self.count_check(result);
+        let is_last = place + 1 == self.progress.checks.len();
+        let (validation, context) = self.validation();
+        validation.accept(&check, trial, result, context);
+        if is_last {
+            validation.settle(context);
+        }
+    }
+
+    fn count_check(&mut self, result: &Evaluation) {
+        let progress = &mut self.progress;
+        progress.counts.add(result, progress.generation);
+        progress.counts.confirmations += 1;
+        progress.check_scores.push(self.goal.objective.orient(result.fitness));
+    }
+
+    fn accept_candidates(&mut self, results: impl Iterator<Item = Evaluation>) {
+        let Context { declared, can_solve, generation, .. } = self.context();
+        let (goal, objective) = (&*self.goal, self.goal.objective);
+        let needs_behaviour = self.strategy.behaviour_axes().is_some();
+        let Progress { counts, validation, .. } = &mut self.progress;
+        let candidates = &self.strategy.candidates()[self.told.len()..];
+        for (genome, mut result) in candidates.iter().zip(results) {
+            counts.add(&result, generation);
+            let evaluations = counts.evaluations;
+            let context = Context { goal, declared, can_solve, generation, evaluations };
+            validation.consider(genome, &result, context);
+            if let Some(behaviour) = result.behaviour.as_ref().filter(|_| !result.fitness.is_nan())
+            {
+                if needs_behaviour {
+                    self.behaviour_length = Some(behaviour.len());
+                }
+                if beats(&result, self.records.back(), objective) {
+                    self.records.drain(..self.records.len().saturating_sub(KEPT_RECORDS - 1));
+                    self.records.push_back(Champion::new(
+                        genome.clone(),
+                        result.clone(),
+                        generation,
+                    ));
+                }
+            }
+            result.fitness = objective.orient(result.fitness);
+            self.told.push(result);
+        }
+    }
+
+    /// A different score means another task. The call then becomes a generation of its own.
+    fn accept_recheck(&mut self, recheck: Recheck<S::Genome>, result: &Evaluation) {
+        let Recheck { genome: [genome], trial: [trial], expected } = recheck;
+        if result.fitness == expected || result.fitness.is_nan() && expected.is_nan() {
+            return;
+        }
+        let is_new = self.is_generation_over();
+        if self.noise() == Noise::Present {
+            // Noise that is not drawn from the trial's seeds also gets here, so the strategy, which
+            // knows not to trust old scores, keeps what it has.
+            self.progress.validation.forget_scores();
+            self.told.clear();
+        } else {
+            self.forget_scores();
+        }
+        let progress = &mut self.progress;
+        progress.generation += u64::from(is_new);
+        progress.checks =
+            vec![Check { genome: genome.clone(), episode: 0, kind: CheckKind::Filler }];
+        progress.check_scores.clear();
+        (progress.members, progress.admitted) = (Members::ChecksAlone, 1);
+        self.before_closing = None;
+        self.count_check(result);
+        self.lay_out();
+        let (validation, context) = self.validation();
+        validation.restart(&genome, trial, result, context);
+    }
+}

@@ -1,0 +1,139 @@
+//! Finding out whether fitness is noisy, with few calls if it is not.
+
+use neatwork_core::{Evaluation, Genome};
+use serde::{Deserialize, Serialize};
+
+use super::check::{Check, CheckKind, Plan};
+use crate::{Champion, Objective, budget::Horizon};
+
+/// Up to this many different scores, as in win or lose, equal ones may well be chance.
+const FEW_SCORES: usize = 3;
+/// Among so few, a solver must score the same in this many generations. One that wins nine games
+/// in ten does so once in 70 runs.
+const AGREEMENTS_AMONG_FEW: u64 = 40;
+/// Otherwise a run needs this many equal rescorings, of which the solver's are this many.
+const AGREEMENTS: u64 = 4;
+const SOLVER_AGREEMENTS: u64 = 2;
+/// The calls kept for the end of a run, in case its champion was a windfall.
+const CLOSING_CALLS: u64 = 3;
+/// A run with fewer calls or generations spends none on that.
+const LEAST_CALLS: u64 = 50;
+const LEAST_GENERATIONS: u64 = 20;
+
+/// The evidence that a genome always gets the same score.
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+pub(super) struct Detection {
+    pub noise_seen: bool,
+    /// Rescorings that gave the same score.
+    pub agreements: u64,
+    /// Whether the strategy scores its best again by itself, which makes probes needless.
+    pub has_elite: bool,
+    /// The first few different scores.
+    scores: Vec<f64>,
+}
+
+impl Detection {
+    #[inline]
+    pub fn note_score(&mut self, score: f64) {
+        if self.has_few_scores() && !self.scores.contains(&score) {
+            self.scores.push(score);
+        }
+    }
+
+    #[inline]
+    fn has_few_scores(&self) -> bool {
+        self.scores.len() <= FEW_SCORES
+    }
+
+    /// Whether a solver's score can be believed.
+    pub fn trusts<G>(&self, solver: &Champion<G>) -> bool {
+        if self.has_few_scores() {
+            solver.samples >= AGREEMENTS_AMONG_FEW
+        } else {
+            solver.samples >= SOLVER_AGREEMENTS && self.agreements >= AGREEMENTS
+        }
+    }
+
+    /// Whether a solver's score can be believed when no call is left to check it.
+    pub fn gives_benefit_of_doubt(&self) -> bool {
+        self.agreements > 0 && !self.has_few_scores()
+    }
+
+    pub fn calls_kept_back(horizon: &Horizon) -> u64 {
+        if horizon.total_calls() >= LEAST_CALLS { CLOSING_CALLS } else { 0 }
+    }
+
+    /// Whether all that is left of the run is to score its champion again.
+    pub fn is_closing(horizon: &Horizon) -> bool {
+        horizon.population.is_none()
+            && (horizon.calls_left.is_some_and(|left| left <= Self::calls_kept_back(horizon))
+                || horizon.is_among_last(1, LEAST_GENERATIONS))
+    }
+
+    /// Whether a generation may want [`middling`] members of the one before.
+    pub fn wants_middling(generation: u64, has_claim: bool) -> bool {
+        has_claim || generation.is_power_of_two()
+    }
+
+    /// Probes are ever rarer. They try `middling` members too, since the best may sit at a cap
+    /// that hides the noise.
+    pub fn plan<G: Genome>(
+        &self,
+        leader: &Champion<G>,
+        has_claim: bool,
+        middling: Vec<Check<G>>,
+        horizon: &Horizon,
+    ) -> Plan<G> {
+        let probe = |episode| Check {
+            genome: leader.genome.clone(),
+            episode,
+            kind: CheckKind::Probe { expected: leader.evaluation.fitness },
+        };
+        let (generation, mut checks) = (horizon.generation, Vec::new());
+        if has_claim {
+            checks.push(probe(0));
+            if !self.has_few_scores() {
+                checks.push(probe(1));
+                let lacking = AGREEMENTS.saturating_sub(self.agreements + SOLVER_AGREEMENTS);
+                checks.extend(middling.into_iter().take(lacking as usize));
+            }
+            checks.truncate(horizon.population.map_or(usize::MAX, |population| population - 1));
+            return Plan::alone_if_allowed(checks, horizon);
+        }
+        if Self::is_closing(horizon) {
+            return Plan::alone_if_allowed(vec![probe(0)], horizon);
+        }
+        let is_due = generation.is_power_of_two();
+        let wants_leader = match horizon.population {
+            None => generation == 2 || is_due && generation.ilog2().is_multiple_of(2),
+            // The second generation shows whether there is an elite.
+            Some(_) if generation <= 2 || self.has_elite => return Plan::beside_candidates(checks),
+            Some(_) => leader.samples == 0,
+        };
+        if wants_leader {
+            checks.push(probe(0));
+        }
+        if is_due && (generation == 2 || !wants_leader) {
+            checks.extend(middling.into_iter().take(1));
+        }
+        Plan::beside_candidates(checks)
+    }
+}
+
+/// Probes of the candidates at the median and the lower quartile of a generation's different scores.
+pub(crate) fn middling<G: Genome>(
+    candidates: &[G],
+    told: &[Evaluation],
+    objective: Objective,
+) -> Vec<Check<G>> {
+    let scores = told.iter().map(|evaluation| evaluation.fitness).zip(candidates);
+    let mut scores: Vec<_> = scores.filter(|(score, _)| !score.is_nan()).collect();
+    scores.sort_by(|a, b| a.0.total_cmp(&b.0));
+    scores.dedup_by(|a, b| a.0 == b.0);
+    let probe = |divisor: usize| {
+        let &(score, genome) = scores.get(scores.len().checked_sub(1)? / divisor)?;
+        let kind = CheckKind::Probe { expected: objective.orient(score) };
+        Some(Check { genome: genome.clone(), episode: 0, kind })
+    };
+    [2, 4].into_iter().filter_map(probe).collect()
+}

@@ -1,0 +1,78 @@
+//! Novelty as the score that a strategy selects on.
+
+use neatwork_core::{Archived, Evaluation, Ranker, Rng};
+use serde::{Deserialize, Serialize};
+
+use crate::{Archive, Measure, Metric, blend, compete_locally};
+
+/// How fitness counts beside novelty.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub enum Mix {
+    /// Not at all.
+    NoveltyOnly,
+    /// In a [`blend`], with this share of novelty.
+    Blend(f64),
+    /// In [local competition](compete_locally).
+    LocalCompetition,
+}
+
+/// Ranks genomes by how unlike earlier ones they behave.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+#[serde(bound(deserialize = "G: Deserialize<'de>, M: Measure + Deserialize<'de>"))]
+pub struct NoveltyRanker<G, M = Metric> {
+    /// Earlier behaviours, each with its genome and its fitness.
+    pub archive: Archive<(G, f64), M>,
+    /// How fitness counts.
+    pub mix: Mix,
+}
+
+impl<G: Clone, M: Measure> Ranker<G> for NoveltyRanker<G, M> {
+    fn rank(&mut self, genomes: &[G], evaluations: &[Evaluation], rng: &mut Rng) -> Vec<f64> {
+        let mut scores = vec![f64::NAN; evaluations.len()];
+        let scored = evaluations.iter().enumerate().filter(|(_, one)| !one.fitness.is_nan());
+        let (members, batch): (Vec<usize>, Vec<&[f32]>) =
+            scored.filter_map(|(index, one)| Some((index, one.behaviour.as_deref()?))).unzip();
+        let fitness: Vec<f64> = members.iter().map(|&index| evaluations[index].fitness).collect();
+
+        // A search checks behaviours first. Those that come unchecked and are wrong rank last.
+        let Ok(survey) = self.archive.survey(&batch).map(Vec::from_iter) else { return scores };
+        let novelty: Vec<f64> = survey.iter().map(|neighbourhood| neighbourhood.novelty).collect();
+        let earned = match self.mix {
+            Mix::NoveltyOnly => novelty.clone(),
+            Mix::Blend(share) => blend(&novelty, &fitness, share),
+            Mix::LocalCompetition => {
+                compete_locally(&survey, &fitness, |entry| self.archive.entries()[entry].payload.1)
+            }
+        };
+        let payload = |index: usize| (genomes[members[index]].clone(), fitness[index]);
+        self.archive.offer(&batch, &novelty, payload, rng).expect("the survey checked the batch");
+
+        for (index, score) in members.into_iter().zip(earned) {
+            scores[index] = score;
+        }
+        scores
+    }
+
+    fn needs_behaviour(&self) -> bool {
+        true
+    }
+
+    fn archive(&self, most: usize) -> Vec<Archived<G>> {
+        let entries = self.archive.entries();
+        let newest = entries.range(entries.len().saturating_sub(most)..);
+        newest
+            .map(|entry| Archived {
+                genome: entry.payload.0.clone(),
+                fitness: entry.payload.1,
+                behaviour: entry.behaviour.clone(),
+            })
+            .collect()
+    }
+
+    /// The behaviours are still known, but an old fitness must not beat a new one.
+    fn forget_scores(&mut self) {
+        if self.mix == Mix::LocalCompetition {
+            self.archive.payloads_mut().for_each(|(_, fitness)| *fitness = f64::NAN);
+        }
+    }
+}

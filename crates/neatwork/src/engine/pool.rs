@@ -1,0 +1,55 @@
+//! The gene pool of a new run, and the limits on its size.
+
+use neatwork_genome::{GenePool, Genome, GenomeSettings, MAX_LINKS};
+
+use super::population;
+use crate::{Error, MAX_GENES, Settings};
+
+/// The pool of a run, with its starting genomes. A cap on links that nobody set makes room for them.
+pub(crate) fn gene_pool(
+    (inputs, outputs): (usize, usize),
+    settings: &mut Settings,
+    mut ancestors: Vec<Genome>,
+) -> Result<GenePool, Error> {
+    settings.check()?;
+    if inputs == 0 {
+        return Err(Error::setting("inputs", 0, "at least 1"));
+    }
+    for path in &settings.run.start_from {
+        ancestors.extend(load_ancestors(path)?);
+    }
+    let inherited = ancestors.iter().map(|genome| genome.links().len());
+    let links =
+        inherited.fold(GenePool::links_at_start(inputs, outputs, &settings.genome)?, usize::max);
+    let genome = &mut settings.genome;
+    if links > MAX_LINKS {
+        return Err(Error::TooManyLinks { inputs, outputs, links });
+    }
+    if genome.max_links == GenomeSettings::default().max_links {
+        genome.max_links = genome.max_links.max(2 * links).min(MAX_LINKS);
+    }
+    let mut pool = GenePool::new(inputs, outputs, genome.clone())?;
+    pool.configure(settings.genome.clone(), settings.compatibility.clone())?;
+    pool.start_from(ancestors)?;
+    check_room(&pool, settings)?;
+    Ok(pool)
+}
+
+#[cfg(feature = "files")]
+fn load_ancestors(path: &str) -> Result<Vec<Genome>, Error> {
+    crate::load_genomes(path)
+}
+
+#[cfg(not(feature = "files"))]
+fn load_ancestors(path: &str) -> Result<Vec<Genome>, Error> {
+    Err(Error::setting("run.start_from", path, "empty without the `files` feature"))
+}
+
+pub(super) fn check_room(pool: &GenePool, settings: &Settings) -> Result<(), Error> {
+    let links = pool.starting_links().max(1);
+    if population(settings) <= MAX_GENES / links {
+        Ok(())
+    } else {
+        Err(Error::TooManyGenes { members: population(settings), links })
+    }
+}

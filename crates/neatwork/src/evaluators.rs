@@ -1,0 +1,190 @@
+//! Evaluators for any genome that encodes a network: closures and arenas.
+
+use neatwork_arena::{Arena, Candidate, Candidates, Rules};
+use neatwork_core::{Evaluation, TestResult};
+use neatwork_evolve::{Batch, Dispatcher, Evaluator, Failure, IntoEvaluation, Jobs, Trial};
+use neatwork_net::{Express, Network};
+
+/// Scores a genome's network, and records its inputs if the trial asks for that.
+#[inline]
+fn score<G: Express>(
+    genome: &G,
+    trial: Trial,
+    network: &mut Network,
+    fitness: impl FnOnce(&mut Network) -> Result<Evaluation, Failure>,
+) -> Result<Evaluation, Failure> {
+    network.rewire(|wiring| genome.wire(wiring));
+    if !trial.is_watched {
+        return fitness(network);
+    }
+    let watch = network.watch();
+    let mut evaluation = fitness(network)?;
+    evaluation.inputs = Some(watch.stats().into());
+    Ok(evaluation)
+}
+
+/// Evaluates every member that `jobs` can claim, reusing one network's buffers.
+fn score_all<G: Express, R: IntoEvaluation>(
+    jobs: &mut Jobs<'_>,
+    batch: &Batch<'_, G>,
+    network: &mut Network,
+    mut fitness: impl FnMut(&mut Network, Trial) -> R,
+) {
+    while let Some(index) = jobs.claim() {
+        let trial = batch.trial(index);
+        let fitness = |network: &mut Network| fitness(network, trial).into_evaluation();
+        jobs.finish(index, score(&batch.genomes()[index], trial, network, fitness));
+    }
+}
+
+/// A function of a network, run on the batch's threads.
+pub struct Closure<S, I, F> {
+    init: I,
+    fitness: F,
+    dispatcher: Dispatcher<(Network, Option<S>)>,
+}
+
+impl<S, I, F> Closure<S, I, F> {
+    /// `init` makes a state for each thread when it is first needed, which lasts for the whole run.
+    pub fn new<R>(init: I, fitness: F) -> Self
+    where
+        I: Fn() -> S,
+        F: Fn(&mut S, &mut Network, Trial) -> R,
+    {
+        Self { init, fitness, dispatcher: Dispatcher::default() }
+    }
+}
+
+impl<G, S, I, F, R> Evaluator<G> for Closure<S, I, F>
+where
+    G: Express + Sync,
+    S: Send,
+    I: Fn() -> S + Sync,
+    F: Fn(&mut S, &mut Network, Trial) -> R + Sync,
+    R: IntoEvaluation,
+{
+    fn evaluate(
+        &mut self,
+        batch: &Batch<'_, G>,
+        results: &mut Vec<Evaluation>,
+    ) -> Result<(), Failure> {
+        self.dispatcher.share(batch, results, |(network, state), jobs| {
+            score_all(jobs, batch, network, |network, trial| {
+                (self.fitness)(state.get_or_insert_with(&self.init), network, trial)
+            });
+        })
+    }
+}
+
+/// A function of a network, run on the calling thread in ask order.
+pub struct LocalClosure<F> {
+    fitness: F,
+    dispatcher: Dispatcher<Network>,
+}
+
+impl<F> LocalClosure<F> {
+    /// `fitness` need not be `Send`, and may change what it holds.
+    pub fn new<R>(fitness: F) -> Self
+    where
+        F: FnMut(&mut Network, Trial) -> R,
+    {
+        Self { fitness, dispatcher: Dispatcher::default() }
+    }
+}
+
+impl<G, F, R> Evaluator<G> for LocalClosure<F>
+where
+    G: Express + Sync,
+    F: FnMut(&mut Network, Trial) -> R,
+    R: IntoEvaluation,
+{
+    fn evaluate(
+        &mut self,
+        batch: &Batch<'_, G>,
+        results: &mut Vec<Evaluation>,
+    ) -> Result<(), Failure> {
+        self.dispatcher.keep(batch, results, |network, jobs| {
+            score_all(jobs, batch, network, &mut self.fitness)
+        })
+    }
+}
+
+/// An arena on the batch's threads, each of which fills its own lanes.
+pub struct InArena<A> {
+    arena: A,
+    rules: Rules,
+    dispatcher: Dispatcher<Network>,
+}
+
+impl<A> InArena<A> {
+    /// `arena` is a reference to one, or a box. A batch's stage replaces that of `rules`.
+    pub fn new(arena: A, rules: Rules) -> Self {
+        Self { arena, rules, dispatcher: Dispatcher::for_lanes() }
+    }
+}
+
+impl<G, A> Evaluator<G> for InArena<A>
+where
+    G: Express + Sync,
+    A: std::ops::Deref<Target: Arena>,
+{
+    fn evaluate(
+        &mut self,
+        batch: &Batch<'_, G>,
+        results: &mut Vec<Evaluation>,
+    ) -> Result<(), Failure> {
+        let (arena, rules) = (&*self.arena, Rules { stage: batch.stage(), ..self.rules });
+        let spec = arena.spec();
+        self.dispatcher.share(batch, results, |network, jobs| {
+            let shape = (spec.inputs, spec.outputs);
+            arena.score_all(&mut Queue { arena, rules, shape, jobs, batch, network }, rules);
+        })
+    }
+
+    fn test(&mut self, genome: &G) -> TestResult {
+        self.arena.test(&genome.network(), self.rules.simd)
+    }
+
+    fn is_deterministic(&self) -> bool {
+        self.arena.spec().deterministic
+    }
+}
+
+struct Queue<'a, 'b, A: ?Sized, G> {
+    arena: &'a A,
+    rules: Rules,
+    shape: (usize, usize),
+    jobs: &'a mut Jobs<'b>,
+    batch: &'a Batch<'a, G>,
+    network: &'a mut Network,
+}
+
+impl<A: Arena + ?Sized, G: Express> Candidates for Queue<'_, '_, A, G> {
+    fn next(&mut self) -> Option<Candidate<'_>> {
+        loop {
+            let index = self.jobs.claim()?;
+            let (genome, trial) = (&self.batch.genomes()[index], self.batch.trial(index));
+            self.network.rewire(|wiring| genome.wire(wiring));
+            let shape = (self.network.inputs(), self.network.outputs());
+            let seed = trial.episode_seed();
+            if shape != self.shape {
+                let error = neatwork_arena::Error::Shape { task: self.shape, network: shape };
+                self.jobs.finish(index, Err(error.into()));
+            } else if trial.is_watched {
+                // Lanes cannot record inputs, and one network alone gets the same result.
+                let alone = |network: &mut Network| Ok(self.arena.score(network, seed, self.rules));
+                self.jobs.finish(index, score(genome, trial, self.network, alone));
+            } else {
+                return Some(Candidate { index, wiring: self.network.wiring(), seed });
+            }
+        }
+    }
+
+    fn finish(&mut self, index: usize, evaluation: Evaluation) {
+        self.jobs.finish(index, Ok(evaluation));
+    }
+
+    fn wants(&self, index: usize) -> bool {
+        self.jobs.wants(index)
+    }
+}

@@ -1,0 +1,315 @@
+//! The one run loop: ask and tell, with observers and a run folder, for any strategy.
+
+mod generation;
+mod state;
+
+use std::{
+    fmt,
+    sync::{Arc, Mutex, PoisonError, atomic::AtomicBool},
+};
+
+pub use generation::Generation;
+use neatwork_core::{Evaluation, TestResult};
+use neatwork_evolve::{
+    Evaluator, Flow, Observer, Pause, Record, Search, SpeciesId, StopReason, Workers,
+};
+use neatwork_math::Simd;
+use neatwork_net::{Names, Network};
+pub use state::SerdeStrategy;
+pub(crate) use state::State;
+
+use crate::{Error, Outcome, Phenotype, Settings, findings::EndPoints, store::Keeper};
+
+/// Sees each generation's record, and the run that it comes from.
+pub(crate) type Inspector<'a, R> = dyn FnMut(&R, &Record) -> Flow + 'a;
+type SendInspector<R> = dyn FnMut(&R, &Record) -> Flow + Send;
+
+/// A search with settings, observers, a run folder and an outcome.
+///
+/// Drive it with [`Run::ask`] and [`Run::tell`], or have [`Run::run`] do that with an
+/// [`Evaluator`]. [`Evolution`](crate::Evolution) is the run that [`Neat`](crate::Neat) starts.
+/// `P` is [`Network`] for genomes that [encode one](neatwork_net::Express), and `()` for others.
+///
+/// A run that has a folder is also saved when it is dropped, as by a panic.
+pub struct Run<S: SerdeStrategy, P: Phenotype<S::Genome> = Network> {
+    pub(crate) state: State<S>,
+    pub(crate) keeper: Option<Keeper>,
+    /// Never locked. The mutex keeps a run `Sync` whatever its observers hold.
+    observers: Mutex<Vec<Box<SendInspector<Self>>>>,
+    pause: Pause,
+    flow: Flow,
+    /// Set while the strategy breeds. A panic then leaves a state that must not be saved.
+    is_breeding: bool,
+}
+
+impl<S: SerdeStrategy, P: Phenotype<S::Genome>> Run<S, P> {
+    /// Starts a run of `strategy`. Of the settings it reads the seed and the goal.
+    pub fn new(strategy: S, settings: Settings) -> Result<Self, Error> {
+        Self::on(Workers::all(), strategy, settings)
+    }
+
+    pub(crate) fn on(workers: Workers, strategy: S, mut settings: Settings) -> Result<Self, Error> {
+        settings.check()?;
+        let seed = settings.pin_seed()?;
+        Ok(Self::from_state(State {
+            search: Search::new(strategy, settings.goal.clone(), seed, workers)?,
+            task_checksum: settings.task.checksum()?,
+            settings,
+            names: Names::default(),
+            end_points: EndPoints::default(),
+        }))
+    }
+
+    pub(crate) fn from_state(state: State<S>) -> Self {
+        let (observers, pause) = (Mutex::default(), Pause::default());
+        Self { state, keeper: None, observers, pause, flow: Flow::Continue, is_breeding: false }
+    }
+
+    /// Uses this many threads, in place of one for each core.
+    pub fn set_threads(&mut self, count: usize) -> Result<(), Error> {
+        self.state.search.set_workers(Workers::new(count)?);
+        Ok(())
+    }
+
+    /// Labels the champion's inputs and outputs.
+    pub fn set_names(&mut self, names: Names) {
+        self.state.names = names;
+    }
+
+    /// Stops once `flag` is set. [`Run::run`] starts no evaluation after that, but for its first.
+    pub fn interrupt_on(&mut self, flag: Arc<AtomicBool>) {
+        self.pause.interrupt = Some(flag);
+    }
+
+    /// Shows each generation's [`Record`] to `observer`.
+    pub fn observe(&mut self, mut observer: impl Observer + Send + 'static) {
+        self.inspect(move |_, record| observer.observe(record));
+    }
+
+    /// [`Run::observe`] with the run too, for its [champion](Run::champion), its
+    /// [genomes](Run::genomes) and their [species](Run::species).
+    pub fn inspect<R: Into<Flow>>(
+        &mut self,
+        mut observer: impl FnMut(&Self, &Record) -> R + Send + 'static,
+    ) {
+        self.observers().push(Box::new(move |run, record| observer(run, record).into()));
+    }
+
+    /// The networks to evaluate next. Asking again gives the same ones, until they are told.
+    pub fn ask(&mut self) -> Generation<P> {
+        self.open_generation();
+        Generation::of(&self.state.search.ask())
+    }
+
+    /// Takes one fitness for each network, in order. A wrong count, a generation that was told
+    /// already, or nothing but NaN is an error that changes nothing. After an error in saving, the
+    /// results have been taken.
+    pub fn tell<R: Into<Evaluation>>(
+        &mut self,
+        generation: &Generation<P>,
+        results: impl IntoIterator<Item = R>,
+    ) -> Result<Record, Error> {
+        let mut results: Vec<Evaluation> = results.into_iter().map(R::into).collect();
+        for (index, watch) in &generation.watches {
+            if let Some(result) = results.get_mut(*index) {
+                result.inputs = Some(watch.stats().into());
+            }
+        }
+        let (evaluations, told) = (self.search().evaluations(), self.search().told().len());
+        let mut record = self.state.search.tell(generation.ticket, results)?;
+        if let Some(result) = self.test_in_built_in_task()? {
+            self.state.search.tell_test(result);
+            record = self.search().record();
+        }
+        // A test that only the caller can make does not hold the record back.
+        let is_over = self.search().is_generation_over() || self.search().pending_test().is_some();
+        let has_news = self.search().evaluations() > evaluations;
+        self.after_results(told, (is_over && has_news).then_some(&record), &mut [])?;
+        self.finish_if_stopped()?;
+        Ok(record)
+    }
+
+    /// A network that waits for the task's longer test, which a built-in task gives by itself.
+    pub fn pending_test(&self) -> Option<P> {
+        Some(P::member(self.search().pending_test()?, false).0)
+    }
+
+    /// Takes the result of the [pending test](Run::pending_test).
+    pub fn tell_test(&mut self, result: TestResult) -> Result<(), Error> {
+        self.state.search.tell_test(result);
+        self.finish_if_stopped()
+    }
+
+    /// Asks, evaluates and tells until there is a reason to stop. After an error the run still has
+    /// its [outcome](Run::outcome), is saved, and can go on.
+    pub fn run(
+        &mut self,
+        evaluator: &mut dyn Evaluator<S::Genome>,
+    ) -> Result<Outcome<S::Genome, P>, Error> {
+        self.run_observed(evaluator, &mut [])
+    }
+
+    pub(crate) fn run_observed(
+        &mut self,
+        evaluator: &mut dyn Evaluator<S::Genome>,
+        observers: &mut [Box<Inspector<'_, Self>>],
+    ) -> Result<Outcome<S::Genome, P>, Error> {
+        let after = self.keeper.as_ref().map(Keeper::interval);
+        self.state.search.set_pause(Pause { after, ..self.pause.clone() });
+        self.state.search.set_deterministic(evaluator.is_deterministic());
+        // The evaluator may not be the one that gave the scores so far.
+        self.state.search.recheck();
+        self.flow = Flow::Continue;
+        let stop = loop {
+            if let Some(stop) = self.stop_reason() {
+                break stop;
+            }
+            if self.search().pending_test().is_none() {
+                self.open_generation();
+            }
+            let told = self.search().told().len();
+            match self.state.search.step(evaluator) {
+                Ok(record) => self.after_results(told, record.as_ref(), observers)?,
+                Err(error) => {
+                    // The work so far is sound, and the first error is the one to report.
+                    let _ = self.after_results(told, None, observers).and(self.save_folder());
+                    return Err(error.into());
+                }
+            }
+        };
+        self.finish_if_stopped()?;
+        self.state.outcome(stop)
+    }
+
+    /// Why the target, a budget, an observer or an interrupt says to stop, if one does. Ask and
+    /// tell go on working regardless.
+    pub fn stop_reason(&self) -> Option<StopReason> {
+        let is_interrupted = self.pause.is_interrupted() && self.search().evaluations() > 0;
+        let is_requested = self.flow == Flow::Stop || is_interrupted;
+        self.search().stop_reason().or(is_requested.then_some(StopReason::Requested))
+    }
+
+    /// The best so far, once a score is a number.
+    pub fn outcome(&self) -> Option<Outcome<S::Genome, P>> {
+        self.state.outcome(self.stop_reason().unwrap_or(StopReason::Requested)).ok()
+    }
+
+    /// The champion's network alone, which is cheaper than the whole [outcome](Run::outcome).
+    pub fn champion(&self) -> Option<P> {
+        Some(P::finished(&self.search().champion()?.genome, &self.state.names).0)
+    }
+
+    /// The outcome that the run would have if its budget ended here: under noise, with a last choice
+    /// of champion and a last check. The calls are counted in that outcome, and the run is unchanged.
+    pub fn confirm_with(
+        &self,
+        evaluator: &mut dyn Evaluator<S::Genome>,
+    ) -> Result<Outcome<S::Genome, P>, Error> {
+        Ok(self.state.complete(self.search().confirm(evaluator)?))
+    }
+
+    /// The current generation's genomes, in the order of their networks.
+    pub fn genomes(&self) -> &[S::Genome] {
+        self.search().members()
+    }
+
+    /// The species of each of those.
+    pub fn species(&self) -> Vec<SpeciesId> {
+        self.search().member_species().collect()
+    }
+
+    /// The search, with its strategy and its counts.
+    pub fn search(&self) -> &Search<S> {
+        &self.state.search
+    }
+
+    /// The settings in force, with the seed.
+    pub fn settings(&self) -> &Settings {
+        &self.state.settings
+    }
+
+    /// Changes budgets or the target. On an error nothing changes.
+    pub fn set_goal(&mut self, goal: neatwork_evolve::GoalSettings) -> Result<(), Error> {
+        self.state.search.set_goal(goal.clone())?;
+        self.state.settings.goal = goal;
+        Ok(())
+    }
+
+    fn observers(&mut self) -> &mut Vec<Box<SendInspector<Self>>> {
+        self.observers.get_mut().unwrap_or_else(PoisonError::into_inner)
+    }
+
+    /// Takes over what watches and stops `other`.
+    #[cfg(feature = "files")]
+    pub(crate) fn take_observers(&mut self, other: &mut Self) {
+        self.observers().append(other.observers());
+        self.pause = other.pause.clone();
+    }
+
+    fn open_generation(&mut self) {
+        self.is_breeding = true;
+        self.state.search.ask();
+        self.is_breeding = false;
+    }
+
+    fn test_in_built_in_task(&self) -> Result<Option<TestResult>, Error> {
+        let task = &self.settings().task;
+        let candidate = self.pending_test().filter(|_| task.name.is_some());
+        let Some(network) = candidate.as_ref().and_then(P::as_network) else { return Ok(None) };
+        Ok(Some(task.arena()?.test(network, Simd::Auto)))
+    }
+
+    /// `told` is how many candidates had results before.
+    fn after_results(
+        &mut self,
+        told: usize,
+        record: Option<&Record>,
+        borrowed: &mut [Box<Inspector<'_, Self>>],
+    ) -> Result<(), Error> {
+        let State { search, settings, end_points, .. } = &mut self.state;
+        end_points.add(search.told().get(told..).unwrap_or_default(), settings);
+        if let Some(keeper) = &mut self.keeper {
+            keeper.note::<S, P>(&self.state, record)?;
+        }
+        let Some(record) = record else { return Ok(()) };
+        let mut owned = std::mem::take(self.observers());
+        let mut flows: Vec<Flow> = owned.iter_mut().map(|one| one(self, record)).collect();
+        flows.extend(borrowed.iter_mut().map(|one| one(self, record)));
+        *self.observers() = owned;
+        self.flow = if flows.contains(&Flow::Stop) { Flow::Stop } else { Flow::Continue };
+        Ok(())
+    }
+
+    fn finish_if_stopped(&mut self) -> Result<(), Error> {
+        let has_stopped = self.stop_reason().is_some();
+        match self.keeper.as_mut().filter(|_| has_stopped) {
+            Some(keeper) => keeper.finish::<S, P>(&self.state),
+            None => Ok(()),
+        }
+    }
+
+    /// Brings its folder up to date, if it has one.
+    pub fn save_folder(&mut self) -> Result<(), Error> {
+        self.keeper.as_mut().map_or(Ok(()), |keeper| keeper.save::<S, P>(&self.state))
+    }
+}
+
+impl<S: SerdeStrategy, P: Phenotype<S::Genome>> Drop for Run<S, P> {
+    fn drop(&mut self) {
+        if let Some(keeper) = self.keeper.as_mut().filter(|keeper| keeper.is_behind())
+            && !self.is_breeding
+        {
+            // There is nobody left to tell of a failure, and the last save is unharmed.
+            let _ = keeper.finish::<S, P>(&self.state);
+        }
+    }
+}
+
+impl<S: SerdeStrategy, P: Phenotype<S::Genome>> fmt::Debug for Run<S, P> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Run")
+            .field("settings", self.settings())
+            .field("record", &self.search().record())
+            .finish_non_exhaustive()
+    }
+}

@@ -1,0 +1,70 @@
+//! The part of a run that a checkpoint holds.
+
+use neatwork_evolve::{Search, StopReason, Strategy};
+use neatwork_net::Names;
+use serde::{Deserialize, Serialize, de::DeserializeOwned};
+
+use crate::{Error, Findings, Outcome, Phenotype, Settings, findings::EndPoints};
+
+/// A strategy that serde can save, with its genomes. Every such strategy is one.
+pub trait SerdeStrategy:
+    Strategy<Genome: Serialize + DeserializeOwned> + Serialize + DeserializeOwned
+{
+}
+
+impl<S> SerdeStrategy for S where
+    S: Strategy<Genome: Serialize + DeserializeOwned> + Serialize + DeserializeOwned
+{
+}
+
+#[derive(Serialize, Deserialize)]
+#[serde(bound = "")]
+pub(crate) struct State<S: SerdeStrategy> {
+    pub settings: Settings,
+    pub task_checksum: u32,
+    pub names: Names,
+    pub search: Search<S>,
+    pub end_points: EndPoints,
+}
+
+impl<S: SerdeStrategy> State<S> {
+    pub fn outcome<P: Phenotype<S::Genome>>(
+        &self,
+        stop: StopReason,
+    ) -> Result<Outcome<S::Genome, P>, Error> {
+        Ok(self.complete(self.search.outcome(stop)?))
+    }
+
+    /// Adds what the search does not know.
+    pub fn complete<P: Phenotype<S::Genome>>(
+        &self,
+        outcome: neatwork_evolve::Outcome<S::Genome>,
+    ) -> Outcome<S::Genome, P> {
+        let best = outcome.champion;
+        let (champion, size) = P::finished(&best.genome, &self.names);
+        Outcome {
+            champion,
+            fitness: best.evaluation.fitness,
+            standard_error: best.standard_error,
+            samples: best.samples,
+            solved: best.evaluation.is_solved(),
+            solved_at: outcome.solved_at,
+            genome: best.genome,
+            size,
+            found_in: best.generation,
+            stop: outcome.stop,
+            seed: self.search.seed(),
+            evaluations: outcome.evaluations,
+            confirmations: outcome.confirmations,
+            failures: outcome.failures,
+            generations: outcome.generations,
+            steps: outcome.steps,
+            tests: outcome.tests,
+            test_episodes: outcome.test_episodes,
+            stage_starts: self.search.stage_starts().into(),
+            findings: Findings::of(&self.search, &self.settings, &self.end_points),
+            settings: self.settings.clone(),
+            last: self.search.record(),
+        }
+    }
+}
