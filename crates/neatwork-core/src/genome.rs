@@ -4,7 +4,7 @@ use alloc::{boxed::Box, vec::Vec};
 
 use serde::{Deserialize, Deserializer, Serialize};
 
-use crate::Rng;
+use crate::{Conversion, Rng, Unit, Units};
 
 /// Something that can be drawn at random, mutated and crossed.
 ///
@@ -124,4 +124,15 @@ pub trait Grow: Genome + Weights {
     /// Adds a little structure that has no effect until its weights move. Old weights keep their
     /// identities. Does nothing if there is no room.
     fn grow(&mut self, context: &mut Self::Context, rng: &mut Rng);
+
+    /// Takes it as working in standard units, and says how to get the same behaviour in raw ones.
+    /// `None` if it has no inputs, or no room for the biases that the units' centres need.
+    fn conversion(&self, _units: &Units, _context: &mut Self::Context) -> Option<Conversion<Self>> {
+        None
+    }
+
+    /// For outputs without bounds, the units in which their weights would be of ordinary size.
+    fn output_units(&self) -> Vec<Unit> {
+        Vec::new()
+    }
 }

@@ -24,6 +24,7 @@ mod input_stats;
 mod selection;
 mod settings;
 mod task;
+mod units;
 
 pub use behaviour::BehaviourError;
 pub use controller::{Controller, scripted};
@@ -39,3 +40,4 @@ pub use neatwork_picture::{
 pub use selection::{Archived, EliteArchive, Ranker};
 pub use settings::{Checked, Key, Number, Section};
 pub use task::{Episode, Setup, Spec, Step, Tally, Task, play, play_watched};
+pub use units::{Conversion, Term, Unit, Units};

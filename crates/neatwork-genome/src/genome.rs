@@ -10,7 +10,7 @@ use crate::{
 };
 
 /// How output nodes' values become the network's outputs.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 pub enum Readout {
     /// Unchanged.
@@ -19,7 +19,17 @@ pub enum Readout {
     /// A tanh output is mapped from −1…1 to 0…1. Links that leave it carry the unmapped value, so
     /// feedback brings no offset with it.
     Unit,
+    /// Every output is `offset + scale × value`. An [`OutputRange`](crate::OutputRange) sets this.
+    Scaled {
+        /// What is added.
+        offset: f32,
+        /// What the value is multiplied by.
+        scale: f32,
+    },
 }
+
+// A genome's numbers are finite.
+impl Eq for Readout {}
 
 /// A genome as plain data, to build or inspect by hand. [`Genome::try_from`] checks it.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]

@@ -1,6 +1,6 @@
 //! Growth that leaves a network's outputs as they were, for searches that tune the weights.
 
-use neatwork_core::{Grow, Rng};
+use neatwork_core::{Conversion, Grow, Rng, Unit, Units};
 use neatwork_net::Timing;
 
 use crate::{GenePool, Genome, NodeId, gene::Ends};
@@ -24,6 +24,14 @@ impl Grow for Genome {
         if node > 0.0 {
             self.grow_node(pool, rng);
         }
+    }
+
+    fn conversion(&self, units: &Units, pool: &mut GenePool) -> Option<Conversion<Self>> {
+        crate::units::conversion(self, units, pool)
+    }
+
+    fn output_units(&self) -> Vec<Unit> {
+        crate::units::of_outputs(self)
     }
 }
 

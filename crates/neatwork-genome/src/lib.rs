@@ -20,12 +20,14 @@ mod graph;
 mod growth;
 mod mutation;
 mod network;
+mod output_range;
 mod pool;
 mod serial;
 mod settings;
 mod start;
 mod structure;
 mod switches;
+mod units;
 
 pub use alignment::{Pairing, Side};
 pub use custom::Mutation;
@@ -34,6 +36,7 @@ pub use error::Error;
 pub use gene::{Innovation, LinkGene, NodeGene, NodeId};
 pub use genome::{Genes, Genome, Readout};
 pub use neatwork_net::{Activation, Aggregation, Timing};
+pub use output_range::OutputRange;
 pub use pool::GenePool;
 pub use settings::{Gains, GenomeSettings, Nudge, Start};
 

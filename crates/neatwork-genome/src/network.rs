@@ -30,9 +30,14 @@ impl Genome {
         let structure = &*self.structure;
         let inputs = structure.inputs;
         let outputs = structure.output_nodes.iter().map(|&index| index as usize);
-        let is_mapped = |index: &usize| {
-            structure.readout == Readout::Unit
-                && structure.nodes[*index].activation == Activation::Tanh
+        let is_mapped = |index: &usize| match structure.readout {
+            Readout::Plain => false,
+            Readout::Unit => structure.nodes[*index].activation == Activation::Tanh,
+            Readout::Scaled { .. } => true,
+        };
+        let (map, weight) = match structure.readout {
+            Readout::Scaled { offset, scale } => (Node { bias: offset, ..Node::UNIT_MAP.0 }, scale),
+            Readout::Plain | Readout::Unit => Node::UNIT_MAP,
         };
         let mapped = outputs.clone().filter(is_mapped);
 
@@ -57,8 +62,8 @@ impl Genome {
             });
         }
         for index in mapped {
-            builder.link(Source { timing: Timing::Direct, from: inputs + index }, Node::UNIT_MAP.1);
-            builder.node(Node::UNIT_MAP.0);
+            builder.link(Source { timing: Timing::Direct, from: inputs + index }, weight);
+            builder.node(map);
         }
         builder.body(self.body());
         let mut map_nodes = structure.nodes.len()..;

@@ -8,6 +8,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::{
     CompatibilitySettings, Error, Genome, GenomeSettings, Innovation, Mutation, NodeGene, NodeId,
+    OutputRange, Readout,
     gene::{Ends, ID_LIMIT},
     start::Layout,
     structure::check_shape,
@@ -94,6 +95,10 @@ impl GenePool {
     ) -> Result<(), Error> {
         let (settings, compatibility) = (Checked::new(settings)?, Checked::new(compatibility)?);
         self.check_start(&settings)?;
+        if settings.output_range != self.settings.output_range {
+            let allowed = "what it was when the run began";
+            return Err(SettingError::setting("genome.output_range", "(changed)", allowed).into());
+        }
         if *settings != *self.settings {
             self.template = None;
         }
@@ -105,7 +110,7 @@ impl GenePool {
 
     /// Starts populations from these genomes: first each one unchanged, then mutated copies. New
     /// ids exceed all of theirs.
-    pub fn start_from(&mut self, ancestors: Vec<Genome>) -> Result<(), Error> {
+    pub fn start_from(&mut self, mut ancestors: Vec<Genome>) -> Result<(), Error> {
         for genome in &ancestors {
             let actual = (genome.inputs(), genome.outputs());
             if actual != self.shape() {
@@ -116,6 +121,11 @@ impl GenePool {
             {
                 let allowed = "true, since a starting genome has delayed links";
                 return Err(SettingError::setting("genome.recurrent", false, allowed).into());
+            }
+        }
+        if self.settings.output_range.is_some() {
+            for genome in &mut ancestors {
+                genome.edit(|genes| crate::output_range::impose(genes, self));
             }
         }
         ancestors.iter().for_each(|genome| self.reserve_ids(genome));
@@ -175,6 +185,11 @@ impl GenePool {
             )
             .into());
         }
+        if let Readout::Scaled { .. } = settings.readout {
+            let allowed = "plain or unit; set genome.output_range for another range";
+            return Err(SettingError::setting("genome.readout", "scaled", allowed).into());
+        }
+        settings.output_range.map(OutputRange::check).transpose()?;
         fits(settings, settings.start_hidden, self.founder_links(settings))
     }
 

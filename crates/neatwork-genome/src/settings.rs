@@ -4,7 +4,7 @@ use neatwork_core::{Rng, settings};
 use neatwork_net::{Activation, Timing};
 use serde::{Deserialize, Serialize};
 
-use crate::{MAX_LINKS, Readout};
+use crate::{MAX_LINKS, OutputRange, Readout};
 
 /// The links of the first generation.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -91,6 +91,9 @@ settings! {
         draw_activations: bool = false;
         /// "unit" maps tanh outputs to between 0 and 1; "plain" leaves outputs as they are.
         readout: Readout = Readout::Plain;
+        /// If set, outputs lie in this [low, high], whatever the two settings above say. An end of
+        /// 1e30 or more in size is open.
+        output_range: Option<OutputRange> = None;
         /// The constant that bias links carry.
         bias_input: f64 = 1.0, from 0, to 1;
         /// The gain of sigmoid nodes.

@@ -57,7 +57,7 @@ fn draw_structure(pool: &mut GenePool, earlier: usize, rng: &mut Rng) -> Genome 
             pool.node(id, activation)
         }
     });
-    let genes = Genes {
+    let mut genes = Genes {
         inputs,
         outputs,
         bias_input: settings.bias_input as f32,
@@ -67,6 +67,7 @@ fn draw_structure(pool: &mut GenePool, earlier: usize, rng: &mut Rng) -> Genome 
         body: Vec::new(),
         body_is_free: false,
     };
+    crate::output_range::impose(&mut genes, pool);
     genes.try_into().expect("the pool checked the starting shape")
 }
 

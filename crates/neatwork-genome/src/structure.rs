@@ -83,6 +83,11 @@ impl Structure {
         if !genes.body.iter().all(|gene| gene.is_finite()) {
             return Err(Error::Body);
         }
+        if let Readout::Scaled { offset, scale } = genes.readout
+            && !(offset.is_finite() && scale.is_finite())
+        {
+            return Err(Error::Node(NodeId(genes.inputs as u64 + 1), "needs a finite readout"));
+        }
         let by_id = index_nodes(&genes)?;
         let mut structure = Self {
             plan: plan_links(&genes, &by_id)?,

@@ -5,7 +5,7 @@ mod common;
 use std::collections::BTreeMap;
 
 use common::*;
-use neatwork_core::{Genome as _, Seed};
+use neatwork_core::{Genome as _, Grow, Seed, Unit, Units, Weights};
 use neatwork_genome::*;
 use proptest::prelude::*;
 
@@ -109,5 +109,68 @@ fn broken_genes_are_refused_with_the_place() {
         let loaded = serde_json::from_str::<Genome>(&serde_json::to_string(&genes).unwrap());
         let error = Genome::try_from(genes).unwrap_err().to_string();
         assert!(error.contains(message) && loaded.is_err(), "{error}");
+    }
+}
+
+proptest! {
+    #![proptest_config(seeded())]
+
+    #[test]
+    fn a_converted_genome_does_with_raw_inputs_what_it_did_with_standard_ones(family in family()) {
+        let Family { mut pool, genomes: [mut genome, _], mut rng } = family;
+        let roomy = GenomeSettings { max_links: 99, max_hidden_nodes: 99, ..pool.settings().clone() };
+        pool.configure(roomy, CompatibilitySettings::default()).unwrap();
+        // Small weights keep loops from magnifying the rounding.
+        genome.set_weights(&Vec::from_iter(genome.weights().iter().map(|_| rng.within(0.3))));
+        let unit = |_| {
+            let scale = 10f64.powf(rng.within(4.0).into());
+            Unit { centre: scale * f64::from(rng.within(10.0)), scale }
+        };
+        let units = Units { inputs: (0..genome.inputs()).map(unit).collect(), outputs: Vec::new() };
+        let Some(conversion) = genome.conversion(&units, &mut pool) else {
+            prop_assert!(genome.links().any(|link| link.from == genome.bias() && !link.enabled));
+            return Ok(());
+        };
+        let mut raw = genome.clone();
+        conversion.apply(genome.weights(), &mut raw, &mut Vec::new());
+        prop_assert!(raw.belongs(&pool));
+
+        let (mut standard, mut raw) = (genome.network(), raw.network());
+        for _ in 0..3 {
+            let row = Vec::from_iter((0..genome.inputs()).map(|_| rng.within(1.0)));
+            let in_units = |(&x, unit): (&f32, &Unit)| (unit.centre + unit.scale * f64::from(x)) as f32;
+            let raw_row = Vec::from_iter(row.iter().zip(&units.inputs).map(in_units));
+            assert_close(raw.activate(&raw_row), standard.activate(&row));
+        }
+    }
+}
+
+#[test]
+fn outputs_span_their_range_and_a_saved_network_keeps_to_it() {
+    const OPEN: f64 = f64::INFINITY;
+    let ranges =
+        [[-2.0, 2.0], [0.1, 0.7], [0.0, 1.0], [273.15, OPEN], [-OPEN, -5.0], [-OPEN, OPEN]];
+    for output_activation in [Activation::Sigmoid, Activation::Tanh] {
+        for range @ [low, high] in ranges {
+            let output_range = Some(range.into());
+            let settings = GenomeSettings { output_range, output_activation, ..Default::default() };
+            let mut pool = GenePool::new(1, 2, settings).unwrap();
+            let genome = Genome::random(&mut pool, &mut Seed(1).rng());
+            let mut ends = [-1e9, 1e9].map(|input| genome.network().activate(&[input])[1]);
+            ends.sort_by(f32::total_cmp);
+            assert!(ends[0] >= low as f32 && ends[1] <= high as f32, "{ends:?} in {range:?}");
+            assert_close(
+                &ends.map(|end| end.clamp(-1e6, 1e6)),
+                &range.map(|end| end.clamp(-1e6, 1e6) as f32),
+            );
+
+            pool.start_from(vec![Genome::from_network(&genome.network()).unwrap()]).unwrap();
+            assert_eq!(pool.ancestors()[0].network(), genome.network());
+        }
+    }
+    for bad in [[1.0, 1.0], [2.0, 1.0], [f64::NAN, 1.0], [OPEN, OPEN]] {
+        let settings = GenomeSettings { output_range: Some(bad.into()), ..Default::default() };
+        let error = GenePool::new(1, 1, settings).unwrap_err().to_string();
+        assert!(error.contains("genome.output_range"), "{error}");
     }
 }

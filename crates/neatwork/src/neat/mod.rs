@@ -166,6 +166,12 @@ impl<'a> Neat<'a> {
         self.configure(move |settings| settings.genome.recurrent = recurrent)
     }
 
+    /// Outputs lie in this range, in place of 0 to 1. Either end may be infinite. The mapping is part
+    /// of the network, so a saved champion needs nothing around it.
+    pub fn output_range(self, low: f64, high: f64) -> Self {
+        self.configure(move |settings| settings.genome.output_range = Some([low, high].into()))
+    }
+
     /// Stops at the first network whose fitness is this good.
     pub fn target(self, fitness: f64) -> Self {
         self.configure(move |settings| settings.goal.target = Some(fitness))
