@@ -95,6 +95,12 @@ impl Overwrite {
         inputs: &[impl AsRef<Path>],
     ) -> Result<Effect, Failure> {
         let refuse = |why: &str| Err(Failure::Input(format!("{} {why}", path.display())));
+        if let Some(folder) = path.parent().filter(|folder| !Path::new(".").join(folder).is_dir()) {
+            let (path, folder) = (path.display(), folder.display());
+            return Err(Failure::Other(format!(
+                "cannot write {path}: there is no folder {folder}"
+            )));
+        }
         match path.metadata() {
             Ok(existing) if existing.is_dir() => return refuse("is a folder; name a file"),
             Ok(existing) if existing.is_file() && existing.len() > 0 => {}

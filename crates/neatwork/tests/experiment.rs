@@ -139,3 +139,15 @@ fn a_failing_run_or_a_repeated_name_is_an_error() {
             .contains("no other arm")
     );
 }
+
+#[test]
+fn a_comparison_at_the_limit_of_runs_saves_and_loads() {
+    let mut comparison = experiment().solve().unwrap();
+    for arm in &mut comparison.arms {
+        arm.runs = arm.runs.repeat(neatwork::experiment::MAX_RUNS as usize / arm.runs.len());
+    }
+    let folder = tempfile::tempdir().unwrap();
+    let path = folder.path().join("comparison.json");
+    comparison.save(&path).unwrap();
+    assert!(Comparison::load(&path).unwrap() == comparison);
+}

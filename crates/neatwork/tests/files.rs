@@ -166,3 +166,21 @@ fn a_later_version_or_an_oversized_file_is_refused_by_name() {
             .contains("larger than the limit"))
     );
 }
+
+#[test]
+fn genomes_of_2000_by_2000_links_save_and_load_and_an_empty_list_is_refused() {
+    use neatwork::{
+        core::Genome as _,
+        genome::{GenePool, GenomeSettings},
+        save_genomes,
+    };
+
+    let settings = GenomeSettings { max_links: 5_000_000, ..Default::default() };
+    let mut pool = GenePool::new(2000, 2000, settings).unwrap();
+    let genomes = [Genome::random(&mut pool, &mut Seed(1).rng())];
+    let folder = tempfile::tempdir().unwrap();
+    let path = folder.path().join("genomes.json");
+    save_genomes(&path, &genomes).unwrap();
+    assert!(save_genomes(&path, &[]).unwrap_err().to_string().contains("no genomes"));
+    assert!(load_genomes(&path).unwrap() == genomes);
+}

@@ -131,8 +131,8 @@ fn save(comparison: &Comparison, folder: &RunFolder) -> Result<(), Failure> {
     std::fs::create_dir_all(folder.path()).map_err(|cause| {
         Error::from(neatwork::core::Error::Write { path: folder.path().into(), cause })
     })?;
-    comparison.save(folder.comparison())?;
     files::write(&folder.runs(), comparison.to_csv().as_bytes()).map_err(Error::from)?;
+    comparison.save(folder.comparison())?;
     Report::of_folder(folder)?.save(folder.report())?;
     remark(format_args!("Report: {}", folder.report().display()));
     Ok(())

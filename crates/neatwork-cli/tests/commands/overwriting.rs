@@ -55,6 +55,8 @@ fn a_foreign_file_is_replaced_only_by_force() {
         sandbox.replaces(file, &format!("{command} --force"));
     }
     sandbox.refuses("export a/champion.json --to c --out a --force", "a is a folder");
+    let lost = sandbox.feed("steer train cases --epochs 1000000 --out none/pilot.json", "");
+    assert_fails(&lost, 1, "there is no folder none");
     sandbox.spares("mine", "run xor --out mine/run --force", "mine is a file");
 }
 

@@ -22,6 +22,9 @@ impl Settings {
     /// Each setting, as `section.key`, that differs from its preset's value although the chosen
     /// search never reads it. The program names them at the start of a run.
     ///
+    /// It sees only the settings. The default search does mutate genomes that are given to
+    /// [`Neat::start_from`](crate::Neat::start_from), if it needs copies to fill a set population.
+    ///
     /// ```
     /// use neatwork::{Breeder, Settings};
     ///
