@@ -6,10 +6,13 @@ A page must play its replay, raise no error, ask for nothing, and fit the screen
 import pathlib
 import shutil
 import sys
+from typing import Literal
 
-from playwright.sync_api import Browser, Page, sync_playwright
+from playwright.sync_api import Browser, Dialog, Page, Request, ViewportSize, sync_playwright
 
-SCREENS = {"light": {"width": 1280, "height": 800}, "dark": {"width": 360, "height": 740}}
+Scheme = Literal["light", "dark"]
+
+SCREENS: dict[Scheme, ViewportSize] = {"light": {"width": 1280, "height": 800}, "dark": {"width": 360, "height": 740}}
 
 
 def play(page: Page) -> None:
@@ -26,14 +29,23 @@ def play(page: Page) -> None:
     assert slider.input_value() == "1" and replay.locator(".panes").inner_html() != before
 
 
-def check(browser: Browser, path: pathlib.Path, scheme: str) -> bool:
+def check(browser: Browser, path: pathlib.Path, scheme: Scheme) -> bool:
     """Checks one page, and says whether it had a replay."""
     page = browser.new_page(viewport=SCREENS[scheme], color_scheme=scheme)
     faults: list[object] = []
+
+    def on_dialog(dialog: Dialog) -> None:
+        faults.append(dialog)
+        dialog.dismiss()
+
+    def on_request(request: Request) -> None:
+        if request.url != path.as_uri():
+            faults.append(request.url)
+
     page.on("pageerror", lambda error: faults.append(error))
-    page.on("dialog", lambda dialog: (faults.append(dialog), dialog.dismiss()))
+    page.on("dialog", on_dialog)
     page.on("console", lambda message: faults.append(message.text))
-    page.on("request", lambda request: request.url == path.as_uri() or faults.append(request.url))
+    page.on("request", on_request)
     page.goto(path.as_uri())
     has_replay = page.locator(".replay").count() > 0
     if has_replay:

@@ -10,9 +10,9 @@ program = sys.argv[1]
 commands = 0
 for page in [Path("README.md"), *Path("docs").glob("*.md"), *Path("crates").glob("*/README.md")]:
     text = page.read_text()
-    for sample in re.findall(r"```python\n(.*?)```", text, re.S):
+    for sample in re.findall(r"```python\n(.*?)```", text, re.DOTALL):
         compile(sample, page, "exec")
-    for sample in re.findall(r"```sh\n(.*?)```", text, re.S):
+    for sample in re.findall(r"```sh\n(.*?)```", text, re.DOTALL):
         subprocess.run(["sh", "-n"], input=sample, text=True, check=True)
         call = r"(?m)(?:(?<!add )\bneatwork|cargo run --release --) (.*)"
         for arguments in re.findall(call, sample.replace("\\\n", "")):

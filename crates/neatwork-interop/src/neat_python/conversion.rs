@@ -2,13 +2,15 @@
 
 use std::{collections::BTreeMap, fmt};
 
-use neatwork::{Preset, Settings, SettingsFile, TaskName};
+use neatwork::{Preset, Settings, SettingsFile};
 
 use super::ini::Entry;
 use crate::Error;
 
 /// The settings that a neat-python file speaks for.
-const SEARCH_SECTIONS: [&str; 4] = ["run.", "genome.", "compatibility.", "breeding."];
+const SEARCH_KEYS: [&str; 4] = ["run.population", "genome.", "compatibility.", "breeding."];
+/// Those among them that depend on a task's size or body.
+const TASK_KEYS: [&str; 3] = ["genome.max_", "genome.body_genes", "genome.evolve_body"];
 
 /// neat-python's settings as neatwork's.
 #[derive(Clone, Debug)]
@@ -69,7 +71,7 @@ pub struct Conversion {
 
 impl Conversion {
     pub fn new(entries: Vec<Entry>, defaults: &[(&str, &str)]) -> Self {
-        let mut values = task_dependent_settings();
+        let mut values = plain_classic_settings();
         values.extend(defaults.iter().map(|&(key, value)| (key.into(), value.into())));
         Self { entries, fates: BTreeMap::new(), values, remarks: Vec::new(), warnings: Vec::new() }
     }
@@ -163,7 +165,7 @@ impl Conversion {
 
     pub fn finish(mut self) -> Converted {
         let mut toml =
-            "# Converted from neat-python. What is left out has the classic preset's value.\n"
+            "# Converted from neat-python. What its file did not decide has the NEAT paper's value.\n"
                 .to_owned();
         toml.extend(self.warnings.iter().chain(&self.remarks).map(|line| format!("# {line}\n")));
         toml += "version = 1\n";
@@ -190,15 +192,13 @@ impl Conversion {
 
 /// The classic preset takes some values from a built-in task's paper. Writing out the plain ones
 /// keeps a task from changing the search.
-fn task_dependent_settings() -> BTreeMap<String, String> {
-    let classic = |task| BTreeMap::from_iter(Settings::new(Preset::Classic, task).entries());
-    let papers = Vec::from_iter(TaskName::ALL.iter().map(|&task| classic(Some(task))));
-    let mut plain = classic(None);
-    plain.retain(|key, value| {
-        SEARCH_SECTIONS.iter().any(|section| key.starts_with(section))
-            && papers.iter().any(|paper| paper.get(key) != Some(value))
+fn plain_classic_settings() -> BTreeMap<String, String> {
+    let mut settings = BTreeMap::from_iter(Settings::new(Preset::Classic, None).entries());
+    settings.retain(|key, _| {
+        let is_in = |prefixes: &[&str]| prefixes.iter().any(|prefix| key.starts_with(prefix));
+        is_in(&SEARCH_KEYS) && !is_in(&TASK_KEYS)
     });
-    plain
+    settings
 }
 
 pub struct Section(pub Vec<Entry>);
