@@ -276,7 +276,7 @@ fn a_file_for_another_kind_of_search_is_told_what_it_became() {
         ("feed_forward = True, [Substrate], function = tanh", "evolve a network directly"),
         ("feed_forward = False, time_constant_init_mean = 0.1", "discrete time"),
         ("feed_forward = True, [Pareto], elitism = 1", "[Pareto] is read as [DefaultReproduction]"),
-        ("activation_options = sinc tanh", "functions of your own"),
+        ("activation_options = sinc tanh", "left out: \"sinc\""),
     ] {
         let Converted { warnings, toml, .. } = convert(file);
         assert!(warnings.len() == 1 && warnings[0].contains(told), "{warnings:?}");

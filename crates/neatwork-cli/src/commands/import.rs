@@ -44,8 +44,11 @@ impl Import {
         };
         self.write(converted.toml.as_bytes())?;
         for fate in [Fate::Carried, Fate::Approximated, Fate::Unused] {
-            say(format_args!("{fate}:"))?;
-            for note in converted.notes.iter().filter(|note| note.fate == fate) {
+            let notes = Vec::from_iter(converted.notes.iter().filter(|note| note.fate == fate));
+            if !notes.is_empty() {
+                say(format_args!("{fate}:"))?;
+            }
+            for note in notes {
                 say(format_args!(
                     "  [{}] {}: {}",
                     note.section.escape_debug(),

@@ -323,10 +323,15 @@ fn record(
     key: &'static str,
     value: &serde_json::Value,
 ) -> Result<(), Error> {
-    if built_in(names).len() == names.words().len() {
+    let mut unknown = names.words();
+    unknown.retain(|name| activation_named(name).is_none());
+    if unknown.is_empty() {
         return conversion.carry(names, key, value);
     }
-    conversion.warn("The file names activation functions of your own, which are left out.");
+    let unknown = format!("{:.60}", unknown.join(" "));
+    conversion.warn(&format!(
+        "Activations that neat-python does not build in are left out: {unknown:?}."
+    ));
     conversion.approximate(names, key, value, "functions of your own are left out")
 }
 

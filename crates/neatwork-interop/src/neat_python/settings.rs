@@ -13,7 +13,8 @@ use crate::Error;
 /// What neat-python does unless its file says otherwise, where the paper differs.
 const DEFAULTS: [(&str, &str); 13] = [
     ("run.preset", "\"classic\""),
-    ("run.strategy", "\"species\""),
+    // A task's paper may breed without species.
+    ("run.strategy", "\"auto\""),
     ("genome.start", "\"unconnected\""),
     ("genome.start_bias", "1.0"),
     ("genome.nudge", "\"gaussian\""),

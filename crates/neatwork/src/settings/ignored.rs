@@ -7,6 +7,7 @@ const CROSSOVER: &[&str] = &["average_weights", "stay_disabled"];
 /// Those that only mutation reads. The default search samples weights and grows in its own way.
 const MUTATION: &[&str] = &[
     "change_activation",
+    "changed_activations",
     "mutate_weights",
     "weight_step",
     "nudge",
