@@ -1,6 +1,6 @@
 //! Imports, against worked examples and neat-python's own files.
 
-use std::{collections::BTreeSet, fs, path::PathBuf};
+use std::{collections::BTreeSet, f64::consts::LN_2, fs, path::PathBuf};
 
 use neatwork::{
     SettingsFile, TaskName,
@@ -320,7 +320,7 @@ fn a_ctrnn_steps_as_its_version_does() {
     assert_eq!([run("2.0.0", 1.0), run("1.1.0", 1.0)], [lagged; 2]);
     // By hand: in this time, node 1 closes three quarters of its gap, and the output half.
     let exact = [[6.0, 0.0], [7.5, 3.0], [7.875, 5.25], [7.96875, 6.5625], [7.9921875, 7.265625]];
-    assert_eq!([run("2.1.0", 16f64.ln()), run("2.10rc1", 16f64.ln())], [exact; 2]);
+    assert_eq!([run("2.1.0", 4.0 * LN_2), run("2.10rc1", 4.0 * LN_2)], [exact; 2]);
 }
 
 #[test]

@@ -61,7 +61,7 @@ impl Integrator {
         }
         let decay = match method {
             Method::LaggedEuler => 1.0 - dt / time_constant,
-            Method::Exponential => (-dt / time_constant).exp(),
+            Method::Exponential => libm::exp(-dt / time_constant),
         } as f32;
         if !decay.is_finite() {
             return refuse("has a time_constant far too short for dt; use a shorter dt".into());
