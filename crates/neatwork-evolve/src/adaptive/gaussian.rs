@@ -2,13 +2,33 @@
 //!
 //! This is Beyer and Sendhoff's matrix adaptation (2017): CMA-ES on a square root of the
 //! covariance, which needs no decomposition. Bad samples shrink it, as in active CMA, and the
-//! learning rates are Akimoto and Hansen's (2020). Every sum is a plain loop in a fixed order, so
-//! the bits do not depend on the CPU.
+//! learning rates are Akimoto and Hansen's (2020). For many weights the shape is diagonal, times a
+//! few stretched directions as in Loshchilov, Glasmachers and Beyer's LM-MA-ES (2019). Every sum is
+//! a plain loop in a fixed order, so the bits do not depend on the CPU.
 
 use serde::{Deserialize, Serialize};
 
 /// How much faster the shape learns than in the published rates, which suit longer runs.
 const HASTE: f64 = 1.7;
+/// Under noise the step wanders, so it adapts at this share of the usual rate.
+const NOISY_STEP_RATE: f64 = 0.2;
+/// The directions that a diagonal shape is stretched along. Each remembers the first factor longer
+/// than the one before, and stretches the second factor less.
+const DIRECTIONS: usize = 6;
+const DIRECTION_FACTORS: [f64; 2] = [4.0, 1.5];
+/// A diagonal entry keeps at least this share of itself in one update.
+const MOST_SHRINKING: f64 = 0.1;
+
+/// How a batch's draws were made.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Sampling {
+    Independent,
+    /// In pairs of opposites. Two good ones cancel, which narrows the step near an optimum.
+    Mirrored,
+    /// In pairs of opposites, with noisy scores. There they cancel by chance, so that is allowed
+    /// for, or the step would collapse.
+    Noisy,
+}
 
 /// Samples are `mean + step × shape × z`, for a standard normal z.
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -18,6 +38,9 @@ pub(super) struct Gaussian {
     shape: Shape,
     /// A fading sum of the mean's moves, in terms of z.
     path: Vec<f64>,
+    /// For a diagonal shape, more such sums, each fading more slowly than the last.
+    #[serde(default)]
+    directions: Vec<Vec<f64>>,
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -47,11 +70,27 @@ fn squared_length(vector: &[f64]) -> f64 {
     vector.iter().map(|x| x * x).sum()
 }
 
+/// In four running sums, which the compiler can keep in one vector.
+fn dot(a: &[f64], b: &[f64]) -> f64 {
+    let ((a_fours, a_rest), (b_fours, b_rest)) = (a.as_chunks::<4>(), b.as_chunks::<4>());
+    let mut sums = [0.0; 4];
+    for (a, b) in a_fours.iter().zip(b_fours) {
+        sums = std::array::from_fn(|lane| sums[lane] + a[lane] * b[lane]);
+    }
+    sums.into_iter().chain(a_rest.iter().zip(b_rest).map(|(a, b)| a * b)).sum()
+}
+
+/// Fades a path at `rate`, and adds a move so that under random selection it stays standard normal.
+fn accumulate(path: &mut [f64], shift: &[f64], mass: f64, rate: f64) {
+    path.iter_mut().for_each(|x| *x *= 1.0 - rate);
+    add_scaled(path, shift, (mass * rate * (2.0 - rate)).sqrt());
+}
+
 impl Gaussian {
     /// A round distribution, which keeps a full shape for up to `full_limit` weights.
     pub fn new(mean: Vec<f64>, step: f64, full_limit: usize) -> Self {
-        let empty =
-            Self { mean: Vec::new(), step, shape: Shape::Full(Vec::new()), path: Vec::new() };
+        let (shape, directions) = (Shape::Full(Vec::new()), Vec::new());
+        let empty = Self { mean: Vec::new(), step, shape, path: Vec::new(), directions };
         let origins = vec![Origin::New(step); mean.len()];
         empty.extended(mean, 1.0, &origins, full_limit)
     }
@@ -83,7 +122,7 @@ impl Gaussian {
                 Shape::Diagonal(deviations.map(|deviation| deviation / step).collect())
             }
         };
-        Self { path: vec![0.0; new], mean, step, shape }
+        Self { path: vec![0.0; new], mean, step, shape, directions: Vec::new() }
     }
 
     /// The standard deviation of one weight.
@@ -107,7 +146,7 @@ impl Gaussian {
     }
 
     /// Writes `shape × z` over `direction`.
-    pub fn direct(&self, z: &[f64], direction: &mut [f64]) {
+    pub fn transform(&self, z: &[f64], direction: &mut [f64]) {
         match &self.shape {
             Shape::Full(columns) => {
                 direction.fill(0.0);
@@ -117,18 +156,23 @@ impl Gaussian {
                     .for_each(|(column, &z)| add_scaled(direction, column, z));
             }
             Shape::Diagonal(diagonal) => {
-                direction
-                    .iter_mut()
-                    .zip(diagonal)
-                    .zip(z)
-                    .for_each(|((direction, scale), z)| *direction = scale * z);
+                direction.copy_from_slice(z);
+                let mut rate = 1.0 / (z.len() + 1) as f64;
+                for stretched in &self.directions {
+                    let along = rate * dot(stretched, direction);
+                    for (x, stretched) in direction.iter_mut().zip(stretched) {
+                        *x = (1.0 - rate) * *x + along * stretched;
+                    }
+                    rate /= DIRECTION_FACTORS[1];
+                }
+                direction.iter_mut().zip(diagonal).for_each(|(x, scale)| *x *= scale);
             }
         }
     }
 
     /// Learns from draws of z, laid end to end. Each has a weight; the good ones' sum to 1, and the
     /// bad ones' to −1.
-    pub fn learn(&mut self, draws: &[f64], weights: &[f64]) {
+    pub fn learn(&mut self, draws: &[f64], weights: &[f64], sampling: Sampling) {
         let (size, n) = (self.mean.len(), self.mean.len() as f64);
         let draws = || draws.chunks(size.max(1)).zip(weights.iter().copied());
         let good = || draws().filter(|&(_, weight)| weight > 0.0);
@@ -137,18 +181,35 @@ impl Gaussian {
 
         let (mut shift, mut direction) = (vec![0.0; size], vec![0.0; size]);
         good().for_each(|(z, weight)| add_scaled(&mut shift, z, weight));
-        self.direct(&shift, &mut direction);
+        self.transform(&shift, &mut direction);
         add_scaled(&mut self.mean, &direction, self.step);
 
+        let (path_mass, step_rate) = match sampling {
+            Sampling::Independent | Sampling::Mirrored => (mass, 1.0),
+            Sampling::Noisy => {
+                let net = |pair: &[f64]| pair[0].max(0.0) - pair.get(1).map_or(0.0, |w| w.max(0.0));
+                let squares: f64 = weights.chunks(2).map(net).map(|net| net * net).sum();
+                (if squares > 0.0 { 1.0 / squares } else { mass }, NOISY_STEP_RATE)
+            }
+        };
         // A path longer than a random walk's calls for a larger step.
         let fade = (mass + 2.0) / (n + mass + 5.0);
-        self.path.iter_mut().for_each(|x| *x *= 1.0 - fade);
-        add_scaled(&mut self.path, &shift, (mass * fade * (2.0 - fade)).sqrt());
+        accumulate(&mut self.path, &shift, path_mass, fade);
         let expected = n.sqrt() * (1.0 - 1.0 / (4.0 * n) + 1.0 / (21.0 * n * n));
         let damping = 1.0 + fade + 2.0 * (((mass - 1.0) / (n + 1.0)).sqrt() - 1.0).max(0.0);
         self.step *= libm::exp(
-            (fade / damping * (squared_length(&self.path).sqrt() / expected - 1.0)).min(1.0),
+            (step_rate * fade / damping * (squared_length(&self.path).sqrt() / expected - 1.0))
+                .min(1.0),
         );
+
+        if let Shape::Diagonal(_) = self.shape {
+            self.directions.resize_with(DIRECTIONS, || vec![0.0; size]);
+            let mut rate = (weights.len() as f64 / n).min(0.5);
+            for direction in &mut self.directions {
+                accumulate(direction, &shift, path_mass, rate);
+                rate /= DIRECTION_FACTORS[0];
+            }
+        }
 
         let freedom = if let Shape::Full(_) = self.shape { (n + 1.0) / 2.0 } else { 1.0 };
         let count = weights.len() as f64;
@@ -173,7 +234,7 @@ impl Gaussian {
                 let mut next: Vec<f64> = columns.iter().map(|x| x * kept).collect();
                 let mut direction = vec![0.0; size];
                 for (z, rate) in terms {
-                    self.direct(z, &mut direction);
+                    self.transform(z, &mut direction);
                     next.chunks_mut(size.max(1))
                         .zip(z)
                         .for_each(|(column, z)| add_scaled(column, &direction, rate * z));
@@ -189,7 +250,7 @@ impl Gaussian {
                     diagonal
                         .iter()
                         .zip(factors)
-                        .map(|(scale, factor)| scale * factor.max(0.1))
+                        .map(|(scale, factor)| scale * factor.max(MOST_SHRINKING))
                         .collect(),
                 )
             }
@@ -204,6 +265,12 @@ impl Gaussian {
         };
         [self.mean.len(), self.path.len(), entries.len()] == [size, size, expected]
             && (1e-30..1e30).contains(&self.step)
-            && [&self.mean, &self.path, entries].into_iter().flatten().all(|x| x.abs() < 1e30)
+            && self.directions.len() <= DIRECTIONS
+            && self.directions.iter().all(|direction| direction.len() == size)
+            && [&self.mean, &self.path, entries]
+                .into_iter()
+                .chain(&self.directions)
+                .flatten()
+                .all(|x| x.abs() < 1e30)
     }
 }

@@ -2,23 +2,41 @@
 //! distribution over its weights that learns from every sample.
 
 mod gaussian;
-mod nursery;
-mod trend;
-mod tuner;
+mod model;
+mod noisy;
+mod progress;
+mod ranges;
+mod restarts;
+mod scores;
+mod species;
+pub(crate) mod v1;
 
-use neatwork_core::{Checked, Evaluation, Grow, Seed, settings};
-use nursery::Nursery;
+use model::Model;
+use neatwork_core::{Checked, Evaluation, Grow, Seed, Units, settings};
+use noisy::Evidence;
+use ranges::Ranges;
+use restarts::{Conditions, Restarts};
+use scores::{FAILED, GROUP, finite};
 use serde::{Deserialize, Serialize};
-use tuner::Tuner;
+use species::{Lineage, Species};
 
 use crate::{
-    Error, Next, SpeciesId, SpeciesSize, Strategy,
-    error::consistent,
-    strategy::{check_population, scores_of},
+    Error, Next, Noise, SpeciesId, SpeciesSize, Strategy,
+    error::{COUNTER_LIMIT, consistent},
+    strategy::check_population,
 };
 
-/// Members that come from no species: starting genomes, and the best when it is scored again.
-const GUESTS: SpeciesId = SpeciesId(0);
+/// For this many generations, up to this many members are watched, and every species that has
+/// started afresh takes up the units that they show.
+const SETTLING_GENERATIONS: u64 = 3;
+const WATCHED_EARLY: usize = 16;
+/// After that this many are watched, each time that the evaluations have grown by one part in this many.
+const WATCHED_LATER: usize = 2;
+const WATCH_PERIOD: u64 = 8;
+/// Under noise, the worse of the first two species is dropped after this many generations.
+const RACE_GENERATIONS: u8 = 2;
+/// A set population of this size keeps its best member, as game loops expect, unless there is noise.
+const ELITE_POPULATION: usize = 16;
 
 settings! {
     /// How the default search tunes weights and moves on.
@@ -28,15 +46,17 @@ settings! {
         /// A species is replaced once its recent gain is below this share of all its gain.
         stall: f64 = 0.03, from 0, to 1;
         /// Up to this many weights, a species learns how they vary together, at a cost that grows
-        /// with their square. Above it, it learns a scale for each.
+        /// with their square. Above it, it learns a scale for each and a few directions.
         full_covariance: usize = 128, from 0, to 2000;
-        /// Weights stay within plus or minus this.
+        /// Weights stay within plus or minus this, for inputs and outputs scaled to ordinary sizes.
         max_weight: f64 = 1000.0, from 0.001, to 1e9;
     }
 }
 
 /// Tunes the weights of a few structures at a time. A species that stalls is replaced by a good
 /// earlier one with more structure, or by a restart; the two share the evaluations evenly.
+///
+/// It searches in units of its own, which it learns from [`Evaluation::inputs`].
 #[derive(Clone, Debug, Serialize, Deserialize)]
 #[serde(remote = "Self")]
 #[serde(bound(serialize = "G: Serialize, G::Context: Serialize"))]
@@ -45,18 +65,26 @@ pub struct Adaptive<G: Grow> {
     context: G::Context,
     population: Option<usize>,
     settings: Checked<AdaptationSettings>,
-    /// The guests, and then each species' members.
+    /// Starting genomes or the elite, and then each species' members.
     #[serde(deserialize_with = "G::deserialize_all")]
     candidates: Vec<G>,
-    tuners: Vec<Tuner<G>>,
-    nursery: Nursery<G>,
+    species: Vec<Species<G>>,
+    restarts: Restarts<G>,
     /// Starting genomes that have not been candidates yet.
     waiting: Vec<G>,
-    /// How many of the guests are starting genomes.
+    /// How many of the candidates are starting genomes.
     arriving: usize,
     best: Option<(G, f64)>,
     renewing: bool,
     generation: u64,
+    evaluations: u64,
+    is_noisy: bool,
+    ranges: Ranges,
+    /// How many of the candidates are watched, and the evaluations after which more will be.
+    watched: usize,
+    next_watch: u64,
+    /// How far the first species has led the second under noise, and over how many generations.
+    race: (f64, u8),
 }
 
 impl<G: Grow> Adaptive<G> {
@@ -71,13 +99,19 @@ impl<G: Grow> Adaptive<G> {
             population: population.map(check_population).transpose()?,
             settings: Checked::new(settings)?,
             candidates: Vec::new(),
-            tuners: Vec::new(),
-            nursery: Nursery::NEW,
+            species: Vec::new(),
+            restarts: Restarts::NEW,
             waiting: Vec::new(),
             arriving: 0,
             best: None,
             renewing: false,
             generation: 0,
+            evaluations: 0,
+            is_noisy: false,
+            ranges: Ranges::default(),
+            watched: 0,
+            next_watch: 0,
+            race: (0.0, 0),
         })
     }
 
@@ -113,37 +147,86 @@ impl<G: Grow> Adaptive<G> {
         &mut self.context
     }
 
-    fn guests(&self) -> usize {
-        self.candidates.len() - self.tuners.iter().map(|tuner| tuner.members).sum::<usize>()
+    /// How many candidates come before the first species' members.
+    fn outsiders(&self) -> usize {
+        self.candidates.len() - self.species.iter().map(Species::members).sum::<usize>()
     }
 
-    fn propose(&mut self, Next { seed, workers, reserved, .. }: Next<'_>) {
+    /// The species of a candidate, and its place among that species' members.
+    fn locate(&self, index: usize) -> Option<(&Species<G>, usize)> {
+        let mut from_end = self.candidates.len().checked_sub(index + 1)?;
+        self.species.iter().rev().find_map(|species| {
+            let place = species.members().checked_sub(from_end + 1);
+            from_end = from_end.saturating_sub(species.members());
+            Some((species, place?))
+        })
+    }
+
+    fn propose(&mut self, Next { seed, workers, reserved, noise }: Next<'_>) {
         let population = self.population.map(|population| population - reserved);
         self.generation += 1;
-        let mut guests = self.arrivals(population, seed.derive(u64::MAX));
-        self.arriving = guests.len();
-        // Scoring the best again, ever more rarely, shows whether the fitness is noisy.
-        if let Some((best, _)) =
-            self.best.as_ref().filter(|_| self.generation.is_power_of_two() && guests.is_empty())
+        self.set_noisy(noise == Noise::Present);
+        let mut outsiders = self.arrivals(population, seed.derive(u64::MAX));
+        self.arriving = outsiders.len();
+        if let Some((best, _)) = &self.best
+            && self.keeps_elite()
+            && outsiders.is_empty()
+            && population > Some(1)
         {
-            guests.push(best.clone());
+            outsiders.push(best.clone());
         }
-        let room = population.map(|population| population - guests.len());
-        let counts = self.recruit(room, seed.derive(0));
+        let room = population.map(|population| population - outsiders.len());
+        self.recruit(room, seed.derive(0));
+        self.plan_watch(outsiders.len());
 
-        let Some(filler) = guests.first().or(self.tuners.first().map(|tuner| &tuner.genome)) else {
-            return;
-        };
-        self.candidates.resize_with(guests.len() + counts.iter().sum::<usize>(), || filler.clone());
-        let mut rest = &mut self.candidates[..];
-        rest.split_off_mut(..guests.len()).unwrap_or_default().swap_with_slice(&mut guests);
-        let shares = counts.iter().map(|&count| rest.split_off_mut(..count).unwrap_or_default());
-        let jobs: Vec<_> = self.tuners.iter_mut().zip(shares).collect();
+        let first = self.species.first().map(|species| &species.model.genome);
+        let Some(filler) = outsiders.first().or(first) else { return };
+        let members: usize = self.species.iter().map(Species::members).sum();
+        self.candidates.resize_with(outsiders.len() + members, || filler.clone());
+        let (front, mut rest) = self.candidates.split_at_mut(outsiders.len());
+        front.swap_with_slice(&mut outsiders);
         let settings = &*self.settings;
-        let sample = |(tuner, members): (&mut Tuner<G>, &mut [G])| {
-            tuner.sample(members, settings, &mut seed.derive(tuner.id.0).rng())
+        let jobs = self.species.iter_mut().map(|species| {
+            let members = rest.split_off_mut(..species.members()).unwrap_or_default();
+            (species, members)
+        });
+        let sample = |(species, members): (&mut Species<G>, &mut [G])| {
+            species.sample(members, settings, &mut seed.derive(species.id.0).rng())
         };
-        workers.for_population(room.unwrap_or(0)).for_each(jobs.into_iter(), sample);
+        workers.for_population(room.unwrap_or(0)).for_each(jobs, sample);
+    }
+
+    fn keeps_elite(&self) -> bool {
+        self.population >= Some(ELITE_POPULATION) && !self.is_noisy
+    }
+
+    fn set_noisy(&mut self, is_noisy: bool) {
+        if std::mem::replace(&mut self.is_noisy, is_noisy) != is_noisy {
+            self.best = None;
+            for index in 0..self.species.len() {
+                let evidence = self.evidence_for(&self.species[index], self.species.len());
+                self.species[index].set_evidence(evidence);
+            }
+        }
+    }
+
+    /// Under noise, the first record of one of `count` species.
+    fn evidence_for(&self, species: &Species<G>, count: usize) -> Option<Evidence<G>> {
+        let elapsed = self.evaluations / count as u64;
+        self.is_noisy
+            .then(|| Evidence::new(&species.gaussian.mean, self.restarts.reference(), elapsed))
+    }
+
+    /// Watching slows an evaluation, so it becomes ever rarer.
+    fn plan_watch(&mut self, outsiders: usize) {
+        self.watched = match self.generation {
+            ..=SETTLING_GENERATIONS => WATCHED_EARLY,
+            _ if self.evaluations >= self.next_watch => outsiders.min(1) + WATCHED_LATER,
+            _ => 0,
+        };
+        if self.watched > 0 {
+            self.next_watch = self.evaluations + self.evaluations / WATCH_PERIOD;
+        }
     }
 
     /// The next starting genomes, with mutated copies to fill a generation of a set size.
@@ -157,49 +240,87 @@ impl<G: Grow> Adaptive<G> {
         arrivals
     }
 
-    /// Replaces the species that have retired, and says how many members each one gets.
-    fn recruit(&mut self, room: Option<usize>, seed: Seed) -> Vec<usize> {
-        // A large generation is spent on both more species and larger lessons.
+    /// Replaces the species that have retired, and plans each one's members.
+    fn recruit(&mut self, room: Option<usize>, seed: Seed) {
+        // A large generation is spent on both more species and larger batches.
         let wanted = match self.population {
             _ if self.arriving > 0 => 0,
-            Some(population) => (population / 4).isqrt().max(1),
-            // The first two race, as they may start from different structures.
+            Some(population) => (population / GROUP).isqrt().max(1),
+            // The first two race, as they differ in their units and may in their structures.
             None if self.generation == 1 => 2,
             None => 1,
         };
         let mut rng = seed.rng();
-        while self.tuners.len() < wanted {
-            self.tuners.push(self.nursery.spawn(&mut self.context, &self.settings, &mut rng));
+        while self.species.len() < wanted {
+            let now = Conditions {
+                settings: &self.settings,
+                ranges: &self.ranges,
+                is_noisy: self.is_noisy,
+            };
+            let mut species = self.restarts.spawn(&mut self.context, now, &mut rng);
+            species.evidence = self.evidence_for(&species, wanted);
+            self.species.push(species);
         }
-        match room {
-            Some(room) => crate::quotas(&vec![1.0; self.tuners.len()], room),
-            None => self.tuners.iter().map(|tuner| tuner.lesson).collect(),
+        let quotas = room.map(|room| crate::quotas(&vec![1.0; self.species.len()], room));
+        for (index, species) in self.species.iter_mut().enumerate() {
+            species.plan(quotas.as_ref().map(|quotas| quotas[index]));
+        }
+    }
+
+    /// Under noise a stall takes long to see, so the first two species are compared directly, by
+    /// their best sample on each episode. Gives the loser, once there is one.
+    fn race(&mut self, scores: &[f64]) -> Option<SpeciesId> {
+        let [first, second] = &self.species[..] else { return None };
+        // The first generation was played before any units were known.
+        if !self.is_noisy || self.population.is_some() || self.generation == 1 {
+            return None;
+        }
+        let bests = |scores: &[f64]| {
+            Vec::from_iter(
+                scores.chunks(GROUP).map(|group| group.iter().copied().fold(FAILED, f64::max)),
+            )
+        };
+        let count = first.samples.min(second.samples);
+        let [ours, theirs] = [0, first.members()].map(|start| bests(&scores[start..][..count]));
+        let (lead, generations) = &mut self.race;
+        *lead = finite(*lead + scores::mean(&ours) - scores::mean(&theirs));
+        *generations = generations.saturating_add(1);
+        (*generations >= RACE_GENERATIONS).then_some(if *lead >= 0.0 {
+            second.id
+        } else {
+            first.id
+        })
+    }
+
+    /// Puts the young restarts into the latest units. Their means are still near 0, so what little
+    /// they have learnt carries over as it is.
+    fn settle_units(&mut self) {
+        let now =
+            Conditions { settings: &self.settings, ranges: &self.ranges, is_noisy: self.is_noisy };
+        for species in &mut self.species {
+            let Lineage::Restarted(scaling) = species.lineage else { continue };
+            let outputs = species.model.units.outputs.clone();
+            let units = Units { inputs: now.input_units(scaling), outputs };
+            let model = Model::new(species.model.genome.clone(), units, &mut self.context);
+            if model.units != species.model.units {
+                (species.model, species.best) = (model, None);
+            }
         }
     }
 
     fn check(&self) -> Result<(), Error> {
         self.population.map(check_population).transpose()?;
-        let sound = self.tuners.iter().all(|tuner| tuner.is_sound(&self.context))
-            && self.nursery.is_sound(&self.context);
-        consistent(
-            sound && self.generation < crate::error::COUNTER_LIMIT,
-            "a species is malformed",
-        )?;
+        let sound = self.species.iter().all(|species| species.is_sound(&self.context))
+            && self.restarts.is_sound(&self.context)
+            && self.generation.max(self.evaluations) < COUNTER_LIMIT;
+        consistent(sound, "a species is malformed")?;
         let members =
-            self.tuners.iter().fold(self.arriving, |sum, tuner| sum.saturating_add(tuner.members));
+            self.species.iter().map(Species::members).fold(self.arriving, usize::saturating_add);
         consistent(members <= self.candidates.len(), "a species has members that are not there")?;
-        let mut rest = &self.candidates[self.guests()..];
-        let alike = self.tuners.iter().all(|tuner| {
-            let members = rest.split_off(..tuner.members).unwrap_or_default();
-            members.iter().all(|member| member.weights().len() == tuner.genome.weights().len())
-        });
-        let mut genomes = self
-            .candidates
-            .iter()
-            .chain(&self.waiting)
-            .chain(self.best.iter().map(|(best, _)| best));
+        let best = self.best.iter().map(|(best, _)| best);
+        let mut genomes = self.candidates.iter().chain(&self.waiting).chain(best);
         consistent(
-            alike && genomes.all(|genome| genome.belongs(&self.context)),
+            genomes.all(|genome| genome.belongs(&self.context)),
             "a genome does not fit its population",
         )
     }
@@ -217,56 +338,90 @@ impl<G: Grow> Strategy for Adaptive<G> {
     }
 
     fn advance(&mut self, evaluations: &[Evaluation], next: Next<'_>) {
-        let scores = &scores_of(evaluations);
-        for (index, (genome, &score)) in
-            self.candidates.iter().zip(scores).enumerate().filter(|(_, (_, score))| !score.is_nan())
+        let scores: Vec<f64> = evaluations.iter().map(|one| finite(one.fitness)).collect();
+        self.evaluations += scores.len() as u64;
+        for stats in evaluations.iter().take(self.watched).filter_map(|one| one.inputs.as_ref()) {
+            self.ranges.note(stats);
+        }
+        if self.keeps_elite()
+            && let Some(index) = (0..scores.len()).min_by(|&a, &b| scores[b].total_cmp(&scores[a]))
+            && scores[index] > self.best.as_ref().map_or(FAILED, |(_, best)| *best)
         {
-            if index < self.arriving {
-                self.nursery.adopt(genome, score, &self.settings);
-            }
-            if self.best.as_ref().is_none_or(|(_, best)| score > *best) {
-                self.best = Some((genome.clone(), score));
+            self.best = Some((self.candidates[index].clone(), scores[index]));
+        }
+
+        let (outsiders, mut rest) = scores.split_at(self.outsiders());
+        let loser = self.race(rest);
+        let now =
+            Conditions { settings: &self.settings, ranges: &self.ranges, is_noisy: self.is_noisy };
+        for (genome, &score) in self.candidates[..self.arriving].iter().zip(outsiders) {
+            if score > FAILED {
+                self.restarts.adopt(genome, score, &mut self.context, now);
             }
         }
-        let mut start = self.guests();
-        let stalled = self.tuners.extract_if(.., |tuner| {
-            let members = start..start + tuner.members;
-            start = members.end;
-            !tuner.tell(&self.candidates[members.clone()], &scores[members], &self.settings)
-                || self.renewing
+        let ended = self.species.extract_if(.., |species| {
+            let own = rest.split_off(..species.members()).unwrap_or_default();
+            !species.tell(own, now.settings) || self.renewing || Some(species.id) == loser
         });
-        stalled.for_each(|tuner| self.nursery.retire(tuner));
+        for species in ended.filter(|species| Some(species.id) != loser) {
+            self.restarts.retire(species, &mut self.context, now);
+        }
         self.renewing = false;
+        if self.generation <= SETTLING_GENERATIONS {
+            self.settle_units();
+        }
         self.propose(next);
     }
 
     fn forget_scores(&mut self) {
         self.best = None;
-        self.nursery.forget_scores();
-        self.tuners.iter_mut().for_each(Tuner::forget_scores);
-    }
-
-    fn species(&self) -> Vec<SpeciesSize> {
-        let species =
-            self.tuners.iter().map(|tuner| SpeciesSize { id: tuner.id, members: tuner.members });
-        [SpeciesSize { id: GUESTS, members: self.guests() }]
-            .into_iter()
-            .chain(species)
-            .filter(|size| size.members > 0)
-            .collect()
-    }
-
-    fn species_of(&self, index: usize) -> SpeciesId {
-        let mut end = 0;
-        let holds_index = |size: &SpeciesSize| {
-            end += size.members;
-            index < end
-        };
-        self.species().into_iter().find(holds_index).map_or(GUESTS, |size| size.id)
+        self.restarts.forget_scores();
+        self.species.iter_mut().for_each(Species::forget_scores);
     }
 
     fn population(&self) -> Option<usize> {
         self.population
+    }
+
+    /// The best retired species' average, or that of a living one which seems to beat it.
+    fn favourite(&self) -> Option<G> {
+        let living = self.species.iter().filter_map(|species| {
+            let evidence = species.evidence.as_ref()?;
+            Some((evidence.cautious_score().unwrap_or(FAILED), species, evidence))
+        });
+        let leader = living.min_by(|a, b| b.0.total_cmp(&a.0));
+        match (self.restarts.parents.first(), leader) {
+            (Some(parent), Some((score, ..))) if parent.score > Some(score) => {
+                Some(parent.model.current())
+            }
+            (_, leader) => {
+                leader.map(|(_, species, evidence)| species.model.expressed(&evidence.average))
+            }
+        }
+    }
+
+    fn watched(&self) -> usize {
+        self.watched.min(self.candidates.len())
+    }
+
+    fn episode(&self, index: usize) -> u32 {
+        let member = self.is_noisy.then(|| self.locate(index)).flatten();
+        member.map_or(0, |(species, place)| species.episode(place) as u32)
+    }
+
+    fn fits(&self, genome: &G) -> bool {
+        genome.belongs(&self.context)
+    }
+
+    fn species_of(&self, index: usize) -> SpeciesId {
+        self.locate(index).map_or(SpeciesId::NONE, |(species, _)| species.id)
+    }
+
+    fn species(&self) -> Vec<SpeciesSize> {
+        let outsiders = SpeciesSize { id: SpeciesId::NONE, members: self.outsiders() };
+        let sizes =
+            self.species.iter().map(|one| SpeciesSize { id: one.id, members: one.members() });
+        [outsiders].into_iter().chain(sizes).filter(|size| size.members > 0).collect()
     }
 }
 

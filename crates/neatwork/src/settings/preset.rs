@@ -2,7 +2,10 @@
 
 use std::collections::BTreeMap;
 
-use neatwork_genome::{Activation, Normaliser, Readout, Start};
+use neatwork_genome::{
+    Activation::{Abs, Gauss, Sin, Tanh},
+    Normaliser, Readout, Start,
+};
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
@@ -112,6 +115,7 @@ impl Settings {
         let genome = &mut self.genome;
         (genome.start, genome.start_hidden, genome.add_link) = (Start::Full, 1, 0.1);
         (genome.weight_step, genome.weight_cap) = (1.0, 4.0);
+        genome.hidden_activations = vec![Tanh, Sin, Gauss];
         self.compatibility.weight = 3.0;
         self.breeding.target_species = Some(16);
     }
@@ -119,8 +123,9 @@ impl Settings {
     fn use_adaptation(&mut self) {
         let genome = &mut self.genome;
         genome.start = Start::Lean;
-        genome.hidden_activations = vec![Activation::Tanh, Activation::Sin, Activation::Gauss];
-        genome.output_activation = Activation::Tanh;
+        // Sines and folds are drawn twice as often: a few of them give products and switches.
+        genome.hidden_activations = vec![Tanh, Sin, Sin, Gauss, Abs, Abs];
+        genome.output_activation = Tanh;
         genome.readout = Readout::Unit;
         genome.add_link = 0.02;
         genome.delayed_links = 0.7;
