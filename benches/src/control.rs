@@ -1,31 +1,29 @@
 //! Classic control. The dynamics are the textbook ones, with observations left unscaled.
 
 use neatwork::{
-    TaskName,
+    arena::Rules,
     math::{cos, sin},
     prelude::*,
-    tasks::Cart,
+    tasks::{Cart, single_pole},
 };
 
-use crate::{Problem, neat};
+use crate::Problem;
 
 /// Solved when the mean of `episode` over `starts` reaches `target`.
 fn problem(
     inputs: usize,
     starts: &'static [f32],
     target: f64,
-    episode: fn(&mut Network, f32) -> f32,
+    episode: fn(&mut dyn Controller, f32) -> f32,
 ) -> Problem {
-    Box::new(move |settings| {
-        let fitness = |net: &mut Network| {
-            starts.iter().map(|&start| episode(net, start)).sum::<f32>() / starts.len() as f32
-        };
-        neat(inputs, 1, settings).target(target).run(fitness)
-    })
+    let fitness = move |net: &mut dyn Controller, _| {
+        (starts.iter().map(|&start| episode(net, start)).sum::<f32>() / starts.len() as f32).into()
+    };
+    Problem::new(inputs, 1, fitness).with_target(target)
 }
 
 /// Moore's mountain car. The steps left of 200 on reaching the goal, and 0 for all else.
-fn mountain_car(net: &mut Network, mut position: f32) -> f32 {
+fn mountain_car(net: &mut dyn Controller, mut position: f32) -> f32 {
     let mut speed = 0.0;
     for step in 0..200 {
         let push = 2.0 * net.activate(&[position, speed])[0] - 1.0;
@@ -40,7 +38,7 @@ fn mountain_car(net: &mut Network, mut position: f32) -> f32 {
 }
 
 /// A pendulum that is too heavy to lift directly. The mean height over 150 steps, from 0 to 1.
-fn swing_up(net: &mut Network, mut angle: f32) -> f32 {
+fn swing_up(net: &mut dyn Controller, mut angle: f32) -> f32 {
     let (mut spin, mut height) = (0.0, 0.0);
     for _ in 0..150 {
         let (across, up) = (sin(angle), cos(angle));
@@ -53,8 +51,8 @@ fn swing_up(net: &mut Network, mut angle: f32) -> f32 {
 }
 
 /// The steps that one pole survives, of 500, from a random start and with noisy sensors.
-fn shaky_pole(net: &mut Network, trial: Trial) -> f32 {
-    let mut rng = trial.seed.rng();
+fn shaky_pole(net: &mut dyn Controller, seed: Seed) -> f32 {
+    let mut rng = seed.rng();
     let mut state = [1.0, 0.5, 0.1, 0.5].map(|bound| rng.within(bound));
     let falls = |_: &u16| {
         let push = net.activate(&state.map(|value| value + rng.within(0.05)))[0];
@@ -64,18 +62,17 @@ fn shaky_pole(net: &mut Network, trial: Trial) -> f32 {
 }
 
 pub fn problems() -> Vec<(&'static str, Problem)> {
+    let pole = single_pole();
     vec![
         (
             "single pole",
-            Box::new(|settings| {
-                Neat::task(TaskName::SinglePole).settings(settings).threads(1).solve()
-            }),
+            Problem::new(4, 1, move |net, seed| pole.score(net, seed, Rules::default())),
         ),
         ("mountain car", problem(2, &[-0.6, -0.5, -0.4], 70.0, mountain_car)),
         ("swing-up", problem(3, &[3.0, -2.5, 1.5], 0.75, swing_up)),
         (
             "noisy: single pole",
-            Box::new(|settings| neat(4, 1, settings).target(490.0).run_seeded(shaky_pole)),
+            Problem::new(4, 1, |net, seed| shaky_pole(net, seed).into()).with_target(490.0),
         ),
     ]
 }

@@ -2,48 +2,15 @@
 
 use neatwork::{
     core::Rng,
-    math::{Kernel, Lanes, Simd, sigmoid, sin},
-    net::Wiring,
+    math::{sigmoid, sin},
     prelude::*,
 };
 
-use crate::{Problem, neat};
+use crate::Problem;
 
 struct Cases {
     inputs: Vec<Vec<f32>>,
     wanted: Vec<Vec<f32>>,
-}
-
-/// A network's errors on some cases, of which each lane takes one.
-struct Errors<'a>(&'a Cases, &'a Wiring);
-
-impl Kernel for Errors<'_> {
-    type Output = Vec<f32>;
-
-    #[inline(always)]
-    fn run<L: Lanes>(self, zero: L) -> Vec<f32> {
-        let Self(cases, wiring) = self;
-        let (mut memory, mut inputs) = (wiring.memory(zero), vec![zero; wiring.inputs()]);
-        let mut errors = Vec::with_capacity(cases.wanted.len() * wiring.outputs().len());
-        for (rows, wanted) in cases.inputs.chunks(L::WIDTH).zip(cases.wanted.chunks(L::WIDTH)) {
-            for (lane, row) in rows.iter().enumerate() {
-                inputs
-                    .iter_mut()
-                    .zip(row)
-                    .for_each(|(input, &value)| input.lanes_mut()[lane] = value);
-            }
-            let outputs = wiring.activate(&mut memory, &inputs);
-            for (lane, wanted) in wanted.iter().enumerate() {
-                errors.extend(
-                    outputs
-                        .iter()
-                        .zip(wanted)
-                        .map(|(output, wanted)| (output.lanes()[lane] - wanted).abs()),
-                );
-            }
-        }
-        errors
-    }
 }
 
 impl Cases {
@@ -68,10 +35,13 @@ impl Cases {
         Self::new(matrix(count, width, 1.0, &mut Seed(0).rng()), function)
     }
 
-    fn problem(self, judge: impl Fn(&[f32], Trial) -> Evaluation + Sync + 'static) -> Problem {
-        Box::new(move |settings| {
-            let neat = neat(self.inputs[0].len(), self.wanted[0].len(), settings);
-            neat.run_seeded(|net, trial| judge(&Simd::Auto.run(Errors(&self, net.wiring())), trial))
+    fn problem(self, judge: impl Fn(&[f32], Seed) -> Evaluation + Sync + 'static) -> Problem {
+        Problem::new(self.inputs[0].len(), self.wanted[0].len(), move |net, seed| {
+            let mut errors = Vec::with_capacity(self.wanted.len() * self.wanted[0].len());
+            for (row, wanted) in self.inputs.iter().zip(&self.wanted) {
+                errors.extend(net.activate(row).iter().zip(wanted).map(|(a, b)| (a - b).abs()));
+            }
+            judge(&errors, seed)
         })
     }
 
@@ -89,8 +59,8 @@ impl Cases {
 
     /// Solved at a mean squared error of `tolerance`. Fitness carries Gaussian noise of `noise`.
     fn fit(self, tolerance: f64, noise: f64) -> Problem {
-        self.problem(move |errors, trial| {
-            let fitness = closeness(errors) + noise * f64::from(trial.seed.rng().normal());
+        self.problem(move |errors, seed| {
+            let fitness = closeness(errors) + noise * f64::from(seed.rng().normal());
             Evaluation::new(fitness).solved_if(closeness(errors) >= 1.0 - tolerance)
         })
     }

@@ -5,26 +5,24 @@ use neatwork::prelude::*;
 use crate::{
     Problem,
     labelled::{closeness, correct},
-    neat,
 };
 
 /// Each step of a sequence is its inputs, and the answer if one is wanted then.
 type Sequence = Vec<(Vec<f32>, Option<bool>)>;
 
 fn problem(sequences: Vec<Sequence>) -> Problem {
-    Box::new(move |settings| {
-        neat(sequences[0][0].0.len(), 1, settings).recurrent(true).run(|net| {
-            let mut errors = Vec::new();
-            for sequence in &sequences {
-                net.reset();
-                for (inputs, wanted) in sequence {
-                    let output = net.activate(inputs)[0];
-                    errors.extend(wanted.map(|wanted| (output - f32::from(wanted)).abs()));
-                }
+    Problem::new(sequences[0][0].0.len(), 1, move |net, _| {
+        let mut errors = Vec::new();
+        for sequence in &sequences {
+            net.reset();
+            for (inputs, wanted) in sequence {
+                let output = net.activate(inputs)[0];
+                errors.extend(wanted.map(|wanted| (output - f32::from(wanted)).abs()));
             }
-            Evaluation::new(closeness(&errors)).solved_if(correct(&errors) == 1.0)
-        })
+        }
+        Evaluation::new(closeness(&errors)).solved_if(correct(&errors) == 1.0)
     })
+    .with_memory()
 }
 
 /// Every string of five bits, with the answer that `wanted` gives for each prefix.

@@ -25,13 +25,17 @@ fn main() -> Result<(), Box<dyn std::error::Error>> {
         let experiment = Experiment::new(runs).first_seed(first_seed);
         let experiment =
             experiment.arm("default", arm(Preset::Default)).arm("classic", arm(Preset::Classic));
-        let cells = experiment.run(problem)?.summaries().into_iter().map(|summary| {
-            format!(
-                "{} | {}",
-                summary.solved,
-                summary.mean_evaluations.map_or("-".into(), |mean| count(mean.round() as u64))
-            )
-        });
+        let cells = experiment
+            .run(|settings| problem.run(settings, &Default::default()))?
+            .summaries()
+            .into_iter()
+            .map(|summary| {
+                format!(
+                    "{} | {}",
+                    summary.solved,
+                    summary.mean_evaluations.map_or("-".into(), |mean| count(mean.round() as u64))
+                )
+            });
         println!("| {name} | {} |", cells.collect::<Vec<_>>().join(" | "));
     }
     Ok(())

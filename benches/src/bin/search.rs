@@ -1,0 +1,193 @@
+//! Measures the default search, with no settings but a budget.
+//!
+//!     cargo run --release -p neatwork-benches --bin search TABLE [RUNS [FIRST_SEED [TASK...]]]
+//!
+//! | Table | What it shows |
+//! |---|---|
+//! | `control` | The champion's mean on fresh episodes of the noisy control tasks |
+//! | `control-units` | The same, with inputs standardised by hand and in random units |
+//! | `classic` | Evaluations to solve XOR and the poles, as given and in random units |
+//! | `units` | The same for the suite |
+//! | `watching` | What recording the inputs costs a closure |
+
+use std::{error::Error, ops::Range};
+
+use cpu_time::ThreadTime;
+use neatwork::{
+    TaskName::{self, *},
+    arena::{Rules, trials},
+    prelude::*,
+};
+use neatwork_benches::{InUnits, InputUnits, Moments, suite};
+
+const CONTROL: [(TaskName, u64); 7] = [
+    (CartPole, 150),
+    (Acrobot, 300),
+    (MountainCar, 400),
+    (Pendulum, 2000),
+    (Pendulum, 5000),
+    (SwingUp, 100_000),
+    (SwingUpHard, 200_000),
+];
+const FRESH_EPISODES: usize = 2000;
+const BUDGET: u64 = 100_000;
+
+struct Options {
+    seeds: Range<u64>,
+    tasks: Vec<String>,
+}
+
+impl Options {
+    fn wants(&self, name: &str) -> bool {
+        self.tasks.is_empty() || self.tasks.iter().any(|word| name.contains(word))
+    }
+
+    fn each<T>(
+        &self,
+        run: impl Fn(u64) -> Result<T, neatwork::Error>,
+    ) -> Result<Vec<T>, neatwork::Error> {
+        self.seeds.clone().map(run).collect()
+    }
+}
+
+fn arena_of(task: TaskName) -> Result<(Box<dyn Arena>, Moments), Box<dyn Error>> {
+    let arena = Settings::new(Preset::Default, Some(task)).task.arena()?;
+    let moments = Moments::of(arena.spec(), |net, seed| arena.score(net, seed, Rules::default()));
+    Ok((arena, moments))
+}
+
+fn run(arena: &dyn Arena, seed: u64, budget: u64) -> Result<Outcome, neatwork::Error> {
+    Neat::fitting(arena).seed(seed).threads(1).max_evaluations(budget).run_in(arena)
+}
+
+fn quartiles(mut values: Vec<f64>) -> String {
+    values.sort_by(f64::total_cmp);
+    let [low, median, high] = [1, 2, 3].map(|quarter| values[quarter * values.len() / 4]);
+    format!("{median:.0} ({low:.0} to {high:.0})")
+}
+
+fn control(options: &Options, varies_units: bool) -> Result<(), Box<dyn Error>> {
+    let columns: &[_] =
+        if varies_units { &["Standardised", "Random units"] } else { &["Median (quartiles)"] };
+    println!(
+        "| Task | Episodes | {} |\n|---|---|{}",
+        columns.join(" | "),
+        "---|".repeat(columns.len())
+    );
+    for (task, budget) in CONTROL.into_iter().filter(|(task, _)| options.wants(&task.to_string())) {
+        let (arena, moments) = arena_of(task)?;
+        let worth = |arena: &dyn Arena, seed: u64| {
+            let (champion, fresh) = (run(arena, seed, budget)?.champion, Seed(!seed));
+            Ok(trials(arena, &champion, FRESH_EPISODES, fresh, Rules::default()).fitness)
+        };
+        let cells = if varies_units {
+            vec![
+                options.each(|seed| worth(&InUnits(&*arena, moments.standardised()), seed))?,
+                options
+                    .each(|seed| worth(&InUnits(&*arena, moments.scrambled(Seed(seed))), seed))?,
+            ]
+        } else {
+            vec![options.each(|seed| worth(&*arena, seed))?]
+        };
+        println!(
+            "| {task} | {budget} | {} |",
+            Vec::from_iter(cells.into_iter().map(quartiles)).join(" | ")
+        );
+    }
+    Ok(())
+}
+
+const SOLVED_HEADER: &str = "| Task | As given: solved | mean evaluations | Random units: solved | mean evaluations |\n|---|---|---|---|---|";
+
+/// Prints how many runs solved and their mean evaluations, and gives the ratio of the two means.
+fn solved_row(name: &str, arms: [Vec<Outcome>; 2]) -> f64 {
+    let [(solved, mean), (other_solved, other_mean)] = arms.map(|outcomes| {
+        let solved =
+            Vec::from_iter(outcomes.iter().filter(|one| one.solved).map(|one| one.evaluations));
+        (solved.len(), solved.iter().sum::<u64>() as f64 / solved.len() as f64)
+    });
+    println!("| {name} | {solved} | {mean:.0} | {other_solved} | {other_mean:.0} |");
+    other_mean / mean
+}
+
+fn classic(options: &Options) -> Result<(), Box<dyn Error>> {
+    println!("{SOLVED_HEADER}");
+    let tasks = [Xor, DoublePole, DoublePoleHidden];
+    for task in tasks.into_iter().filter(|task| options.wants(&task.to_string())) {
+        let (arena, moments) = arena_of(task)?;
+        let given = options.each(|seed| run(&*arena, seed, BUDGET))?;
+        let scrambled = |seed| InUnits(&*arena, moments.scrambled(Seed(seed)));
+        solved_row(
+            &task.to_string(),
+            [given, options.each(|seed| run(&scrambled(seed), seed, BUDGET))?],
+        );
+    }
+    Ok(())
+}
+
+fn units(options: &Options) -> Result<(), Box<dyn Error>> {
+    println!("{SOLVED_HEADER}");
+    let mut logs = Vec::new();
+    for (name, problem) in suite().into_iter().filter(|(name, _)| options.wants(name)) {
+        let run = |seed: u64, units: InputUnits| {
+            let mut settings = Settings::new(Preset::Default, None);
+            (settings.run.seed, settings.goal.max_evaluations) = (Some(Seed(seed)), Some(BUDGET));
+            problem.run(settings, &units)
+        };
+        let moments = problem.moments();
+        let given = options.each(|seed| run(seed, InputUnits::default()))?;
+        let scrambled = options.each(|seed| run(seed, moments.scrambled(Seed(seed))))?;
+        logs.push(solved_row(name, [given, scrambled]).log2());
+    }
+    let ratio = (logs.iter().sum::<f64>() / logs.len() as f64).exp2();
+    println!("\nRandom units take {ratio:.2} times the evaluations (geometric mean).");
+    Ok(())
+}
+
+/// The worst case is a closure that does nothing but run a small network.
+fn watching(options: &Options) -> Result<(), Box<dyn Error>> {
+    let closure = |net: &mut Network| -> f32 {
+        (0..1000u16)
+            .map(|row| net.activate(&[f32::from(row % 7), f32::from(row % 11), 1.0, -1.0])[0])
+            .sum()
+    };
+    let seconds = |net: &mut Network| {
+        let start = ThreadTime::now();
+        (0..1000).for_each(|_| _ = std::hint::black_box(closure(net)));
+        start.elapsed().as_secs_f64()
+    };
+    println!("| Evaluations | Watched | Their cost | The run's cost |\n|---|---|---|---|");
+    for budget in [150, 1000, 10_000] {
+        let mut watched = 0.0;
+        let neat = Neat::new(4, 1).seed(options.seeds.start).max_evaluations(budget);
+        let outcome = neat.run_local(|net, trial| {
+            watched += f64::from(trial.is_watched);
+            closure(net)
+        })?;
+        let mut network = outcome.champion;
+        let plain = seconds(&mut network);
+        network.watch();
+        let extra = 100.0 * (seconds(&mut network) / plain - 1.0);
+        println!(
+            "| {budget} | {watched} | {extra:.0}% | {:.1}% |",
+            extra * watched / budget as f64
+        );
+    }
+    Ok(())
+}
+
+fn main() -> Result<(), Box<dyn Error>> {
+    let argument =
+        |index, default| std::env::args().nth(index).map_or(Ok(default), |text| text.parse());
+    let (runs, first_seed) = (argument(2, 21)?, argument(3, 1)?);
+    let tasks = std::env::args().skip(4).collect();
+    let options = Options { seeds: first_seed..first_seed + runs.max(1), tasks };
+    match std::env::args().nth(1).as_deref() {
+        Some("control") => control(&options, false),
+        Some("control-units") => control(&options, true),
+        Some("classic") => classic(&options),
+        Some("units") => units(&options),
+        Some("watching") => watching(&options),
+        _ => Err("name a table: control, control-units, classic, units or watching".into()),
+    }
+}
