@@ -4,7 +4,7 @@ use neatwork_core::{Checked, Distance, Evaluation, Seed};
 use serde::{Deserialize, Serialize};
 
 use crate::{
-    BreedingSettings, Error, Next, SpeciesId, SpeciesSet, SpeciesSize, Strategy, Workers,
+    BreedingSettings, Error, Next, Noise, SpeciesId, SpeciesSet, SpeciesSize, Strategy, Workers,
     breeding::RankKey,
     quotas, shared_fitness,
     species::Progress,
@@ -232,6 +232,10 @@ impl<G: Distance> Strategy for Generational<G> {
         if scores.iter().all(|score| score.is_nan()) {
             // A world in which all failed tells none from another.
             scores.fill(f64::NEG_INFINITY);
+        }
+        if next.noise == Noise::Present {
+            // A record is then mostly luck, and every species would seem to stagnate behind its own.
+            self.forget_scores();
         }
         let families = self.families(&scores, workers);
         let origins = self.origins(&families, &scores, self.population - next.reserved);

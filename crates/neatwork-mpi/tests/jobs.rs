@@ -1,5 +1,8 @@
 //! Real jobs on this machine. Each test starts itself again under `mpiexec`, as every rank.
 
+#[path = "../../../examples/own_search/tour.rs"]
+mod tour;
+
 use std::{
     fs,
     path::{Path, PathBuf},
@@ -99,6 +102,28 @@ fn an_arena_gives_the_outcome_of_one_process() {
         };
         let outcome = leader.run(neat()).unwrap();
         assert_eq!((outcome.stage_starts.len(), &outcome), (1, &neat().run_in(&arena).unwrap()));
+    });
+}
+
+#[test]
+fn a_search_of_ones_own_gives_the_bytes_of_one_process() {
+    job(&[1, 3], |folder| {
+        let mut cluster = Cluster::new().threads(2).serve_evaluator(tour::Map::default).unwrap();
+        let open = |name: &str, generations| {
+            let mut settings = Settings::default();
+            settings.run.seed = Some(Seed(1));
+            let run = Run::<_, ()>::new(tour::Comma::default(), settings).unwrap();
+            let mut run = run.resume_or_save_to(folder.join(name)).unwrap();
+            let mut goal = run.settings().goal.clone();
+            goal.max_generations = Some(generations);
+            run.set_goal(goal).unwrap();
+            run
+        };
+        open("shared", 20).run(&mut cluster).unwrap();
+        let outcome = open("shared", 50).run(&mut cluster).unwrap();
+        assert_eq!(outcome, open("alone", 50).run(&mut tour::Map::default()).unwrap());
+        assert!(files(&folder.join("shared")) == files(&folder.join("alone")));
+        assert!(cluster.rank_evaluations().last() > Some(&0));
     });
 }
 

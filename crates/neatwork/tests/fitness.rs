@@ -116,13 +116,13 @@ fn luck_does_not_reach_a_target() {
     for preset in PRESETS {
         for seed in 0..10 {
             let neat = |threads| {
-                neat(preset).seed(seed).threads(threads).target(3.6).max_evaluations(1_000_000)
+                neat(preset).seed(seed).threads(threads).target(3.6).max_evaluations(200_000)
             };
             let mut outcome = neat(1).run_seeded(noisy_xor).unwrap();
             let truth = xor(&mut outcome.champion);
             println!("{preset:?}, seed {seed}: {truth} after {}", outcome.evaluations);
             assert!(outcome.solved && truth >= 3.6, "{preset:?}, seed {seed}");
-            assert!(seed > 1 || neat(3).run_seeded(noisy_xor).unwrap() == outcome);
+            assert!(neat(3).run_seeded(noisy_xor).unwrap() == outcome);
         }
     }
 }

@@ -70,18 +70,17 @@ impl Detection {
                 || horizon.is_among_last(1, LEAST_GENERATIONS))
     }
 
-    /// Whether a generation may want [`middling`] members of the one before.
-    pub fn wants_middling(generation: u64, has_claim: bool) -> bool {
+    /// Whether a generation may want [`runners_up`] members of the one before.
+    pub fn wants_runners_up(generation: u64, has_claim: bool) -> bool {
         has_claim || generation.is_power_of_two()
     }
 
-    /// Probes are ever rarer. They try `middling` members too, since the best may sit at a cap
-    /// that hides the noise.
+    /// Probes are ever rarer. They try the leader and [`runners_up`] by turns.
     pub fn plan<G: Genome>(
         &self,
         leader: &Champion<G>,
         has_claim: bool,
-        middling: Vec<Check<G>>,
+        runners_up: Vec<Check<G>>,
         horizon: &Horizon,
     ) -> Plan<G> {
         let probe = |episode| Check {
@@ -94,8 +93,7 @@ impl Detection {
             checks.push(probe(0));
             if !self.has_few_scores() {
                 checks.push(probe(1));
-                let lacking = AGREEMENTS.saturating_sub(self.agreements + SOLVER_AGREEMENTS);
-                checks.extend(middling.into_iter().take(lacking as usize));
+                checks.extend(runners_up);
             }
             checks.truncate(horizon.population.map_or(usize::MAX, |population| population - 1));
             return Plan::alone_if_allowed(checks, horizon);
@@ -114,26 +112,27 @@ impl Detection {
             checks.push(probe(0));
         }
         if is_due && (generation == 2 || !wants_leader) {
-            checks.extend(middling.into_iter().take(1));
+            checks.extend(runners_up.into_iter().take(1));
         }
         Plan::beside_candidates(checks)
     }
 }
 
-/// Probes of the candidates at the median and the lower quartile of a generation's different scores.
-pub(crate) fn middling<G: Genome>(
+/// Probes of the candidates with a generation's second and third best scores, and its median one.
+/// The best may sit at a cap, and the worst may fail before they meet any luck.
+pub(crate) fn runners_up<G: Genome>(
     candidates: &[G],
     told: &[Evaluation],
     objective: Objective,
 ) -> Vec<Check<G>> {
     let scores = told.iter().map(|evaluation| evaluation.fitness).zip(candidates);
     let mut scores: Vec<_> = scores.filter(|(score, _)| !score.is_nan()).collect();
-    scores.sort_by(|a, b| a.0.total_cmp(&b.0));
+    scores.sort_by(|a, b| b.0.total_cmp(&a.0));
     scores.dedup_by(|a, b| a.0 == b.0);
-    let probe = |divisor: usize| {
-        let &(score, genome) = scores.get(scores.len().checked_sub(1)? / divisor)?;
+    let probe = |rank: usize| {
+        let &(score, genome) = scores.get(rank).or(scores.last())?;
         let kind = CheckKind::Probe { expected: objective.orient(score) };
         Some(Check { genome: genome.clone(), episode: 0, kind })
     };
-    [2, 4].into_iter().filter_map(probe).collect()
+    [1, 2, (scores.len() / 2).max(3)].into_iter().filter_map(probe).collect()
 }

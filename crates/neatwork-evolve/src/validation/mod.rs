@@ -44,11 +44,11 @@ pub(crate) struct Context<'a> {
 /// What the generation that has just ended offers to the next one's plan.
 pub(crate) struct Nominations<G> {
     best: Option<Champion<G>>,
-    middling: Vec<Check<G>>,
+    runners_up: Vec<Check<G>>,
 }
 
 impl<G> Nominations<G> {
-    pub const NONE: Self = Self { best: None, middling: Vec::new() };
+    pub const NONE: Self = Self { best: None, runners_up: Vec::new() };
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -299,9 +299,12 @@ impl<G: Genome> Validation<G> {
                 });
             }
             Noise::Detect
-                if Detection::wants_middling(context.generation + 1, self.claimed_at.is_some()) =>
+                if Detection::wants_runners_up(
+                    context.generation + 1,
+                    self.claimed_at.is_some(),
+                ) =>
             {
-                nominations.middling = detection::middling(candidates, told, objective);
+                nominations.runners_up = detection::runners_up(candidates, told, objective);
             }
             Noise::Detect | Noise::Absent => {}
         }
@@ -322,7 +325,7 @@ impl<G: Genome> Validation<G> {
         } else if self.race.take().is_some() {
             // The user now says that there is no noise, so a mean is no record to beat.
             self.is_stale = !self.is_solved();
-        } else if self.claimed_at.is_some() {
+        } else if self.claimed_at.is_some() && noise == Noise::Absent {
             self.claim(context);
         }
         let is_over = self.is_solved() && !context.goal.keep_going;
@@ -335,7 +338,7 @@ impl<G: Genome> Validation<G> {
         match self.leader().filter(|_| noise == Noise::Detect && !is_over) {
             Some(leader) => {
                 let has_claim = self.claimed_at.is_some();
-                self.detection.plan(leader, has_claim, nominations.middling, horizon)
+                self.detection.plan(leader, has_claim, nominations.runners_up, horizon)
             }
             None => Plan::beside_candidates(Vec::new()),
         }

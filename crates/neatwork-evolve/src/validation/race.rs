@@ -191,7 +191,7 @@ impl<G: Genome> Race<G> {
         let (estimate, entry) = (Estimate::of(&self.incumbent.held_out)?, &self.incumbent.entry);
         let mut evaluation = Evaluation::new(goal.objective.orient(estimate.mean));
         evaluation.behaviour.clone_from(&entry.evaluation.behaviour);
-        let is_known = estimate.count > 1 && (estimate.generations > 1 || estimate.deviation > 0.0);
+        let is_known = self.independent(&estimate) > 1 || estimate.deviation > 0.0;
         Some(Champion {
             samples: estimate.count as u64,
             standard_error: is_known.then_some(estimate.standard_error),
@@ -272,10 +272,12 @@ fn with_vote(votes: i8, samples: &[Sample]) -> i8 {
     }
     let gap = |other: &Sample| (first.score / 2.0 - other.score / 2.0).abs();
     let (within, between) = (gap(second), earlier.last().map_or(0.0, gap));
+    // Copies that both reach a cap say nothing.
+    let is_usual = 2 * earlier.iter().filter(|one| one.score == first.score).count() >= earlier.len();
     // Independent copies can be close by chance, while copies in one world are never far apart.
     let vote = match within {
         _ if within > between / 4.0 => 2,
-        _ if between > 0.0 && !within.is_nan() => -1,
+        _ if between > 0.0 && !within.is_nan() && !is_usual => -1,
         _ => 0,
     };
     votes.saturating_add(vote).clamp(-MOST_VOTES, MOST_VOTES)

@@ -38,14 +38,18 @@ const LEAST_GENERATIONS: u64 = 10;
 pub(super) struct Closing {
     selection: u64,
     last_check: u64,
+    /// The generations of a set size that the last check is spread over.
+    generations: u64,
 }
 
 impl Closing {
     pub fn of(horizon: &Horizon, goal: &GoalSettings) -> Self {
         let (total, full) = (horizon.total_calls(), goal.confirmations as u64);
+        let size = horizon.population.unwrap_or(horizon.candidates) as u64;
         Self {
             selection: (total / SELECTION_DIVISOR).min(FINALISTS as u64 * full + total / 100),
             last_check: (total / LAST_CHECK_DIVISOR).max(2).min(total / 4).min(full),
+            generations: if total / size >= LEAST_GENERATIONS { 2 } else { 1 },
         }
     }
 
@@ -174,12 +178,15 @@ fn phase_of<G>(horizon: &Horizon, closing: Closing, race: &Race<G>) -> Phase {
             is_within(closing.calls()) || horizon.is_among_last(2, LEAST_GENERATIONS),
         ),
         Some(population) => {
-            let last = population as u64 + closing.last_check / 2;
+            let last = closing.generations * population as u64 + closing.last_check / 4;
             let generations = closing.selection.div_ceil(horizon.places() as u64);
             let is_near = is_within(last.saturating_add(generations * population as u64))
-                || horizon.is_among_last(1 + generations, 0);
+                || horizon.is_among_last(closing.generations + generations, 0);
             // With one world in a generation, a few generations cannot tell finalists apart.
-            (is_within(last) || horizon.is_among_last(1, 0), is_near && race.own_luck > 0)
+            (
+                is_within(last) || horizon.is_among_last(closing.generations, 0),
+                is_near && race.own_luck > 0,
+            )
         }
     };
     match (is_last_check, is_selection) {
@@ -213,14 +220,16 @@ fn plan_closing<G: Genome>(
         (Phase::LastCheck, Some(population)) => population - 1,
         _ => horizon.places(),
     };
-    let count = (closing.last_check as usize).clamp(1, most.min(places));
+    let parts = if horizon.population.is_some() { closing.generations } else { 1 };
+    let count = (closing.last_check.div_ceil(parts) as usize).clamp(1, most.min(places));
     Plan::alone_if_allowed(held_out_checks(race, copies(race, horizon, count)), horizon)
 }
 
 /// As many of the `wanted` copies of one genome as are worth scoring in one generation.
 fn copies<G>(race: &Race<G>, horizon: &Horizon, wanted: usize) -> usize {
     match race.own_luck {
-        0.. => wanted,
+        // One vote may be chance.
+        -1.. => wanted,
         _ if horizon.generation.is_multiple_of(RETRY_PERIOD) => wanted.min(2),
         _ => wanted.min(1),
     }

@@ -47,7 +47,7 @@ impl Settings {
             .map(|(search, preset, task)| Self::rewarding(search, preset, task).to_value());
         let mut values = self.to_value();
         for (section, key) in Self::keys() {
-            if values[section][key] == old[section][key] {
+            if values[section][key] == old[section][key] && old[section][key] != new[section][key] {
                 values[section][key] = new[section][key].clone();
             }
         }
