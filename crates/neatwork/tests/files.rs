@@ -36,6 +36,63 @@ fn version_1_of_every_format_opens_whole() {
     assert!(RealTime::<Genome>::load(fixture("real-time-v1")).unwrap().replace().is_some());
 }
 
+/// It was saved in the middle of a race, by [`noisy_run`].
+#[test]
+fn version_2_of_the_checkpoint_opens_whole_and_carries_on() {
+    if std::env::var_os("WRITE").is_some() {
+        noisy_run().save(fixture("noisy-v2")).unwrap();
+    }
+    let mut run = Evolution::load(fixture("noisy-v2")).unwrap();
+    let outcome = run.outcome().unwrap();
+    println!(
+        "{:?}",
+        (outcome.evaluations, outcome.confirmations, outcome.samples, outcome.fitness)
+    );
+    assert_eq!(advance(&mut run, 1, xor)[0].generation, 26);
+}
+fn noisy_run() -> Evolution {
+    let mut run = neat(Preset::Default).population(12).max_evaluations(2000).start().unwrap();
+    let rng = std::cell::RefCell::new(Seed(1).rng());
+    advance(&mut run, 25, |net| xor(net) + 0.2 * rng.borrow_mut().normal());
+    run
+}
+
+/// The counts and the last figures are what version 0.1.0 printed.
+#[test]
+fn version_1_runs_keep_their_champion_counts_archive_and_history_and_carry_on() {
+    let cases = [
+        ("novelty-v1", (246, 21, 14_760), Some((122.74460075219147, 37.0))),
+        ("elites-v1", (126, 11, 7560), Some((125.17946702403634, 35.083333333333336))),
+        ("noisy-v1", (150, 8, 36_000), None),
+    ];
+    for (name, counts, after_400) in cases {
+        let (old, copy) = (RunFolder::new(fixture(name)), tempfile::tempdir().unwrap());
+        for path in [old.champion(), old.checkpoint(), old.config(), old.history()] {
+            fs::copy(&path, copy.path().join(path.file_name().unwrap())).unwrap();
+        }
+        let neat = Neat::resume(copy.path()).unwrap();
+        let before = neat.resumed().unwrap().outcome().unwrap();
+        assert_eq!((before.evaluations, before.generations, before.steps), counts);
+        assert_eq!(before.champion, Network::load(old.champion()).unwrap(), "{name}");
+        if name == "novelty-v1" {
+            let saved = (1..=7).map(|at| Network::load(old.archive().join(format!("00{at}.json"))));
+            let kept = before.findings.archive.iter().map(|found| found.network().wiring().clone());
+            assert!(kept.eq(saved.map(|network| network.unwrap().wiring().clone())));
+        }
+
+        let after = neat.max_evaluations(400).solve().unwrap();
+        assert_eq!(after.evaluations, 400);
+        match after_400 {
+            Some(figures) => assert_eq!((after.fitness, after.last.mean_connections), figures),
+            None => assert!(after.samples > 8),
+        }
+        let [old, new] = [old.history(), copy.path().join("history.csv")].map(fs::read_to_string);
+        let (old, new) = (old.unwrap(), new.unwrap());
+        assert!(new.starts_with(old.trim_end().rsplit_once('\n').unwrap().0), "{name}");
+        assert_eq!(new.lines().count() as u64, after.generations + 1);
+    }
+}
+
 /// Copies of a fixture with a few bytes or numbers changed, dropped or repeated.
 fn damaged(name: &str) -> impl Iterator<Item = Vec<u8>> {
     const NUMBERS: [&[u8]; 7] = [
@@ -81,7 +138,10 @@ fn damaged_text_files_never_panic() {
     survives("classic-v1/champion.json", |bytes| {
         let network = Network::from_json(&String::from_utf8_lossy(&bytes));
         network.is_ok_and(|network| {
-            first_output(&mut Genome::from_network(&network).unwrap().network()) >= 0.0
+            let mut copy = Genome::from_network(&network).unwrap().network();
+            assert_eq!((copy.inputs(), copy.outputs()), (network.inputs(), network.outputs()));
+            first_output(&mut copy);
+            true
         })
     });
     survives("classic-v1/config.toml", |bytes| {
@@ -118,7 +178,7 @@ fn resealed(mut bytes: Vec<u8>) -> Vec<u8> {
 
 #[test]
 fn damaged_checkpoints_are_refused_and_never_panic() {
-    for name in ["default-v1/checkpoint", "classic-v1/checkpoint"] {
+    for name in ["default-v1/checkpoint", "classic-v1/checkpoint", "noisy-v2"] {
         let original = fs::read(fixture(name)).unwrap();
         survives(name, |bytes| {
             assert!(bytes == original || Evolution::from_bytes(&bytes).is_err());

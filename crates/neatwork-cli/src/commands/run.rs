@@ -126,6 +126,7 @@ impl Resume {
         report::check(self.session.overwrite, &RunFolder::new(&self.folder))?;
         let mut settings = neat.resumed().map(|run| run.settings().clone()).unwrap_or_default();
         self.budget.apply(&mut settings);
+        remark_ignored("this search", &settings);
         let neat = neat.settings(settings.clone());
         self.session
             .carry_out(neat, &settings, Some(&RunFolder::new(self.folder)), runner)

@@ -156,7 +156,9 @@ impl<S: Strategy> Search<S> {
         let Plan { mut checks, mut members } =
             validation.plan(nominations, favourite.flatten(), &horizon, context);
 
-        checks.truncate(horizon.calls_left.map_or(usize::MAX, |left| left.min(u32::MAX.into()) as usize));
+        checks.truncate(
+            horizon.calls_left.map_or(usize::MAX, |left| left.min(u32::MAX.into()) as usize),
+        );
         if horizon.population.is_some_and(|population| checks.len() >= population) {
             members = Members::ChecksAlone;
         }

@@ -14,6 +14,8 @@ const AGREEMENTS_AMONG_FEW: u64 = 40;
 /// Otherwise a run needs this many equal rescorings, of which the solver's are this many.
 const AGREEMENTS: u64 = 4;
 const SOLVER_AGREEMENTS: u64 = 2;
+/// A record is a leap if its gain is this many times all the gain before. A run has few.
+const LEAP: f64 = 2.0;
 /// The calls kept for the end of a run, in case its champion was a windfall.
 const CLOSING_CALLS: u64 = 3;
 /// A run with fewer calls or generations spends none on that.
@@ -28,6 +30,8 @@ pub(super) struct Detection {
     pub agreements: u64,
     /// Whether the strategy scores its best again by itself, which makes probes needless.
     pub has_elite: bool,
+    /// Whether the latest record was a leap, as a windfall is.
+    has_leapt: bool,
     /// The first few different scores.
     scores: Vec<f64>,
 }
@@ -38,6 +42,12 @@ impl Detection {
         if self.has_few_scores() && !self.scores.contains(&score) {
             self.scores.push(score);
         }
+    }
+
+    /// Looks at a new record, and the one before.
+    pub fn note_record(&mut self, score: f64, former: f64) {
+        let start = self.scores.iter().copied().fold(former, f64::min);
+        self.has_leapt = !self.has_few_scores() && score - former > LEAP * (former - start);
     }
 
     #[inline]
@@ -102,11 +112,19 @@ impl Detection {
             return Plan::alone_if_allowed(vec![probe(0)], horizon);
         }
         let is_due = generation.is_power_of_two();
+        let is_unchecked = leader.samples == 0;
         let wants_leader = match horizon.population {
-            None => generation == 2 || is_due && generation.ilog2().is_multiple_of(2),
+            None => {
+                generation == 2
+                    || is_due && generation.ilog2().is_multiple_of(2)
+                    || is_unchecked && self.has_leapt
+            }
             // The second generation shows whether there is an elite.
-            Some(_) if generation <= 2 || self.has_elite => return Plan::beside_candidates(checks),
-            Some(_) => leader.samples == 0,
+            Some(_) if generation <= 2 => return Plan::beside_candidates(checks),
+            Some(_) if !self.has_elite => is_unchecked,
+            // An elite shows any noise, unless its score is a cap, which is a whole number.
+            Some(_) if leader.evaluation.fitness.fract() == 0.0 => false,
+            Some(_) => return Plan::beside_candidates(checks),
         };
         if wants_leader {
             checks.push(probe(0));

@@ -140,6 +140,9 @@ impl<G: Genome> Validation<G> {
             let former = self.champion.replace(entry());
             self.runner_up = former.filter(|_| noise == Noise::Detect && !self.is_stale);
             self.is_stale = false;
+            if let Some(former) = &self.runner_up {
+ self.detection.note_record(score, score_of(former));
+}
             if meets {
                 self.claim(context);
             }

@@ -273,7 +273,8 @@ fn with_vote(votes: i8, samples: &[Sample]) -> i8 {
     let gap = |other: &Sample| (first.score / 2.0 - other.score / 2.0).abs();
     let (within, between) = (gap(second), earlier.last().map_or(0.0, gap));
     // Copies that both reach a cap say nothing.
-    let is_usual = 2 * earlier.iter().filter(|one| one.score == first.score).count() >= earlier.len();
+    let is_usual =
+        2 * earlier.iter().filter(|one| one.score == first.score).count() >= earlier.len();
     // Independent copies can be close by chance, while copies in one world are never far apart.
     let vote = match within {
         _ if within > between / 4.0 => 2,

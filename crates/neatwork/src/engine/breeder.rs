@@ -7,7 +7,6 @@ use serde::{Deserialize, Serialize};
 use crate::{Breeder, Error, Preset, Reward, Settings};
 
 #[derive(Debug, Serialize, Deserialize)]
-#[expect(clippy::large_enum_variant, reason = "a run has one")]
 pub(crate) enum Breeding {
     Adaptive(Adaptive<Genome>),
     Generational(Generational<Genome>),

@@ -84,7 +84,12 @@ impl Keeper {
         };
         written.and_then(|()| self.history.sync()).map_err(writing(&folder.history()))?;
         if let Some(champion) = search.champion() {
-            files::write(&folder.champion(), json::<S, P>(&champion.genome, state)?.as_bytes())?;
+            match P::finished(&champion.genome, &state.names).0.as_network() {
+                Some(network) => network.save(folder.champion())?,
+                None => {
+                    files::write(&folder.champion(), genome_json(&champion.genome)?.as_bytes())?
+                }
+            }
         }
         saved_run::save(state, &folder.checkpoint())?;
         (self.saved, self.is_behind) = (Some(Instant::now()), false);
@@ -103,7 +108,10 @@ impl Keeper {
             (self.folder.archive(), &outcome.findings.archive),
         ] {
             for (found, number) in kept.iter().zip(1..) {
-                let text = json::<S, P>(&found.genome, state)?;
+                let text = match P::finished(&found.genome, &state.names).0.as_network() {
+                    Some(network) => network.to_json(),
+                    None => genome_json(&found.genome)?,
+                };
                 let file = path.join(format!("{number:03}.json"));
                 // They can be had again from the checkpoint, so they are not worth a sync each.
                 fs::create_dir_all(&path)
@@ -115,17 +123,10 @@ impl Keeper {
     }
 }
 
-/// A genome's network file or, if it has no network, the genome itself.
-fn json<S: SerdeStrategy, P: Phenotype<S::Genome>>(
-    genome: &S::Genome,
-    state: &State<S>,
-) -> Result<String, Error> {
-    match P::finished(genome, &state.names).0.as_network() {
-        Some(network) => Ok(network.to_json()),
-        None => serde_json::to_string(genome).map_err(|error| {
-            Error::Format(format!("the genome cannot be written as JSON: {error}"))
-        }),
-    }
+/// What is kept of a genome that has no network.
+fn genome_json(genome: &impl serde::Serialize) -> Result<String, Error> {
+    serde_json::to_string(genome)
+        .map_err(|error| Error::Format(format!("the genome cannot be written as JSON: {error}")))
 }
 
 fn writing(path: &Path) -> impl FnOnce(io::Error) -> Error {

@@ -33,7 +33,6 @@ struct Engine {
 }
 
 #[derive(Deserialize)]
-#[expect(clippy::large_enum_variant, reason = "a run has one")]
 enum Breeder {
     Adaptive(neatwork_evolve::v1::Adaptive<Genome>),
     Generational(Generational<Genome>),
@@ -50,7 +49,6 @@ struct Explorer {
 }
 
 #[derive(Deserialize)]
-#[expect(clippy::large_enum_variant, reason = "a run has one")]
 enum Store {
     None,
     Archive(Archive<(Genome, f64)>),

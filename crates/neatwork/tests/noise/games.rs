@@ -51,7 +51,7 @@ fn bird(net: &mut Network, seed: Seed) -> f64 {
             net.activate(&[gap - height, 10.0 * climb, f32::from(distance) / 30.0])[0] > 0.5;
         climb = if flaps { 0.04 } else { climb - 0.005 };
         height += climb + rng.within(0.02);
-        if height.abs() > 1.0 || distance == 0 && (height - gap).abs() > 0.14 {
+        if height.abs() > 1.0 || distance == 0 && (height - gap).abs() > 0.1 {
             return frame.into();
         }
         if distance == 0 {
