@@ -28,8 +28,8 @@ pub(super) struct Detection {
     pub noise_seen: bool,
     /// Rescorings that gave the same score.
     pub agreements: u64,
-    /// Whether the strategy scores its best again by itself, which makes probes needless.
-    pub has_elite: bool,
+    /// The last generation in which the strategy scored its best again by itself.
+    pub elite_seen_in: Option<u64>,
     /// Whether the latest record was a leap, as a windfall is.
     has_leapt: bool,
     /// The first few different scores.
@@ -121,7 +121,7 @@ impl Detection {
             }
             // The second generation shows whether there is an elite.
             Some(_) if generation <= 2 => return Plan::beside_candidates(checks),
-            Some(_) if !self.has_elite => is_unchecked,
+            Some(_) if self.elite_seen_in != Some(generation - 1) => is_unchecked,
             // An elite shows any noise, unless its score is a cap, which is a whole number.
             Some(_) if leader.evaluation.fitness.fract() == 0.0 => false,
             Some(_) => return Plan::beside_candidates(checks),

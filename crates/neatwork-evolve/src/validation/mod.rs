@@ -117,7 +117,7 @@ impl<G: Genome> Validation<G> {
         {
             if leader.generation < generation {
                 self.compare(genome, leader.evaluation.fitness, evaluation, context);
-                self.detection.has_elite = true;
+                self.detection.elite_seen_in = Some(generation);
             }
             return;
         }
@@ -141,8 +141,8 @@ impl<G: Genome> Validation<G> {
             self.runner_up = former.filter(|_| noise == Noise::Detect && !self.is_stale);
             self.is_stale = false;
             if let Some(former) = &self.runner_up {
- self.detection.note_record(score, score_of(former));
-}
+                self.detection.note_record(score, score_of(former));
+            }
             if meets {
                 self.claim(context);
             }

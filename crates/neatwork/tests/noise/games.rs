@@ -33,9 +33,9 @@ impl Game {
     }
 
     /// The mean and its standard error, over worlds that no run has met.
-    pub fn truth(self, net: &Network) -> (f64, f64) {
+    pub fn truth(self, net: &Network, seed: u64) -> (f64, f64) {
         let mut net = net.clone();
-        let scores = (0..200).map(|world| self.play(&mut net, Seed(1 << 40).derive(world)));
+        let scores = (0..200).map(|world| self.play(&mut net, Seed(!seed).derive(world)));
         let (sum, squares) =
             scores.fold((0.0, 0.0), |(sum, squares), x| (sum + x, squares + x * x));
         let mean = sum / 200.0;

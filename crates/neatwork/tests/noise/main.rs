@@ -31,7 +31,7 @@ fn an_own_loop_does_not_lose_its_champion() {
                 assert!(kind.1.is_none_or(|population| population == size));
                 if run.champion() != held {
                     held = run.champion();
-                    worth = game.truth(held.as_ref().unwrap()).0;
+                    worth = game.truth(held.as_ref().unwrap(), seed).0;
                     best = best.max(worth);
                 }
             }
@@ -55,7 +55,7 @@ fn an_own_loop_stops_at_a_target_as_run_does() {
                 outcome
             );
             if outcome.solved {
-                let (truth, error) = game.truth(&outcome.champion);
+                let (truth, error) = game.truth(&outcome.champion, seed);
                 assert!(
                     outcome.fitness >= target && truth + 2.0 * error >= target,
                     "{game:?} {kind:?}"
@@ -112,7 +112,7 @@ fn the_reported_fitness_is_fair_and_its_error_is_honest() {
             let neat = search(game, kind, seed).max_evaluations(1500);
             let outcome =
                 neat.run_seeded(|net, trial| game.play(net, trial.episode_seed())).unwrap();
-            let (truth, error) = game.truth(&outcome.champion);
+            let (truth, error) = game.truth(&outcome.champion, seed);
             let miss = outcome.fitness - truth;
             assert!(outcome.samples >= 30, "{game:?} {kind:?}: {}", outcome.samples);
             (bias, squares) = (bias + miss, squares + miss * miss);
@@ -160,8 +160,8 @@ fn failed_episodes_neither_crown_nor_bar() {
             };
             let outcome = run(0.3);
             assert!((1000..1400).contains(&outcome.failures) && outcome.fitness.is_finite());
-            with += game.truth(&outcome.champion).0;
-            without += game.truth(&run(0.0).champion).0;
+            with += game.truth(&outcome.champion, seed).0;
+            without += game.truth(&run(0.0).champion, seed).0;
         }
         println!("{game:?} {kind:?}: {:.1} against {:.1}", with / 10.0, without / 10.0);
         assert!(with > 0.6 * without, "{game:?} {kind:?}");
