@@ -44,10 +44,10 @@ impl Leader<'_> {
 
     /// The cluster as the evaluator of a [`Run`](neatwork::Run) with these settings, whose genomes
     /// may be any that encode a network.
-    pub fn evaluator<G: Express>(
-        &mut self,
+    pub fn evaluator<'s, G: Express>(
+        &'s mut self,
         settings: &Settings,
-    ) -> Result<impl Evaluator<G>, Error> {
+    ) -> Result<impl Evaluator<G> + use<'s, G>, Error> {
         let terms = Terms { task: settings.task.clone(), checksum: settings.task.checksum()? };
         let local = self.factory.make(&terms).map_err(|error| match error.downcast::<Error>() {
             Ok(error) => *error,

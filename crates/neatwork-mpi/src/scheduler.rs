@@ -41,8 +41,8 @@ impl Scheduler {
     pub fn new(mut transport: Transport, lanes: usize) -> Self {
         let mut threads = Vec::new();
         for _ in 1..transport.ranks() {
-            if let (rank, Reply::Ready { threads }) = receive(&mut transport) {
-                threads.extend((0..threads).map(|thread| (thread, rank.0)));
+            if let (rank, Reply::Ready { threads: count }) = receive(&mut transport) {
+                threads.extend((0..count).map(|thread| (thread, rank.0)));
             }
         }
         // A small batch goes to every rank before it goes to any twice.

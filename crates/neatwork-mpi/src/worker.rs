@@ -113,7 +113,8 @@ fn score_all<G: DeserializeOwned>(
     mut bytes: &[u8],
     results: &mut Vec<Evaluation>,
 ) -> Result<(), Failure> {
-    let members = std::iter::from_fn(|| (!bytes.is_empty()).then(|| take(&mut bytes)));
+    let members =
+        std::iter::from_fn(|| (!bytes.is_empty()).then(|| take::<(Trial, G)>(&mut bytes)));
     let (trials, genomes): (Vec<Trial>, Vec<G>) = members.unzip();
     while results.len() < genomes.len() {
         let (first, mut part) = (results.len(), Vec::new());

@@ -193,7 +193,7 @@ impl<G: Genome> Race<G> {
         evaluation.behaviour.clone_from(&entry.evaluation.behaviour);
         let is_known = self.independent(&estimate) > 1 || estimate.deviation > 0.0;
         Some(Champion {
-            samples: estimate.count as u64,
+            samples: if self.own_luck < 0 { estimate.generations } else { estimate.count } as u64,
             standard_error: is_known.then_some(estimate.standard_error),
             ..Champion::new(entry.genome.clone(), evaluation, entry.generation)
         })
@@ -263,22 +263,21 @@ pub(super) enum Patience {
     Long,
 }
 
-/// Counts whether the last two samples, if they are copies in one generation, differ about as
-/// much as samples from different generations do.
+/// Counts whether the last sample, if it is a copy, differs from the first of its generation about
+/// as much as samples from different generations do.
 fn with_vote(votes: i8, samples: &[Sample]) -> i8 {
-    let [earlier @ .., first, second] = samples else { return votes };
-    if second.episode != 1 || first.generation != second.generation {
-        return votes;
-    }
+    let Some(last) = samples.last() else { return votes };
+    let start = samples.partition_point(|one| one.generation < last.generation);
+    let (earlier, [first, .., _]) = samples.split_at(start) else { return votes };
     let gap = |other: &Sample| (first.score / 2.0 - other.score / 2.0).abs();
-    let (within, between) = (gap(second), earlier.last().map_or(0.0, gap));
+    let (within, between) = (gap(last), earlier.last().map_or(0.0, gap));
     // Copies that both reach a cap say nothing.
     let is_usual =
         2 * earlier.iter().filter(|one| one.score == first.score).count() >= earlier.len();
     // Independent copies can be close by chance, while copies in one world are never far apart.
-    let vote = match within {
+    let vote = match last.episode {
         _ if within > between / 4.0 => 2,
-        _ if between > 0.0 && !within.is_nan() && !is_usual => -1,
+        1 if within <= between && !is_usual => -1,
         _ => 0,
     };
     votes.saturating_add(vote).clamp(-MOST_VOTES, MOST_VOTES)

@@ -222,7 +222,10 @@ fn plan_closing<G: Genome>(
     };
     let parts = if horizon.population.is_some() { closing.generations } else { 1 };
     let count = (closing.last_check.div_ceil(parts) as usize).clamp(1, most.min(places));
-    Plan::alone_if_allowed(held_out_checks(race, copies(race, horizon, count)), horizon)
+    // The last generations' candidates cannot become champion, so their places cost nothing.
+    let is_free = is_short_of_generations && phase == Phase::LastCheck;
+    let count = if is_free { count } else { copies(race, horizon, count) };
+    Plan::alone_if_allowed(held_out_checks(race, count), horizon)
 }
 
 /// As many of the `wanted` copies of one genome as are worth scoring in one generation.

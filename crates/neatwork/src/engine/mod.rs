@@ -18,6 +18,7 @@ use crate::{Error, Reward, Settings};
 pub struct Engine(pub(crate) Selection);
 
 #[derive(Debug, Serialize, Deserialize)]
+#[allow(clippy::large_enum_variant, reason = "a run has one")]
 pub(crate) enum Selection {
     Fitness(Breeding),
     Random(Ranked<Breeding, RandomRanker>),
