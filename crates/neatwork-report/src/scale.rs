@@ -65,7 +65,7 @@ impl Scale {
     pub fn fitting(values: &[f64]) -> Self {
         let [low, high] = extent(values.iter().copied());
         let mut sizes: Vec<f64> =
-            values.iter().map(|x| x.abs()).filter(|x| x.is_normal()).collect();
+            values.iter().filter(|x| x.is_normal()).map(|x| x.abs().min(1e300)).collect();
         sizes.sort_by(f64::total_cmp);
         let (Some(&least), Some(&most)) = (sizes.first(), sizes.last()) else {
             return Self::linear([low, high]);

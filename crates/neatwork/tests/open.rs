@@ -188,6 +188,11 @@ fn edits_to_the_folders_settings_are_applied_or_refused_by_name() {
     assert_eq!((outcome.generations, outcome.evaluations), (5, 3 * 150 + 2 * 20));
     assert_eq!(files(root.path())[2], edited[2]);
 
+    let edited = edit("population = 20", "population = 30");
+    let again = neat(Preset::Classic).population(20).resume_or_save_to(root.path()).run(xor);
+    assert!(again.unwrap_err().to_string().contains("run.population = 30"));
+    assert!(files(root.path()) == edited);
+
     let edited = edit("seed = 1", "seed = 2");
     let error = Neat::resume(root.path()).err().unwrap().to_string();
     assert!(error.contains("config.toml") && error.contains("run.seed = 2"), "{error}");
@@ -249,6 +254,13 @@ fn every_way_to_say_the_same_gives_the_same_settings() -> Result<(), Error> {
     assert_eq!(of(Neat::fitting(&*race))?.genome.body_genes, race.spec().body);
     let flock = neatwork::tasks::Flock::default().arena().variants(3);
     assert_eq!(of(Neat::fitting(&flock))?.goal.stages, 3);
+
+    let folder = tempfile::tempdir().unwrap();
+    let again = || {
+        let neat = Neat::fitting(&hidden).settings(Settings::default()).search(Reward::Novelty);
+        of(neat.resume_or_save_to(folder.path()))
+    };
+    assert_eq!(again()?, again()?);
 
     let wide = Neat::new(10_000, 10).max_evaluations(5).run(|net| net.activate(&[0.5; 10_000])[0]);
     assert_eq!(wide?.evaluations, 5);

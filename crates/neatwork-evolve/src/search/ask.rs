@@ -67,10 +67,6 @@ impl<S: Strategy> Search<S> {
         }
         let (first, count) = (self.position(), self.batch_size());
         let seed = self.stream(Stream::Episodes).derive(self.progress.generation);
-        let stops_early = self.is_deterministic
-            && self.noise() == Noise::Absent
-            && self.is_last_stage()
-            && !self.goal.keep_going;
         Batch {
             genomes: &self.members()[first..first + count],
             trials: Trials::Generation {
@@ -80,7 +76,7 @@ impl<S: Strategy> Search<S> {
                 episodes: &self.local.episodes,
             },
             ticket: Ticket { seed, first, count },
-            ends_on: stops_early.then_some(&self.goal),
+            ends_on: self.stops_early().then_some(&self.goal),
             workers: &self.local.workers,
             pause: &self.local.pause,
             prefetch: |genomes| genomes.iter().for_each(Genome::prefetch),

@@ -161,15 +161,16 @@ impl<S: Strategy> Search<S> {
 
     /// Why the goal says to stop, if it does. Ask and tell go on working regardless.
     pub fn stop_reason(&self) -> Option<StopReason> {
+        self.goal_reached().filter(|_| self.local.recheck.is_none())
+    }
+
+    fn goal_reached(&self) -> Option<StopReason> {
         let Progress { validation, counts, generation, .. } = &self.progress;
-        if self.local.recheck.is_some() {
-            return None;
-        }
         // Only a stop that is the same however a generation was split into batches may cut it short.
         let is_between_batches = self.waiting() == 0;
         if validation.is_solved()
             && !self.goal.keep_going
-            && (is_between_batches || self.is_deterministic)
+            && (is_between_batches || self.stops_early())
         {
             return Some(StopReason::Solved);
         }
@@ -274,6 +275,9 @@ impl<S: Strategy> Search<S> {
             self.progress = *before;
             self.lay_out();
         }
+        if self.progress.counts.exhausted(&self.goal).is_some() {
+            self.progress.admitted = self.position();
+        }
         if old.target != self.goal.target {
             self.before_closing = None;
             let (validation, context) = self.validation();
@@ -312,6 +316,14 @@ impl<S: Strategy> Search<S> {
             Noise::Detect if self.is_deterministic => Noise::Absent,
             noise => noise,
         }
+    }
+
+    /// Whether a batch ends at its first solver.
+    fn stops_early(&self) -> bool {
+        self.is_deterministic
+            && self.noise() == Noise::Absent
+            && self.is_last_stage()
+            && !self.goal.keep_going
     }
 
     fn is_last_stage(&self) -> bool {

@@ -49,7 +49,7 @@ impl<S: Strategy> Search<S> {
             0 => Error::NothingScored,
             _ => Error::AllNan { generation: counts.nan_since },
         })?;
-        let claim = validation.believable_claim().filter(|_| self.stop_reason().is_some());
+        let claim = validation.believable_claim().filter(|_| self.goal_reached().is_some());
         if claim.is_some() {
             champion.evaluation.verdict = Verdict::Solved;
         }
@@ -70,7 +70,7 @@ impl<S: Strategy> Search<S> {
     /// Whether the current generation's [record](Search::record) is final, unless the goal changes.
     pub fn is_generation_over(&self) -> bool {
         let is_finished = self.batch_size() == 0 && self.room() == 0;
-        let has_stopped = self.stop_reason().is_some() && self.position() > 0;
+        let has_stopped = self.goal_reached().is_some() && self.position() > 0;
         is_finished && self.pending_test().is_none() || has_stopped
     }
 

@@ -50,12 +50,13 @@ impl<S: Strategy> Search<S> {
             self.accept(&mut results)?;
             ended?;
         }
+        let mut has_news = self.evaluations() > before;
         if let Some(genome) = self.pending_test()
             && (had_test || !self.local.pause.is_interrupted())
         {
             self.tell_test(evaluator.test(genome));
+            has_news = true;
         }
-        let has_news = had_test || self.evaluations() > before;
         Ok((has_news && self.is_generation_over()).then(|| self.record()))
     }
 
@@ -91,7 +92,9 @@ impl<S: Strategy> Search<S> {
             let context = Context { generation, ..context };
             let nominations = std::mem::replace(&mut nominations, Nominations::NONE);
             let favourite = self.strategy.favourite();
-            let checks = progress.validation.plan(nominations, favourite, &horizon, context).checks;
+            let mut checks =
+                progress.validation.plan(nominations, favourite, &horizon, context).checks;
+            checks.truncate(left as usize);
             let (genomes, episodes): (Vec<_>, Vec<_>) =
                 checks.iter().map(|check| (check.genome.clone(), check.episode)).unzip();
             let (stage, seed) =

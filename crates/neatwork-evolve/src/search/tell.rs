@@ -190,14 +190,7 @@ impl<S: Strategy> Search<S> {
             return;
         }
         let is_new = self.is_generation_over();
-        if self.noise() == Noise::Present {
-            // Noise that is not drawn from the trial's seeds also gets here, so the strategy, which
-            // knows not to trust old scores, keeps what it has.
-            self.progress.validation.forget_scores();
-            self.told.clear();
-        } else {
-            self.forget_scores();
-        }
+        self.forget_scores();
         let progress = &mut self.progress;
         progress.generation += u64::from(is_new);
         progress.checks =

@@ -122,8 +122,7 @@ impl Detection {
             // The second generation shows whether there is an elite.
             Some(_) if generation <= 2 => return Plan::beside_candidates(checks),
             Some(_) if self.elite_seen_in != Some(generation - 1) => is_unchecked,
-            // An elite shows any noise, unless its score is a cap, which is a whole number.
-            Some(_) if leader.evaluation.fitness.fract() == 0.0 => false,
+            // An elite that is scored in every generation shows any noise that matters.
             Some(_) => return Plan::beside_candidates(checks),
         };
         if wants_leader {

@@ -108,10 +108,14 @@ impl<G: Genome> Validation<G> {
     pub fn consider(&mut self, genome: &G, evaluation: &Evaluation, context: Context<'_>) {
         let Context { goal, generation, .. } = context;
         let is_held = self.is_solved() || self.claimed_at.is_some();
+        let (noise, score) =
+            (self.noise(context.declared), goal.objective.orient(evaluation.fitness));
+        if noise == Noise::Detect && !score.is_nan() {
+            self.detection.note_score(score);
+        }
         if self.race.is_some() || is_held && !goal.keep_going {
             return;
         }
-        let noise = self.noise(context.declared);
         if noise == Noise::Detect
             && let Some(leader) = self.leader().filter(|leader| leader.genome == *genome)
         {
@@ -129,7 +133,6 @@ impl<G: Genome> Validation<G> {
             self.queue_for_test(genome, evaluation, context);
         }
         let meets = may_solve && goal.is_met_by(evaluation);
-        let score = goal.objective.orient(evaluation.fitness);
         let score_of = |other: &Champion<G>| goal.objective.orient(other.evaluation.fitness);
         let entry = || {
             let mut evaluation = evaluation.clone();
@@ -150,9 +153,6 @@ impl<G: Genome> Validation<G> {
             && self.runner_up.as_ref().is_none_or(|second| score > score_of(second))
         {
             self.runner_up = Some(entry());
-        }
-        if noise == Noise::Detect {
-            self.detection.note_score(score);
         }
     }
 
@@ -404,6 +404,7 @@ impl<G: Genome> Validation<G> {
     /// Judges the champion anew, after the target has changed.
     pub fn retarget(&mut self, context: Context<'_>) {
         let Context { goal, .. } = context;
+        self.tests.waiting = None;
         let Some(champion) = self.champion.as_mut().filter(|_| !self.is_stale) else { return };
         let was_solved_at = self.solved_at.take().or(self.claimed_at.take());
         champion.evaluation.verdict = Verdict::Unsolved;
@@ -413,7 +414,7 @@ impl<G: Genome> Validation<G> {
         let evaluations = was_solved_at.unwrap_or(context.evaluations);
         match &self.race {
             Some(race) if race.incumbent.entry.genome == champion.genome => {
-                if race.clears_target(goal) {
+                if race.clears_new_target(goal) {
                     champion.evaluation.verdict = Verdict::Solved;
                     self.solved_at = Some(evaluations);
                 }

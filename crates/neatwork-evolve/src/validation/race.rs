@@ -24,6 +24,8 @@ const HOPELESS_LEAD: f64 = -1.5;
 const MOST_PAIRS: usize = 24;
 /// The lead in reliability that promotes a challenger, or bars it.
 const RELIABILITY_LEAD: f64 = 2.0;
+/// The fewest held-out samples that can judge a champion by a new target.
+const LEAST_SAMPLES: usize = 8;
 /// The bound on [`Race::own_luck`], so that it can turn round.
 const MOST_VOTES: i8 = 4;
 
@@ -238,13 +240,23 @@ impl<G: Genome> Race<G> {
 
     /// Whether a lower bound on the incumbent's mean reaches the target. The bound widens with
     /// each test, so that repeating it does not pass in the end by luck.
-    pub fn clears_target(&self, goal: &GoalSettings) -> bool {
+    fn clears_target(&self, goal: &GoalSettings) -> bool {
         let errors = (2.0 * libm::log(8.0 * (f64::from(self.target_tests) + 1.0))).sqrt();
         let estimate = Estimate::of(&self.incumbent.held_out).filter(|one| one.count > 1);
         estimate.zip(goal.target_score()).is_some_and(|(estimate, target)| {
             estimate.mean == f64::INFINITY
                 || estimate.mean - errors * estimate.standard_error >= target
         })
+    }
+
+    /// [`Self::clears_target`] on the samples that there are, since a finished run can get no more.
+    /// A few will do only if they show how much they vary.
+    pub fn clears_new_target(&self, goal: &GoalSettings) -> bool {
+        let is_enough = |estimate: Estimate| {
+            let needed = if estimate.deviation > 0.0 { LEAST_SAMPLES } else { usize::MAX };
+            self.independent(&estimate) >= needed.min(goal.confirmations)
+        };
+        Estimate::of(&self.incumbent.held_out).is_some_and(is_enough) && self.clears_target(goal)
     }
 
     /// Keeps the contenders, and drops their scores.

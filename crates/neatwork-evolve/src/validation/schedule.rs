@@ -149,7 +149,9 @@ impl Schedule {
             && 2 * held_out < race.incumbent.raced.len()
             && horizon.generation.is_multiple_of(HELD_OUT_PERIOD);
         let affordable = (self.credit as usize).min(places);
-        let checks = if race.champion(goal).is_none_or(|champion| champion.samples < 2) {
+        let is_unmeasured = race.champion(goal).is_none_or(|champion| champion.samples < 2);
+        // An incumbent that only ever fails must be raced, or it would never be replaced.
+        let checks = if is_unmeasured && held_out < COPIES {
             held_out_checks(race, copies(race, horizon, 2))
         } else if is_lagging {
             held_out_checks(race, copies(race, horizon, affordable.min(2 * COPIES)))

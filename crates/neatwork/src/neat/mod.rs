@@ -194,8 +194,9 @@ impl<'a> Neat<'a> {
     }
 
     /// Stops once this many actions have been simulated, as arenas report by themselves and a closure
-    /// with [`Evaluation::with_steps`](neatwork_core::Evaluation::with_steps). Episodes that have
-    /// begun are finished, so the count may pass it a little.
+    /// with [`Evaluation::with_steps`](neatwork_core::Evaluation::with_steps). The last generation is
+    /// cut to fit, by the length of recent episodes. A first one, or one whose episodes are longer,
+    /// can pass the budget.
     pub fn max_total_steps(self, steps: u64) -> Self {
         self.budget(move |goal| goal.max_total_steps = Some(steps))
     }

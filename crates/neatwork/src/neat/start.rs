@@ -3,7 +3,7 @@
 use neatwork_arena::Arena;
 use neatwork_core::Spec;
 use neatwork_evolve::{Evaluator, IntoEvaluation, RealTime, StopReason, Strategy, Trial, Workers};
-use neatwork_genome::{GenePool, Genome};
+use neatwork_genome::{GenePool, Genome, GenomeSettings};
 use neatwork_net::{Names, Network};
 
 use super::{Neat, Origin};
@@ -128,11 +128,12 @@ impl Neat<'_> {
         if let Some(traits) = &self.traits {
             evolution.state.search.set_deterministic(traits.spec.deterministic);
         }
+        let is_resumed = evolution.keeper.is_some() && evolution.stop_reason().is_none();
+        self.open_folder(&mut evolution)?;
         // A set population has no generation of one. There, scoring the champion again shows a change.
-        if evolution.keeper.is_some() && evolution.search().strategy().population().is_none() {
+        if is_resumed && evolution.search().strategy().population().is_none() {
             evolution.state.search.recheck();
         }
-        self.open_folder(&mut evolution)?;
         Ok(evolution)
     }
 
@@ -213,19 +214,43 @@ impl Neat<'_> {
                 "the closure that the run began with",
             ));
         }
-        evolution.configure(|settings| {
-            if let Some(mut base) = self.base.take() {
-                base.run.seed = base.run.seed.or(settings.run.seed);
-                base.task.name = base.task.name.or(settings.task.name);
-                self.traits.iter().for_each(|traits| traits.fill_in(&mut base));
-                *settings = base;
+        let saved = evolution.settings();
+        let mut settings = match self.base.take() {
+            Some(mut base) => {
+                base.run.seed = base.run.seed.or(saved.run.seed);
+                base.task.name = base.task.name.or(saved.task.name);
+                let mut settings = self.laid_over(base)?;
+                if let Some(traits) = &self.traits {
+                    traits.fill_in(&mut settings);
+                }
+                if settings.genome.max_links == GenomeSettings::default().max_links {
+                    settings.genome.max_links =
+                        settings.genome.max_links.max(saved.genome.max_links);
+                }
+                settings
             }
-            settings.run.preset = self.preset.unwrap_or(settings.run.preset);
-            if self.sets_budget {
-                settings.goal.clear_budgets();
+            None => {
+                let mut settings = saved.clone();
+                if self.sets_budget {
+                    settings.goal.clear_budgets();
+                }
+                self.changes.drain(..).for_each(|change| change(&mut settings));
+                settings
             }
-            self.changes.drain(..).for_each(|change| change(settings));
-        })
+        };
+        settings.run.preset = self.preset.unwrap_or(settings.run.preset);
+        self.refuse_to_undo_edits(saved, &settings)?;
+        evolution.configure(|old| *old = settings)
+    }
+
+    /// `base` with the choices laid over it.
+    fn laid_over(&mut self, base: Settings) -> Result<Settings, Error> {
+        let mut settings = base.clone();
+        settings.genome.recurrent |= self.traits.as_ref().is_some_and(|one| one.spec.needs_memory);
+        self.changes.drain(..).for_each(|change| change(&mut settings));
+        settings.check()?;
+        settings.follow_defaults(&base);
+        Ok(settings)
     }
 
     /// The settings and gene pool of a new run.
@@ -235,11 +260,7 @@ impl Neat<'_> {
         let mut base =
             self.base.take().unwrap_or_else(|| Settings::rewarding(search, preset, task));
         base.task.name = task.or(base.task.name);
-        let mut settings = base.clone();
-        settings.genome.recurrent |= self.traits.as_ref().is_some_and(|one| one.spec.needs_memory);
-        self.changes.drain(..).for_each(|change| change(&mut settings));
-        settings.check()?;
-        settings.follow_defaults(&base);
+        let mut settings = self.laid_over(base)?;
 
         let shape = match &self.origin {
             Origin::Shape { inputs, outputs } => (*inputs, *outputs),
@@ -268,6 +289,10 @@ impl Neat<'_> {
 impl Neat<'_> {
     fn has_folder(&self) -> bool {
         false
+    }
+
+    fn refuse_to_undo_edits(&self, _: &Settings, _: &Settings) -> Result<(), Error> {
+        Ok(())
     }
 
     fn resume_if_saved(&mut self) -> Result<(), Error> {

@@ -137,6 +137,9 @@ impl<S: SerdeStrategy, P: Phenotype<S::Genome>> Run<S, P> {
     /// Takes the result of the [pending test](Run::pending_test).
     pub fn tell_test(&mut self, result: TestResult) -> Result<(), Error> {
         self.state.search.tell_test(result);
+        if let Some(keeper) = &mut self.keeper {
+            keeper.note::<S, P>(&self.state, Some(&self.state.search.record()))?;
+        }
         self.finish_if_stopped()
     }
 

@@ -5,6 +5,13 @@ use serde_json::Value;
 use super::Settings;
 use crate::Error;
 
+/// A setting, as `section.key`, with two values.
+pub(crate) struct Change {
+    pub key: String,
+    pub old: String,
+    pub new: String,
+}
+
 impl Settings {
     /// Every setting as its section and key.
     fn keys() -> impl Iterator<Item = (&'static str, &'static str)> {
@@ -13,27 +20,37 @@ impl Settings {
             .flat_map(|&(section, keys)| keys.iter().map(move |key| (section, key.name)))
     }
 
+    /// Every setting that has another value in `new`.
+    pub(crate) fn changes(&self, new: &Self) -> Vec<Change> {
+        if self == new {
+            return Vec::new();
+        }
+        let show =
+            |value: &Value| if value.is_null() { "(not set)".into() } else { value.to_string() };
+        let (old, new) = (self.to_value(), new.to_value());
+        let change = |(section, key): (&str, &str)| {
+            let (old, new) = (&old[section][key], &new[section][key]);
+            (old != new).then(|| Change {
+                key: format!("{section}.{key}"),
+                old: show(old),
+                new: show(new),
+            })
+        };
+        Self::keys().filter_map(change).collect()
+    }
+
     /// Refuses the first change in `new` whose `section.key` is fixed.
     pub(crate) fn refuse_changes(
         &self,
         new: &Self,
         is_fixed: impl Fn(&str) -> bool,
     ) -> Result<(), Error> {
-        if self == new {
-            return Ok(());
-        }
-        let show =
-            |value: &Value| if value.is_null() { "(not set)".into() } else { value.to_string() };
-        let (old, new) = (self.to_value(), new.to_value());
-        for (section, key) in Self::keys() {
-            let (name, old, new) =
-                (format!("{section}.{key}"), &old[section][key], &new[section][key]);
-            if old != new && is_fixed(&name) {
-                let allowed = format!("what the run began with, {}", show(old));
-                return Err(Error::setting(&name, show(new), allowed));
+        match self.changes(new).into_iter().find(|change| is_fixed(&change.key)) {
+            Some(Change { key, old, new }) => {
+                Err(Error::setting(&key, new, format!("what the run began with, {old}")))
             }
+            None => Ok(()),
         }
-        Ok(())
     }
 
     /// If the search, preset or task is no longer that of `before`, gives every setting that had

@@ -72,13 +72,9 @@ impl Keeper {
             // From here on the folder can be resumed.
             saved_run::save(state, &folder.checkpoint())?;
         }
-        // The settings and the history reach the disk first, so neither is behind a checkpoint.
-        if self.config.as_ref() != Some(&state.settings) {
-            state.settings.save(folder.config())?;
-            self.config = Some(state.settings.clone());
-        }
+        // The history reaches the disk first, so it is never behind a checkpoint.
         let record = search.record();
-        let written = match search.is_generation_over() {
+        let written = match search.is_generation_over() || search.pending_test().is_some() {
             true => self.history.write(&record),
             false => self.history.rewind(record.generation),
         };
@@ -92,6 +88,10 @@ impl Keeper {
             }
         }
         saved_run::save(state, &folder.checkpoint())?;
+        if self.config.as_ref() != Some(&state.settings) {
+            state.settings.save(folder.config())?;
+            self.config = Some(state.settings.clone());
+        }
         (self.saved, self.is_behind) = (Some(Instant::now()), false);
         Ok(())
     }

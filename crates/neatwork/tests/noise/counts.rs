@@ -55,6 +55,30 @@ fn a_function_without_noise_pays_a_few_calls_and_none_if_it_says_so() {
 }
 
 #[test]
+fn a_solver_among_the_first_candidates_is_believed_as_soon_as_any() {
+    for kind in SEARCHES {
+        let outcome = search(Game::Bird, kind, 1).target(-1.0).run(closeness).unwrap();
+        assert_eq!((outcome.solved_at, outcome.generations), (Some(1), 2), "{kind:?}");
+    }
+}
+
+#[test]
+fn a_budget_that_is_lowered_below_the_calls_so_far_allows_no_more() {
+    let (folder, flag) = (tempfile::tempdir().unwrap(), Arc::new(AtomicBool::new(false)));
+    let neat =
+        Game::Bird.neat(Preset::Classic, 1).interrupt_on(flag.clone()).save_to(folder.path());
+    let mut calls = 0;
+    let fitness = |net: &mut Network, _| {
+        calls += 1;
+        flag.store(calls == 30, Relaxed);
+        closeness(net)
+    };
+    neat.run_local(fitness).unwrap();
+    let resumed = Neat::resume(folder.path()).unwrap().max_evaluations(20);
+    assert_eq!(resumed.run(|_| Err::<f64, _>("it was called")).unwrap().evaluations, 30);
+}
+
+#[test]
 fn a_budget_in_steps_is_kept_to_within_a_few_episodes() {
     for kind in SEARCHES {
         let steps = AtomicU64::new(0);

@@ -185,6 +185,23 @@ fn whole_generations_may_fail_and_huge_fitness_is_solved() {
 }
 
 #[test]
+fn a_champion_that_always_fails_on_the_next_stage_is_replaced() {
+    let fitness = |net: &mut Network, trial: Trial| {
+        let output = f64::from(net.activate(&[1.0, 0.5, 0.0])[0]);
+        let noise = 0.01 * f64::from(trial.shared_seed.rng().normal());
+        match trial.stage {
+            0 => output.min(0.6) + noise,
+            _ if output > 0.55 => f64::NAN,
+            _ => 1.0 + noise,
+        }
+    };
+    for seed in 0..10 {
+        let neat = Game::Bird.neat(Preset::Classic, seed).population(50).curriculum(2, 0.615);
+        assert!(neat.target(0.9).max_evaluations(30_000).run_seeded(fitness).unwrap().solved);
+    }
+}
+
+#[test]
 fn diversity_searches_and_curricula_report_fairly_too() {
     let fitness = |net: &mut Network, trial: Trial| {
         let output = net.activate(&[1.0, 0.5, 0.0])[0];
