@@ -1,7 +1,7 @@
 //! Giving a task's inputs in other units.
 
 use neatwork::{
-    arena::Rules,
+    arena::{Candidate, Candidates, Rules},
     core::{TestResult, scripted},
     math::{Simd, exp, sigmoid},
     net::{Activation, Node, Source, Timing, Wiring},
@@ -78,9 +78,9 @@ impl InputUnits {
     }
 
     /// The same as a network, with a node in front for each input.
-    fn before(&self, network: &Network) -> Network {
-        let (inner, inputs, mut wiring) = (network.wiring(), self.0.len(), Wiring::default());
-        let mut builder = wiring.rebuild(network.inputs(), inputs + inner.nodes().len());
+    fn before(&self, inner: &Wiring) -> Wiring {
+        let (inputs, mut wiring) = (self.0.len(), Wiring::default());
+        let mut builder = wiring.rebuild(inputs, inputs + inner.nodes().len());
         for (from, &(offset, factor)) in self.0.iter().enumerate() {
             builder.link(Source { timing: Timing::Direct, from }, factor);
             builder.node(Node::new(Activation::Identity, 1.0, offset));
@@ -93,7 +93,7 @@ impl InputUnits {
             builder.node(node);
         }
         builder.finish(inner.outputs().iter().map(|position| position + inputs));
-        wiring.into()
+        wiring
     }
 }
 
@@ -129,7 +129,30 @@ impl Arena for InUnits<'_> {
         self.1.play(controller, |controller| self.0.score(controller, seed, rules))
     }
 
+    fn score_all(&self, candidates: &mut dyn Candidates, rules: Rules) {
+        self.0.score_all(&mut InFront(candidates, &self.1, Wiring::default()), rules);
+    }
+
     fn test(&self, network: &Network, simd: Simd) -> TestResult {
-        self.0.test(&self.1.before(network), simd)
+        self.0.test(&self.1.before(network.wiring()).into(), simd)
+    }
+}
+
+/// Candidates with their units in front, so that they can run in lanes.
+struct InFront<'a>(&'a mut dyn Candidates, &'a InputUnits, Wiring);
+
+impl Candidates for InFront<'_> {
+    fn next(&mut self) -> Option<Candidate<'_>> {
+        let candidate = self.0.next()?;
+        self.2 = self.1.before(candidate.wiring);
+        Some(Candidate { wiring: &self.2, ..candidate })
+    }
+
+    fn finish(&mut self, index: usize, evaluation: Evaluation) {
+        self.0.finish(index, evaluation);
+    }
+
+    fn wants(&self, index: usize) -> bool {
+        self.0.wants(index)
     }
 }

@@ -153,7 +153,7 @@ fn watching(options: &Options) -> Result<(), Box<dyn Error>> {
     };
     let seconds = |net: &mut Network| {
         let start = ThreadTime::now();
-        (0..1000).for_each(|_| _ = std::hint::black_box(closure(net)));
+        (0..20).for_each(|_| _ = std::hint::black_box(closure(net)));
         start.elapsed().as_secs_f64()
     };
     println!("| Evaluations | Watched | Their cost | The run's cost |\n|---|---|---|---|");
@@ -164,10 +164,13 @@ fn watching(options: &Options) -> Result<(), Box<dyn Error>> {
             watched += f64::from(trial.is_watched);
             closure(net)
         })?;
-        let mut network = outcome.champion;
-        let plain = seconds(&mut network);
-        network.watch();
-        let extra = 100.0 * (seconds(&mut network) / plain - 1.0);
+        let mut networks = [outcome.champion.clone(), outcome.champion];
+        networks[1].watch();
+        let mut least = [f64::INFINITY; 2];
+        for turn in (0..2).cycle().take(200) {
+            least[turn] = least[turn].min(seconds(&mut networks[turn]));
+        }
+        let extra = 100.0 * (least[1] / least[0] - 1.0);
         println!(
             "| {budget} | {watched} | {extra:.0}% | {:.1}% |",
             extra * watched / budget as f64

@@ -23,6 +23,7 @@ mod memory;
 mod network;
 mod pack;
 mod serial;
+#[cfg_attr(not(target_has_atomic = "ptr"), path = "watch_without_atomics.rs")]
 mod watch;
 mod wiring;
 

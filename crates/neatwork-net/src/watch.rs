@@ -53,13 +53,3 @@ impl InputWatch {
         }
     }
 }
-
-/// Being watched does not change what a network computes, so it does not count in comparisons.
-#[derive(Clone, Debug, Default)]
-pub(crate) struct Watcher(pub Option<InputWatch>);
-
-impl PartialEq for Watcher {
-    fn eq(&self, _: &Self) -> bool {
-        true
-    }
-}

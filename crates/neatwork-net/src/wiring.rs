@@ -4,7 +4,7 @@ use alloc::{collections::BTreeSet, vec::Vec};
 
 use serde::{Deserialize, Serialize};
 
-use crate::{Activation, Aggregation, watch::Watcher};
+use crate::{Activation, Aggregation, InputWatch};
 
 /// Which of its source's values a link carries.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
@@ -98,6 +98,16 @@ impl Kind {
             Activation::Sigmoid => Self::Sigmoid,
             _ => Self::Mixed,
         }
+    }
+}
+
+/// Being watched does not change what a network computes, so it does not count in comparisons.
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Watcher(pub Option<InputWatch>);
+
+impl PartialEq for Watcher {
+    fn eq(&self, _: &Self) -> bool {
+        true
     }
 }
 

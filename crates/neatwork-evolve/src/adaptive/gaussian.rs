@@ -12,10 +12,15 @@ use serde::{Deserialize, Serialize};
 const HASTE: f64 = 1.7;
 /// Under noise the step wanders, so it adapts at this share of the usual rate.
 const NOISY_STEP_RATE: f64 = 0.2;
-/// The directions that a diagonal shape is stretched along. Each remembers the first factor longer
-/// than the one before, and stretches the second factor less.
-const DIRECTIONS: usize = 6;
+/// The directions that a diagonal shape is stretched along. The first remembers this many samples
+/// for each weight, and stretches by this many times its excess length.
+const DIRECTIONS: usize = 4;
+const DIRECTION_MEMORY: f64 = 16.0;
+const STRETCH: f64 = 3.0;
+/// Each later one remembers the first factor longer, and stretches the second factor less.
 const DIRECTION_FACTORS: [f64; 2] = [4.0, 1.5];
+/// The diagonal learns at this share of its usual rate, or its jitter would blur the directions.
+const DIAGONAL_RATE: f64 = 0.3;
 /// A diagonal entry keeps at least this share of itself in one update.
 const MOST_SHRINKING: f64 = 0.1;
 
@@ -157,11 +162,14 @@ impl Gaussian {
             }
             Shape::Diagonal(diagonal) => {
                 direction.copy_from_slice(z);
-                let mut rate = 1.0 / (z.len() + 1) as f64;
-                for stretched in &self.directions {
-                    let along = rate * dot(stretched, direction);
-                    for (x, stretched) in direction.iter_mut().zip(stretched) {
-                        *x = (1.0 - rate) * *x + along * stretched;
+                let n = z.len() as f64;
+                let mut rate = STRETCH / n;
+                for path in &self.directions {
+                    // A path no longer than a random walk's is no evidence of a direction.
+                    let squares = dot(path, path);
+                    if squares > n {
+                        let along = dot(path, direction);
+                        add_scaled(direction, path, rate * (1.0 - n / squares) * along);
                     }
                     rate /= DIRECTION_FACTORS[1];
                 }
@@ -204,16 +212,19 @@ impl Gaussian {
 
         if let Shape::Diagonal(_) = self.shape {
             self.directions.resize_with(DIRECTIONS, || vec![0.0; size]);
-            let mut rate = (weights.len() as f64 / n).min(0.5);
+            let mut rate = (weights.len() as f64 / (DIRECTION_MEMORY * n)).min(0.5);
             for direction in &mut self.directions {
                 accumulate(direction, &shift, path_mass, rate);
                 rate /= DIRECTION_FACTORS[0];
             }
         }
 
-        let freedom = if let Shape::Full(_) = self.shape { (n + 1.0) / 2.0 } else { 1.0 };
+        let (freedom, pace) = match self.shape {
+            Shape::Full(_) => ((n + 1.0) / 2.0, 1.0),
+            Shape::Diagonal(_) => (1.0, DIAGONAL_RATE),
+        };
         let count = weights.len() as f64;
-        let path_rate = 1.0 / (2.0 * (freedom + 1.0) * libm::pow(n + 1.0, 0.75) + mass / 2.0);
+        let path_rate = pace / (2.0 * (freedom + 1.0) * libm::pow(n + 1.0, 0.75) + mass / 2.0);
         let draw_rate =
             HASTE * path_rate * (mass + 1.0 / mass - 2.0 + count / (2.0 * (count + 5.0)));
         // A bad draw counts as if of average length, so that no one draw can flatten the shape.

@@ -1,0 +1,171 @@
+//! The default search in users' own units, and under noise.
+
+use neatwork::{
+    SettingsFile, TaskName,
+    arena::{Rules, trials},
+    evolve::{
+        AdaptationSettings, Adaptive, Next, Noise, Strategy, Vector, VectorSettings, Workers,
+    },
+    prelude::*,
+};
+
+const OPEN: f64 = f64::INFINITY;
+/// For two inputs, what is added to a standard value after what multiplies it.
+type Units = [(f32, f32); 2];
+const KELVIN_AND_VOLTS: Units = [(293.0, 5.0), (0.0, 0.0002)];
+
+/// The root mean square error against `wanted`, on a grid of two standard values within ±1.
+fn error(net: &mut Network, units: Units, wanted: fn(f32, f32) -> f32) -> f32 {
+    let square = |cell: u8| {
+        let [a, b] = [cell % 5, cell / 5].map(|step| f32::from(step) / 2.0 - 1.0);
+        let inputs = [units[0].0 + units[0].1 * a, units[1].0 + units[1].1 * b];
+        let miss = net.activate(&inputs)[0] - wanted(a, b);
+        miss * miss / 25.0
+    };
+    (0..25).map(square).sum::<f32>().sqrt()
+}
+
+fn slope(a: f32, b: f32) -> f32 {
+    0.55 + 0.1 * a - 0.15 * b
+}
+
+fn fit(seed: u64, target: f64, budget: u64) -> Neat<'static> {
+    Neat::new(2, 1).seed(seed).threads(1).minimize().target(target).max_evaluations(budget)
+}
+
+#[test]
+fn any_units_are_learnt_and_the_champion_takes_them_raw() {
+    for units in
+        [[(0.0, 1.0); 2], [(0.0, 1000.0); 2], [(-4e5, 1e4), (0.003, 1e-4)], KELVIN_AND_VOLTS]
+    {
+        for seed in 0..10 {
+            let outcome = fit(seed, 0.01, 2000).run(|net| error(net, units, slope)).unwrap();
+            let mut saved = Network::from_json(&outcome.champion.to_json()).unwrap();
+            assert!(error(&mut saved, units, slope) <= 0.01, "{units:?}, seed {seed}");
+        }
+    }
+}
+
+#[test]
+fn an_own_loop_that_plays_copies_learns_the_units_too() {
+    for seed in 0..5 {
+        let mut evolution = fit(seed, 0.01, 5000).population(30).start().unwrap();
+        while evolution.stop_reason().is_none() {
+            let generation = evolution.ask();
+            let play = |net: &Network| error(&mut net.clone(), KELVIN_AND_VOLTS, slope);
+            let scores = Vec::from_iter(generation.networks.iter().map(play));
+            evolution.tell(&generation, scores).unwrap();
+        }
+        assert!(evolution.outcome().unwrap().solved, "seed {seed}");
+    }
+}
+
+#[test]
+fn a_champion_in_any_units_is_a_good_start() {
+    let fitness = |net: &mut Network| error(net, KELVIN_AND_VOLTS, slope);
+    let (mut afresh, mut carried_on) = (0, 0);
+    for seed in 0..20 {
+        let start = fit(seed, 0.02, 2000).run(fitness).unwrap().champion;
+        afresh += fit(seed, 0.01, 9000).run(fitness).unwrap().evaluations;
+        carried_on +=
+            fit(seed, 0.01, 9000).start_from_network(&start).run(fitness).unwrap().evaluations;
+    }
+    assert!(carried_on < afresh, "{carried_on} against {afresh}");
+}
+
+#[test]
+fn targets_far_from_0_and_1_are_learnt() {
+    let line: fn(f32, f32) -> f32 = |a, b| 400.0 + 150.0 * a - 80.0 * b;
+    let bowl: fn(f32, f32) -> f32 = |a, b| 300.0 + 200.0 * a * a + 50.0 * b;
+    let far: fn(f32, f32) -> f32 = |a, b| -3e5 + 2e4 * a * b;
+    let cases = [
+        ([-OPEN, OPEN], line, 1.0),
+        ([0.0, OPEN], line, 1.0),
+        ([0.0, 1000.0], line, 8.0),
+        ([-OPEN, OPEN], bowl, 5.0),
+        ([0.0, OPEN], bowl, 5.0),
+        ([-OPEN, 0.0], far, 1000.0),
+    ];
+    for ([low, high], wanted, tolerance) in cases {
+        for seed in 0..5 {
+            let neat = fit(seed, tolerance, 50_000).output_range(low, high);
+            let outcome = neat.run(|net| error(net, KELVIN_AND_VOLTS, wanted)).unwrap();
+            assert!(SettingsFile::parse(&outcome.settings.to_toml()).is_ok());
+            assert!(outcome.solved, "{low} to {high}, seed {seed}: {}", outcome.fitness);
+        }
+    }
+    // The best constant is off by 120.
+    let classic = fit(1, 60.0, 30_000).preset(Preset::Classic).output_range(0.0, 1000.0);
+    assert!(classic.run(|net| error(net, [(0.0, 1.0); 2], line)).unwrap().solved);
+}
+
+#[test]
+fn a_set_population_keeps_its_best() {
+    let mut best = f64::INFINITY;
+    let watch = |record: &Record| {
+        assert!(record.best <= best, "generation {}", record.generation);
+        best = record.best;
+    };
+    let neat = fit(1, 0.0, 4000).population(16).observe(watch);
+    neat.run(|net| error(net, KELVIN_AND_VOLTS, slope)).unwrap();
+}
+
+/// Without hidden nodes, or with a policy that only spins, it scores below −700.
+#[test]
+fn the_noisy_pendulum_is_swung_up() {
+    let arena = Settings::new(Preset::Default, Some(TaskName::Pendulum)).task.arena().unwrap();
+    let mut means = Vec::from_iter((0..7).map(|seed| {
+        let outcome = Neat::task(TaskName::Pendulum).seed(seed).max_evaluations(5000).solve();
+        trials(&*arena, &outcome.unwrap().champion, 200, Seed(99), Rules::default()).fitness
+    }));
+    means.sort_by(f64::total_cmp);
+    assert!(means[3] > -200.0, "{means:?}");
+}
+
+#[test]
+fn any_scores_leave_a_state_that_json_can_hold() {
+    let (workers, mut rng) = (Workers::one(), Seed(1).rng());
+    for population in [None, Some(3), Some(40)] {
+        let shape = VectorSettings { length: 3, ..Default::default() }.checked().unwrap();
+        let mut strategy: Adaptive<Vector> =
+            Adaptive::new(shape, population, AdaptationSettings::default()).unwrap();
+        strategy.start(Next::new(Seed(0), &workers));
+        for generation in 1..600 {
+            let scores = [f64::NAN, OPEN, -OPEN, f64::MAX, f64::MIN, 0.0, 1.0];
+            let told = Vec::from_iter(
+                strategy.candidates().iter().map(|_| scores[rng.index(scores.len())].into()),
+            );
+            let mut next = Next::new(Seed(generation), &workers);
+            next.noise = if generation % 300 < 100 { Noise::Absent } else { Noise::Present };
+            next.reserved = rng.index(population.unwrap_or(0));
+            strategy.advance(&told, next);
+            assert!(
+                population.is_none_or(|size| strategy.candidates().len() == size - next.reserved)
+            );
+            strategy = serde_json::from_str(&serde_json::to_string(&strategy).unwrap()).unwrap();
+        }
+    }
+}
+
+/// The valley runs along no axis, so a scale for each weight is no help.
+#[test]
+fn many_weights_follow_a_slanted_valley() {
+    use neatwork::evolve::{Fitness, GoalSettings, Objective, Search};
+    let valley = |v: &Vector| {
+        let along = v.0.iter().map(|&x| f64::from(x)).sum::<f64>() / 200.0;
+        let across: f64 = v.0.iter().map(|&x| (f64::from(x) - along).powi(2)).sum();
+        1000.0 * across + 200.0 * (along - 1.0) * (along - 1.0)
+    };
+    let shape = VectorSettings { length: 200, ..Default::default() }.checked().unwrap();
+    let settings = AdaptationSettings { stall: 0.0, ..Default::default() };
+    let goal = GoalSettings {
+        objective: Objective::Minimize,
+        target: Some(0.01),
+        max_evaluations: Some(70_000),
+        ..GoalSettings::default()
+    };
+    let strategy = Adaptive::new(shape, None, settings).unwrap();
+    let mut search = Search::new(strategy, goal, Seed(1), Workers::one()).unwrap();
+    let outcome = search.run(&mut Fitness::new(valley, &Workers::one()), |_: &Record| {}).unwrap();
+    assert_eq!(outcome.stop, StopReason::Solved);
+}
