@@ -6,8 +6,9 @@
 //! |---|---|
 //! | `control` | The champion's mean on fresh episodes of the noisy control tasks |
 //! | `control-units` | The same, with inputs standardised by hand and in random units |
-//! | `classic` | Evaluations to solve XOR and the poles, as given and in random units |
-//! | `units` | The same for the suite |
+//! | `classic` | Evaluations to solve XOR and the poles |
+//! | `classic-units` | The same in random units |
+//! | `units` | Evaluations to solve the suite, as given and in random units |
 //! | `watching` | What recording the inputs costs a closure |
 
 use std::{error::Error, ops::Range};
@@ -97,36 +98,32 @@ fn control(options: &Options, varies_units: bool) -> Result<(), Box<dyn Error>> 
     Ok(())
 }
 
-const SOLVED_HEADER: &str = "| Task | As given: solved | mean evaluations | Random units: solved | mean evaluations |\n|---|---|---|---|---|";
-
-/// Prints how many runs solved and their mean evaluations, and gives the ratio of the two means.
-fn solved_row(name: &str, arms: [Vec<Outcome>; 2]) -> f64 {
-    let [(solved, mean), (other_solved, other_mean)] = arms.map(|outcomes| {
-        let solved =
-            Vec::from_iter(outcomes.iter().filter(|one| one.solved).map(|one| one.evaluations));
-        (solved.len(), solved.iter().sum::<u64>() as f64 / solved.len() as f64)
-    });
-    println!("| {name} | {solved} | {mean:.0} | {other_solved} | {other_mean:.0} |");
-    other_mean / mean
+/// How many runs solved, and their mean evaluations.
+fn solved(outcomes: &[Outcome]) -> (usize, f64) {
+    let solvers = outcomes.iter().filter(|one| one.solved);
+    let count = solvers.clone().count();
+    (count, solvers.map(|one| one.evaluations as f64).sum::<f64>() / count as f64)
 }
 
-fn classic(options: &Options) -> Result<(), Box<dyn Error>> {
-    println!("{SOLVED_HEADER}");
+fn classic(options: &Options, varies_units: bool) -> Result<(), Box<dyn Error>> {
+    println!("| Task | Solved | Mean evaluations |\n|---|---|---|");
     let tasks = [Xor, DoublePole, DoublePoleHidden];
     for task in tasks.into_iter().filter(|task| options.wants(&task.to_string())) {
         let (arena, moments) = arena_of(task)?;
-        let given = options.each(|seed| run(&*arena, seed, BUDGET))?;
-        let scrambled = |seed| InUnits(&*arena, moments.scrambled(Seed(seed)));
-        solved_row(
-            &task.to_string(),
-            [given, options.each(|seed| run(&scrambled(seed), seed, BUDGET))?],
-        );
+        let (count, mean) = solved(&options.each(|seed| {
+            let scrambled = InUnits(&*arena, moments.scrambled(Seed(seed)));
+            run(if varies_units { &scrambled } else { &*arena }, seed, BUDGET)
+        })?);
+        println!("| {task} | {count} | {mean:.0} |");
     }
     Ok(())
 }
 
 fn units(options: &Options) -> Result<(), Box<dyn Error>> {
-    println!("{SOLVED_HEADER}");
+    println!(
+        "| Task | As given: solved | mean evaluations | Random units: solved | mean evaluations |"
+    );
+    println!("|---|---|---|---|---|");
     let mut logs = Vec::new();
     for (name, problem) in suite().into_iter().filter(|(name, _)| options.wants(name)) {
         let run = |seed: u64, units: InputUnits| {
@@ -137,7 +134,9 @@ fn units(options: &Options) -> Result<(), Box<dyn Error>> {
         let moments = problem.moments();
         let given = options.each(|seed| run(seed, InputUnits::default()))?;
         let scrambled = options.each(|seed| run(seed, moments.scrambled(Seed(seed))))?;
-        logs.push(solved_row(name, [given, scrambled]).log2());
+        let ((count, mean), (other_count, other_mean)) = (solved(&given), solved(&scrambled));
+        println!("| {name} | {count} | {mean:.0} | {other_count} | {other_mean:.0} |");
+        logs.push((other_mean / mean).log2());
     }
     let ratio = (logs.iter().sum::<f64>() / logs.len() as f64).exp2();
     println!("\nRandom units take {ratio:.2} times the evaluations (geometric mean).");
@@ -188,9 +187,11 @@ fn main() -> Result<(), Box<dyn Error>> {
     match std::env::args().nth(1).as_deref() {
         Some("control") => control(&options, false),
         Some("control-units") => control(&options, true),
-        Some("classic") => classic(&options),
+        Some("classic") => classic(&options, false),
+        Some("classic-units") => classic(&options, true),
         Some("units") => units(&options),
         Some("watching") => watching(&options),
-        _ => Err("name a table: control, control-units, classic, units or watching".into()),
+        _ => Err("name a table: control, control-units, classic, classic-units, units or watching"
+            .into()),
     }
 }

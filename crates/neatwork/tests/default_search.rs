@@ -146,26 +146,3 @@ fn any_scores_leave_a_state_that_json_can_hold() {
         }
     }
 }
-
-/// The valley runs along no axis, so a scale for each weight is no help.
-#[test]
-fn many_weights_follow_a_slanted_valley() {
-    use neatwork::evolve::{Fitness, GoalSettings, Objective, Search};
-    let valley = |v: &Vector| {
-        let along = v.0.iter().map(|&x| f64::from(x)).sum::<f64>() / 200.0;
-        let across: f64 = v.0.iter().map(|&x| (f64::from(x) - along).powi(2)).sum();
-        1000.0 * across + 200.0 * (along - 1.0) * (along - 1.0)
-    };
-    let shape = VectorSettings { length: 200, ..Default::default() }.checked().unwrap();
-    let settings = AdaptationSettings { stall: 0.0, ..Default::default() };
-    let goal = GoalSettings {
-        objective: Objective::Minimize,
-        target: Some(0.01),
-        max_evaluations: Some(70_000),
-        ..GoalSettings::default()
-    };
-    let strategy = Adaptive::new(shape, None, settings).unwrap();
-    let mut search = Search::new(strategy, goal, Seed(1), Workers::one()).unwrap();
-    let outcome = search.run(&mut Fitness::new(valley, &Workers::one()), |_: &Record| {}).unwrap();
-    assert_eq!(outcome.stop, StopReason::Solved);
-}

@@ -127,7 +127,15 @@ impl Gaussian {
                 Shape::Diagonal(deviations.map(|deviation| deviation / step).collect())
             }
         };
-        Self { path: vec![0.0; new], mean, step, shape, directions: Vec::new() }
+        let extend = |direction: &Vec<f64>| {
+            let entry = |origin: &Origin| match *origin {
+                Origin::Old(index) => direction[index],
+                Origin::New(_) => 0.0,
+            };
+            origins.iter().map(entry).collect()
+        };
+        let directions = self.directions.iter().map(extend).collect();
+        Self { path: vec![0.0; new], mean, step, shape, directions }
     }
 
     /// The standard deviation of one weight.
@@ -283,5 +291,40 @@ impl Gaussian {
                 .chain(&self.directions)
                 .flatten()
                 .all(|x| x.abs() < 1e30)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use neatwork_core::Seed;
+
+    use super::{
+        super::scores::{mean, rank, weigh},
+        *,
+    };
+
+    /// The valley runs along no axis. With a scale for each weight alone, it is still above 100.
+    #[test]
+    fn many_weights_follow_a_slanted_valley() {
+        const SIZE: usize = 200;
+        const BATCH: usize = 20;
+        let valley = |x: &[f64]| {
+            let along = mean(x);
+            let across: f64 = x.iter().map(|x| (x - along) * (x - along)).sum();
+            1000.0 * across + 200.0 * (along - 1.0) * (along - 1.0)
+        };
+        let (mut gaussian, mut rng) = (Gaussian::new(vec![0.0; SIZE], 0.1, 0), Seed(1).rng());
+        for _ in 0..60_000 / BATCH {
+            let draws = Vec::from_iter((0..SIZE * BATCH).map(|_| f64::from(rng.normal())));
+            let score = |z: &[f64]| {
+                let (mut sample, mut offset) = (gaussian.mean.clone(), [0.0; SIZE]);
+                gaussian.transform(z, &mut offset);
+                add_scaled(&mut sample, &offset, gaussian.step);
+                -valley(&sample)
+            };
+            let scores = Vec::from_iter(draws.chunks(SIZE).map(score));
+            gaussian.learn(&draws, &weigh(&rank(&scores)), Sampling::Independent);
+        }
+        assert!(valley(&gaussian.mean) < 0.01, "{}", valley(&gaussian.mean));
     }
 }
