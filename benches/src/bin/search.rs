@@ -136,9 +136,9 @@ fn units(options: &Options) -> Result<(), Box<dyn Error>> {
         let scrambled = options.each(|seed| run(seed, moments.scrambled(Seed(seed))))?;
         let ((count, mean), (other_count, other_mean)) = (solved(&given), solved(&scrambled));
         println!("| {name} | {count} | {mean:.0} | {other_count} | {other_mean:.0} |");
-        logs.push((other_mean / mean).log2());
+        logs.push(libm::log(other_mean / mean));
     }
-    let ratio = (logs.iter().sum::<f64>() / logs.len() as f64).exp2();
+    let ratio = libm::exp(logs.iter().sum::<f64>() / logs.len() as f64);
     println!("\nRandom units take {ratio:.2} times the evaluations (geometric mean).");
     Ok(())
 }
