@@ -1,12 +1,10 @@
 //! Steady-state NEAT, after Stanley, Bryant and Miikkulainen's rtNEAT (2005).
 
-use std::fmt;
-
 use neatwork_core::{Checked, Distance, Rng, Seed};
 use serde::{Deserialize, Serialize};
 
 use crate::{
-    BreedingSettings, Error, Objective, SpeciesSet, SpeciesSize, Workers,
+    BreedingSettings, Error, MemberId, Objective, SpeciesSet, SpeciesSize, Workers,
     breeding::RankKey,
     error::{COUNTER_LIMIT, consistent},
     shared_fitness,
@@ -15,26 +13,6 @@ use crate::{
 
 /// How often everyone is sorted into species again, for each turnover of the population.
 const SORTS_PER_TURNOVER: u64 = 4;
-
-/// Names one life in a [`RealTime`] population.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
-pub struct MemberId {
-    slot: usize,
-    birth: u64,
-}
-
-impl MemberId {
-    /// Its place in the population, which its replacement takes over.
-    pub fn slot(self) -> usize {
-        self.slot
-    }
-}
-
-impl fmt::Display for MemberId {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        self.birth.fmt(f)
-    }
-}
 
 /// A living member.
 #[derive(Debug)]

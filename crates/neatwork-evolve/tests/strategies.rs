@@ -173,3 +173,106 @@ fn real_time_replaces_one_scored_member_and_never_the_best() {
     }
     assert!(best < 0.005);
 }
+
+/// Returns leading parts of random lengths, as a clock would, and counts its calls.
+struct Splitting {
+    rng: Option<neatwork_core::Rng>,
+    noise: u8,
+    calls: u64,
+}
+
+impl Evaluator<Vector> for Splitting {
+    fn evaluate(
+        &mut self,
+        batch: &Batch<'_, Vector>,
+        results: &mut Vec<neatwork_core::Evaluation>,
+    ) -> Result<(), Failure> {
+        let whole = batch.genomes().len();
+        let count = self.rng.as_mut().map_or(whole, |rng| 1 + rng.index(whole));
+        for (index, genome) in batch.genomes()[..count].iter().enumerate() {
+            let trial = batch.trial(index);
+            let mut rng = if self.noise % 2 == 0 { trial.seed } else { trial.shared_seed }.rng();
+            let luck = match self.noise {
+                0 => 0.0,
+                1 | 2 => rng.unit(),
+                3 | 4 if rng.chance(0.3) => f64::NAN,
+                _ => f64::from(rng.chance(0.02)),
+            };
+            let fitness = luck - sphere(genome) - 0.1 * trial.stage as f64;
+            results.push(neatwork_core::Evaluation::new(fitness).with_steps(1 + trial.seed.0 % 9));
+        }
+        self.calls += count as u64;
+        Ok(())
+    }
+}
+
+fn ends_alike_however_it_is_split<S: Strategy<Genome = Vector> + Serialize + DeserializeOwned>(
+    make: impl Fn() -> S,
+    goal: &GoalSettings,
+    (noise, seed): (u8, u64),
+) {
+    let run = |rng: Option<neatwork_core::Rng>| {
+        let (is_split, mut evaluator) = (rng.is_some(), Splitting { rng, noise, calls: 0 });
+        let mut search = Search::new(make(), goal.clone(), Seed(seed), Workers::one()).unwrap();
+        let (mut records, mut bytes) = (Vec::new(), Vec::new());
+        while search.stop_reason().is_none() {
+            records.extend(search.step(&mut evaluator).unwrap());
+            let population = search.strategy().population();
+            let is_last = evaluator.calls + 40 >= goal.max_evaluations.unwrap_or(u64::MAX);
+            assert!(is_last || population.is_none_or(|size| size == search.members().len()));
+            if is_split && evaluator.calls % 7 == 0 || search.stop_reason().is_some() {
+                bytes.clear();
+                ciborium::into_writer(&search, &mut bytes).unwrap();
+                search = ciborium::from_reader(&bytes[..]).unwrap();
+            }
+        }
+        assert_eq!(search.evaluations(), evaluator.calls);
+        assert!(goal.max_evaluations.is_none_or(|budget| evaluator.calls <= budget));
+        assert!(records.iter().map(|record| record.generation).eq(1..=search.generations()));
+        (format!("{records:?}"), bytes)
+    };
+    assert!(run(None) == run(Some(Seed(seed).rng())));
+}
+
+proptest::proptest! {
+    #![proptest_config(proptest::test_runner::Config {
+        cases: 300,
+        rng_seed: proptest::test_runner::RngSeed::Fixed(1),
+        failure_persistence: None,
+        ..Default::default()
+    })]
+
+    #[test]
+    fn any_search_keeps_its_budget_and_population_however_it_is_split_and_saved(
+        (kind, population) in (0..5, proptest::prop_oneof![2..5usize, 5..40usize]),
+        (budget, size) in (0..3, proptest::prop_oneof![1..60u64, 60..900u64]),
+        target in proptest::option::of(-0.5..1.0),
+        (keep_going, is_staged, is_declared) in proptest::prelude::any::<(bool, bool, bool)>(),
+        luck in (0..7u8, 0..1000u64),
+    ) {
+        let goal = GoalSettings {
+            target,
+            keep_going,
+            max_evaluations: (budget == 0).then_some(size),
+            max_generations: (budget == 1).then_some(size.div_ceil(20)),
+            max_total_steps: (budget == 2).then_some(5 * size),
+            stages: 3,
+            next_stage_at: is_staged.then_some(-0.3),
+            noise: if is_declared { Noise::Present } else { Noise::Detect },
+            ..GoalSettings::default()
+        };
+        let adaptive = |size| Adaptive::new(shape(3), size, AdaptationSettings::default()).unwrap();
+        let breeding = BreedingSettings::default;
+        let plus = || MuPlusLambda::new(shape(3), population / 2, population.div_ceil(2)).unwrap();
+        match kind {
+            0 => ends_alike_however_it_is_split(|| adaptive(None), &goal, luck),
+            1 => ends_alike_however_it_is_split(|| adaptive(Some(population)), &goal, luck),
+            2 => {
+                let make = || Generational::new(shape(3), population, breeding()).unwrap();
+                ends_alike_however_it_is_split(make, &goal, luck);
+            }
+            3 => ends_alike_however_it_is_split(plus, &goal, luck),
+            _ => ends_alike_however_it_is_split(|| plus().rescoring(), &goal, luck),
+        }
+    }
+}

@@ -14,6 +14,7 @@ mod custom;
 mod distance;
 mod error;
 mod extension;
+mod fingerprint;
 mod gene;
 mod genome;
 mod graph;

@@ -4,7 +4,7 @@ use neatwork_net::{MAX_INPUTS, MAX_NODES, Timing};
 
 use crate::{
     Error, Genes, Innovation, MAX_LINKS, NodeGene, NodeId, Readout,
-    alignment::Fingerprint,
+    fingerprint::Fingerprint,
     gene::{Ends, ID_LIMIT},
 };
 

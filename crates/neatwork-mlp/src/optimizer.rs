@@ -2,17 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use crate::TrainingSettings;
-
-/// The rule for a step.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
-#[serde(rename_all = "snake_case")]
-pub enum Optimizer {
-    /// Gradient descent with momentum.
-    Sgd,
-    /// Kingma and Ba's Adam.
-    Adam,
-}
+use crate::{Optimizer, TrainingSettings};
 
 /// What an optimizer carries from step to step.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]

@@ -2,37 +2,12 @@
 
 use std::{collections::BTreeMap, ops::Range};
 
-use neatwork_core::{Rng, Section, Seed, settings};
+use neatwork_core::{Rng, Section, Seed};
 
-use crate::{Cases, Error, Loss, Optimizer, optimizer::Momentum};
+use crate::{Cases, Error, Loss, TrainingSettings, optimizer::Momentum};
 
 /// Held-out cases are scored this many at a time, which bounds the memory.
 const SCORING_BATCH: usize = 256;
-
-settings! {
-    /// How to train.
-    pub struct TrainingSettings in "training" {
-        /// "squared_error" or "cross_entropy".
-        loss: Loss = Loss::SquaredError;
-        /// "adam" or "sgd".
-        optimizer: Optimizer = Optimizer::Adam;
-        /// The size of a step.
-        learning_rate: f64 = 0.001, from 0, to 1e6;
-        /// The share of the last step's direction that is kept.
-        momentum: f64 = 0.9, from 0, to 0.9999;
-        /// The cases in each step.
-        batch: usize = 32, from 1, to 1e9;
-        /// Passes over the cases.
-        epochs: u64 = 100, from 0, to 1e18;
-        /// Adds half of this times the squared weights, biases aside, to the loss.
-        l2: f64 = 0.0, from 0, to 1e6;
-        /// The chance that a hidden unit is left out of a case.
-        dropout: f64 = 0.0, from 0, to 0.99;
-        /// If set, training stops when the held-out loss has not improved for this many epochs, and
-        /// goes back to its best epoch.
-        patience: Option<u64> = None, from 1, to 1e18;
-    }
-}
 
 /// Something that gradient descent can fit to cases.
 pub trait Model: Clone {

@@ -26,8 +26,8 @@ use crate::{
 #[derive(Clone, Copy, Debug, Default)]
 #[must_use = "a rank does nothing until it serves"]
 pub struct Cluster {
-    pub(crate) threads: Option<usize>,
-    pub(crate) simd: Simd,
+    threads: Option<usize>,
+    simd: Simd,
 }
 
 impl Cluster {
@@ -98,7 +98,12 @@ impl Cluster {
         arena: Option<&'a dyn Arena>,
         factory: Box<dyn Factory<FlatWiring> + 'a>,
     ) -> Result<Leader<'a>, Error> {
-        Ok(Leader { cluster: self, scheduler: self.join(lanes, &*factory)?, factory, arena })
+        Ok(Leader {
+            threads: self.threads,
+            scheduler: self.join(lanes, &*factory)?,
+            factory,
+            arena,
+        })
     }
 
     /// `lanes` is how many members a thread can score side by side.

@@ -9,7 +9,6 @@ use neatwork::{
 };
 
 use crate::{
-    Cluster,
     factory::Factory,
     message::{FlatWiring, Terms, append},
     scheduler::Scheduler,
@@ -17,7 +16,7 @@ use crate::{
 
 /// Rank 0 of a job, which carries out its runs. Dropping it ends the other ranks.
 pub struct Leader<'a> {
-    pub(crate) cluster: Cluster,
+    pub(crate) threads: Option<usize>,
     pub(crate) scheduler: Scheduler,
     pub(crate) factory: Box<dyn Factory<FlatWiring> + 'a>,
     /// The arena that it serves, if it serves one.
@@ -27,7 +26,7 @@ pub struct Leader<'a> {
 impl Leader<'_> {
     /// Carries out a run, new or resumed, with the fitness that the cluster serves.
     pub fn run(&mut self, mut neat: Neat<'_>) -> Result<Outcome, Error> {
-        if let Some(threads) = self.cluster.threads {
+        if let Some(threads) = self.threads {
             neat = neat.threads(threads);
         }
         let arena = self.arena;

@@ -6,8 +6,7 @@ use neatwork_core::{BehaviourError, Checked, Rng};
 use serde::{Deserialize, Deserializer, Serialize, de::Error as _};
 
 use crate::{
-    Admission, Among, Error, Measure, Metric, NoveltySettings,
-    neighbours::{Index, Nearest},
+    Admission, Among, Error, Measure, Metric, NoveltySettings, nearest::Nearest, neighbours::Index,
 };
 
 /// A behaviour that was admitted.

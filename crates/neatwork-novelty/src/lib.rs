@@ -15,6 +15,7 @@ mod elites;
 mod error;
 mod metric;
 mod mix;
+mod nearest;
 mod neighbours;
 mod ranker;
 mod settings;

@@ -1,6 +1,6 @@
 //! A k-d tree of short behaviours, kept in one array: a span's middle point splits the rest of it.
 
-use crate::neighbours::Nearest;
+use crate::nearest::Nearest;
 
 /// The longest behaviour that goes in a tree.
 pub(crate) const LENGTH: usize = 3;

@@ -36,6 +36,15 @@ fn version_1_of_every_format_opens_whole() {
     assert!(RealTime::<Genome>::load(fixture("real-time-v1")).unwrap().replace().is_some());
 }
 
+#[test]
+fn a_run_that_version_1_wrote_into_a_games_json_opens() {
+    let text = fs::read_to_string(fixture("evolution-v1.json")).unwrap();
+    let mut run: Evolution = serde_json::from_str(&text).unwrap();
+    let mut outcome = run.outcome().unwrap();
+    assert_eq!((outcome.evaluations, outcome.fitness), (30, xor(&mut outcome.champion).into()));
+    assert_eq!(advance(&mut run, 1, xor)[0].generation, 6);
+}
+
 /// It was saved in the middle of a race, by [`noisy_run`].
 #[test]
 fn version_2_of_the_checkpoint_opens_whole_and_carries_on() {

@@ -129,7 +129,7 @@ pub(crate) fn species(history: &History) -> Figure {
         .max()
         .unwrap_or(0);
     let guests = if bands.contains_key("neutral") {
-        " Grey is a starting network, or the champion being scored again."
+        " Grey is validation, a starting network, or the best being scored again."
     } else {
         ""
     };

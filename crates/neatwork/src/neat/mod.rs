@@ -1,18 +1,19 @@
 //! Setting up a run.
 
+mod arena_traits;
 #[cfg(feature = "files")]
 mod folder;
 mod start;
 
 use std::sync::{Arc, atomic::AtomicBool};
 
+use arena_traits::ArenaTraits;
 use neatwork_arena::Arena;
 use neatwork_core::{Rng, Seed};
 use neatwork_evolve::{Flow, GoalSettings, Objective, Observer, Record};
 use neatwork_genome::{GenePool, Genome, Mutation};
 use neatwork_math::Simd;
 use neatwork_net::{Names, Network};
-use start::ArenaTraits;
 
 use crate::{Error, Evolution, Preset, Reward, Settings, TaskName, run::Inspector};
 

@@ -1,43 +1,15 @@
 //! Starting the run that has been set up.
 
 use neatwork_arena::Arena;
-use neatwork_core::Spec;
 use neatwork_evolve::{Evaluator, IntoEvaluation, RealTime, StopReason, Strategy, Trial, Workers};
 use neatwork_genome::{GenePool, Genome, GenomeSettings};
 use neatwork_net::{Names, Network};
 
-use super::{Neat, Origin};
+use super::{Neat, Origin, arena_traits::ArenaTraits};
 use crate::{
     Closure, Engine, Error, Evolution, InArena, LocalClosure, Outcome, Reward, Settings,
     engine::{gene_pool, population},
 };
-
-/// What an arena says of itself.
-pub(super) struct ArenaTraits {
-    spec: Spec,
-    bounds: Vec<[f32; 2]>,
-    stages: usize,
-    names: Names,
-}
-
-impl ArenaTraits {
-    pub fn of(arena: &dyn Arena) -> Self {
-        let (spec, bounds) = (arena.spec(), arena.behaviour_bounds());
-        Self { spec, bounds, stages: arena.stages(), names: arena.names() }
-    }
-
-    fn fill_in(&self, settings: &mut Settings) {
-        if settings.diversity.bounds.is_empty() {
-            settings.diversity.bounds.clone_from(&self.bounds);
-        }
-        settings.genome.body_genes = settings.genome.body_genes.max(self.spec.body);
-        settings.goal.stages = self.stages;
-        if !settings.goal.has_budget() {
-            let budget = settings.task.name.and_then(|name| name.definition()?.budget);
-            settings.goal.max_evaluations = budget;
-        }
-    }
-}
 
 impl Neat<'_> {
     /// Runs on all cores. `fitness` gets each network with a fresh memory, and returns an `f32`,
