@@ -145,11 +145,9 @@ fn units(options: &Options) -> Result<(), Box<dyn Error>> {
 
 /// The worst case is a closure that does nothing but run a small network.
 fn watching(options: &Options) -> Result<(), Box<dyn Error>> {
-    let closure = |net: &mut Network| -> f32 {
-        (0..1000u16)
-            .map(|row| net.activate(&[f32::from(row % 7), f32::from(row % 11), 1.0, -1.0])[0])
-            .sum()
-    };
+    let mut rng = Seed(0).rng();
+    let rows = Vec::from_iter((0..1000).map(|_| [(); 4].map(|()| rng.within(1.0))));
+    let closure = |net: &mut Network| rows.iter().map(|row| net.activate(row)[0]).sum::<f32>();
     let seconds = |net: &mut Network| {
         let start = ThreadTime::now();
         (0..20).for_each(|_| _ = std::hint::black_box(closure(net)));

@@ -123,7 +123,7 @@ proptest! {
         // Small weights keep loops from magnifying the rounding.
         genome.set_weights(&Vec::from_iter(genome.weights().iter().map(|_| rng.within(0.3))));
         let unit = |_| {
-            let scale = 10f64.powf(rng.within(4.0).into());
+            let scale = [1e-4, 0.03, 1.0, 70.0, 1e4][rng.index(5)];
             Unit { centre: scale * f64::from(rng.within(10.0)), scale }
         };
         let units = Units { inputs: (0..genome.inputs()).map(unit).collect(), outputs: Vec::new() };
