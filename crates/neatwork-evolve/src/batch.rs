@@ -73,7 +73,7 @@ impl<'a, G> Batch<'a, G> {
     }
 
     /// The conditions under which to score the member at `index`.
-    #[inline]
+    #[inline(always)]
     pub fn trial(&self, index: usize) -> Trial {
         let (stage, checks, watched, episodes) = match self.trials {
             Trials::Listed(trials) => return trials[index],

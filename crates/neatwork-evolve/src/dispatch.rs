@@ -60,6 +60,8 @@ pub struct Jobs<'a> {
     queue: &'a Queue<'a>,
     claimed: Range<usize>,
     in_hand: usize,
+    /// The results of the batch's first members, for as long as they come in order.
+    leading: Vec<Evaluation>,
     finished: Vec<(usize, Evaluation)>,
     failure: Option<(usize, Failure)>,
     busy: Duration,
@@ -77,7 +79,7 @@ impl<S: Default> Dispatcher<S> {
         Self { uses_lanes: true, ..Self::default() }
     }
 
-    /// Runs `work` on as many threads as pay, and pushes what they finish onto `results`.
+    /// Runs `work` on as many threads as pay, and puts what they finish into the empty `results`.
     pub fn share<G: Sync>(
         &mut self,
         batch: &Batch<'_, G>,
@@ -139,11 +141,14 @@ impl<S: Default> Dispatcher<S> {
         let mut all: Vec<_> = (0..threads)
             .map(|_| Jobs::new(&queue, self.buffers.pop().unwrap_or_default()))
             .collect();
+        all[0].leading = std::mem::take(results);
         run(&mut self.states, &mut all);
 
         let end = queue.end.load(Relaxed).min(queue.next.0.load(Relaxed));
         let busy: Duration = all.iter().map(|jobs| jobs.busy).sum();
         self.cost = busy.checked_div(end as u32).filter(|cost| !cost.is_zero());
+        let longest = all.iter_mut().max_by_key(|jobs| jobs.leading.len());
+        *results = longest.map(|jobs| std::mem::take(&mut jobs.leading)).unwrap_or_default();
         results.resize_with(end, || Evaluation::new(f64::NAN));
         let mut failure = None;
         for mut jobs in all {
@@ -179,7 +184,15 @@ impl<S: Default> Dispatcher<S> {
 
 impl<'a> Jobs<'a> {
     fn new(queue: &'a Queue<'a>, finished: Vec<(usize, Evaluation)>) -> Self {
-        Self { queue, claimed: 0..0, in_hand: 0, finished, failure: None, busy: Duration::ZERO }
+        Self {
+            queue,
+            claimed: 0..0,
+            in_hand: 0,
+            leading: Vec::new(),
+            finished,
+            failure: None,
+            busy: Duration::ZERO,
+        }
     }
 
     fn run(&mut self, work: impl FnOnce(&mut Self)) {
@@ -223,7 +236,7 @@ impl<'a> Jobs<'a> {
     }
 
     /// Hands in a member's result.
-    #[inline]
+    #[inline(always)]
     pub fn finish(&mut self, index: usize, result: Result<Evaluation, Failure>) {
         self.in_hand -= 1;
         match result {
@@ -231,7 +244,11 @@ impl<'a> Jobs<'a> {
                 if self.queue.ends_on.is_some_and(|goal| goal.is_met_by(&evaluation)) {
                     self.queue.end.fetch_min(index + 1, Relaxed);
                 }
-                self.finished.push((index, evaluation));
+                if index == self.leading.len() {
+                    self.leading.push(evaluation);
+                } else {
+                    self.finished.push((index, evaluation));
+                }
             }
             Err(failure) => {
                 if self.queue.end.fetch_min(index, Relaxed) > index {

@@ -191,7 +191,8 @@ impl Evaluator<Vector> for Splitting {
         let count = self.rng.as_mut().map_or(whole, |rng| 1 + rng.index(whole));
         for (index, genome) in batch.genomes()[..count].iter().enumerate() {
             let trial = batch.trial(index);
-            let mut rng = if self.noise % 2 == 0 { trial.seed } else { trial.shared_seed }.rng();
+            let mut rng =
+                if self.noise.is_multiple_of(2) { trial.seed } else { trial.shared_seed }.rng();
             let luck = match self.noise {
                 0 => 0.0,
                 1 | 2 => rng.unit(),
@@ -220,7 +221,7 @@ fn ends_alike_however_it_is_split<S: Strategy<Genome = Vector> + Serialize + Des
             let population = search.strategy().population();
             let is_last = evaluator.calls + 40 >= goal.max_evaluations.unwrap_or(u64::MAX);
             assert!(is_last || population.is_none_or(|size| size == search.members().len()));
-            if is_split && evaluator.calls % 7 == 0 || search.stop_reason().is_some() {
+            if is_split && evaluator.calls.is_multiple_of(7) || search.stop_reason().is_some() {
                 bytes.clear();
                 ciborium::into_writer(&search, &mut bytes).unwrap();
                 search = ciborium::from_reader(&bytes[..]).unwrap();

@@ -185,7 +185,7 @@ impl neatwork_core::Genome for Genome {
         crate::start::founder(pool, rng)
     }
 
-    #[inline]
+    #[inline(always)]
     fn mutate(&mut self, pool: &GenePool, rng: &mut Rng) {
         self.mutate_in_place(pool, rng);
     }

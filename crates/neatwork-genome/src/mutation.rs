@@ -236,7 +236,12 @@ impl Genome {
     /// Whether the node at index `early` is, or leads by direct links to, the one at `late`.
     fn feeds(&self, early: usize, late: usize) -> bool {
         let is_direct = |link: &Planned| link.timing == Timing::Direct;
-        early <= late && self.structure.upstream(&[late as u32], is_direct)[early]
+        // Most answers need no search, since direct links only lead to later nodes.
+        let mut links = self.structure.links_into(late).iter().filter(|link| is_direct(link));
+        let may_be_reached = |link| self.structure.source_node(link) >= Some(early);
+        early == late
+            || links.any(may_be_reached)
+                && self.structure.upstream(&[late as u32], is_direct)[early]
     }
 
     fn pick_link(&self, rng: &mut Rng, eligible: impl Fn(usize) -> bool) -> Option<usize> {

@@ -35,10 +35,6 @@ impl Genome {
             Readout::Unit => structure.nodes[*index].activation == Activation::Tanh,
             Readout::Scaled { .. } => true,
         };
-        let (map, weight) = match structure.readout {
-            Readout::Scaled { offset, scale } => (Node { bias: offset, ..Node::UNIT_MAP.0 }, scale),
-            Readout::Plain | Readout::Unit => Node::UNIT_MAP,
-        };
         let mapped = outputs.clone().filter(is_mapped);
 
         let mut builder = wiring.rebuild(inputs, structure.nodes.len() + mapped.clone().count());
@@ -62,6 +58,12 @@ impl Genome {
             });
         }
         for index in mapped {
+            let (map, weight) = match structure.readout {
+                Readout::Scaled { offset, scale } => {
+                    (Node { bias: offset, ..Node::UNIT_MAP.0 }, scale)
+                }
+                Readout::Plain | Readout::Unit => Node::UNIT_MAP,
+            };
             builder.link(Source { timing: Timing::Direct, from: inputs + index }, weight);
             builder.node(map);
         }

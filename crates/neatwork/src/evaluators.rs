@@ -3,7 +3,7 @@
 use neatwork_arena::{Arena, Candidate, Candidates, Rules};
 use neatwork_core::{Evaluation, TestResult};
 use neatwork_evolve::{Batch, Dispatcher, Evaluator, Failure, IntoEvaluation, Jobs, Trial};
-use neatwork_net::{Express, Network};
+use neatwork_net::{Express, Network, Wiring};
 
 /// Scores a genome's network, and records its inputs if the trial asks for that.
 #[inline]
@@ -113,7 +113,7 @@ where
 pub struct InArena<A> {
     arena: A,
     rules: Rules,
-    dispatcher: Dispatcher<Network>,
+    dispatcher: Dispatcher<Wiring>,
 }
 
 impl<A> InArena<A> {
@@ -135,9 +135,9 @@ where
     ) -> Result<(), Failure> {
         let (arena, rules) = (&*self.arena, Rules { stage: batch.stage(), ..self.rules });
         let spec = arena.spec();
-        self.dispatcher.share(batch, results, |network, jobs| {
+        self.dispatcher.share(batch, results, |wiring, jobs| {
             let shape = (spec.inputs, spec.outputs);
-            arena.score_all(&mut Queue { arena, rules, shape, jobs, batch, network }, rules);
+            arena.score_all(&mut Queue { arena, rules, shape, jobs, batch, wiring }, rules);
         })
     }
 
@@ -156,7 +156,7 @@ struct Queue<'a, 'b, A: ?Sized, G> {
     shape: (usize, usize),
     jobs: &'a mut Jobs<'b>,
     batch: &'a Batch<'a, G>,
-    network: &'a mut Network,
+    wiring: &'a mut Wiring,
 }
 
 impl<A: Arena + ?Sized, G: Express> Candidates for Queue<'_, '_, A, G> {
@@ -164,8 +164,8 @@ impl<A: Arena + ?Sized, G: Express> Candidates for Queue<'_, '_, A, G> {
         loop {
             let index = self.jobs.claim()?;
             let (genome, trial) = (&self.batch.genomes()[index], self.batch.trial(index));
-            self.network.rewire(|wiring| genome.wire(wiring));
-            let shape = (self.network.inputs(), self.network.outputs());
+            genome.wire(self.wiring);
+            let shape = (self.wiring.inputs(), self.wiring.outputs().len());
             let seed = trial.episode_seed();
             if shape != self.shape {
                 let error = neatwork_arena::Error::Shape { task: self.shape, network: shape };
@@ -173,9 +173,9 @@ impl<A: Arena + ?Sized, G: Express> Candidates for Queue<'_, '_, A, G> {
             } else if trial.is_watched {
                 // Lanes cannot record inputs, and one network alone gets the same result.
                 let alone = |network: &mut Network| Ok(self.arena.score(network, seed, self.rules));
-                self.jobs.finish(index, score(genome, trial, self.network, alone));
+                self.jobs.finish(index, score(genome, trial, &mut Network::default(), alone));
             } else {
-                return Some(Candidate { index, wiring: self.network.wiring(), seed });
+                return Some(Candidate { index, wiring: self.wiring, seed });
             }
         }
     }

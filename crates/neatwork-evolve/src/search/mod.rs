@@ -78,6 +78,8 @@ struct Local<G> {
     /// The generation's members side by side, if it has checks.
     genomes: Vec<G>,
     episodes: Vec<u32>,
+    /// A batch's results, kept for its capacity.
+    results: Vec<Evaluation>,
     recheck: Option<Recheck<G>>,
 }
 
@@ -92,7 +94,14 @@ struct Recheck<G> {
 impl<G> Local<G> {
     fn new() -> Self {
         let (workers, pause) = (Workers::all(), Pause::default());
-        Self { workers, pause, genomes: Vec::new(), episodes: Vec::new(), recheck: None }
+        Self {
+            workers,
+            pause,
+            genomes: Vec::new(),
+            episodes: Vec::new(),
+            results: Vec::new(),
+            recheck: None,
+        }
     }
 }
 

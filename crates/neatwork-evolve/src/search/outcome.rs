@@ -77,9 +77,11 @@ impl<S: Strategy> Search<S> {
     /// The record of the current generation, as far as it has been told.
     pub fn record(&self) -> Record {
         let Progress { check_scores, generation, .. } = &self.progress;
-        let scores = || check_scores.iter().chain(self.told_now().iter().map(|one| &one.fitness));
-        let numbers = || scores().copied().filter(|score| !score.is_nan());
-        let count = numbers().count();
+        let scores = check_scores.iter().chain(self.told_now().iter().map(|one| &one.fitness));
+        let numbers = scores.copied().filter(|score| !score.is_nan());
+        let (count, best) = numbers.clone().fold((0, f64::NEG_INFINITY), |(count, best), score| {
+            (count + 1, if score > best { score } else { best })
+        });
         let candidates = self.strategy.candidates().len() as f64;
         let Size { hidden_nodes, connections } = self.total_size();
         let orient = |score: Option<f64>| self.goal.objective.orient(score.unwrap_or(f64::NAN));
@@ -89,8 +91,8 @@ impl<S: Strategy> Search<S> {
             generation: *generation,
             stage: self.stage(),
             evaluations: self.evaluations(),
-            generation_best: orient(numbers().reduce(f64::max)),
-            mean: orient(numbers().map(|score| score * share).reduce(|a, b| a + b)),
+            generation_best: orient((count > 0).then_some(best)),
+            mean: orient(numbers.map(|score| score * share).reduce(|a, b| a + b)),
             nans: self.position() - count,
             best: champion.map_or(f64::NAN, |champion| champion.evaluation.fitness),
             champion_size: champion.map(|champion| champion.genome.size()).unwrap_or_default(),

@@ -41,13 +41,15 @@ impl<S: Strategy> Search<S> {
         // A test is left over only if an interrupt or a failure came before it.
         let had_test = self.pending_test().is_some() && self.local.recheck.is_none();
         if !had_test {
-            let mut results = Vec::new();
+            let mut results = std::mem::take(&mut self.local.results);
             let mut ended = evaluate(evaluator, &self.ask(), &mut results);
             if let Err((index, error)) = self.check_behaviours(&results) {
                 results.truncate(index);
                 ended = Err(error.into());
             }
             self.accept(&mut results)?;
+            results.clear();
+            self.local.results = results;
             ended?;
         }
         let mut has_news = self.evaluations() > before;

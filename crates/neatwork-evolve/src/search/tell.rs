@@ -117,8 +117,7 @@ impl<S: Strategy> Search<S> {
         }
         self.check_hope(results)?;
         let checks = self.progress.checks.len() - self.progress.check_scores.len();
-        let mut results = results.drain(..);
-        for result in results.by_ref().take(checks) {
+        for result in results.drain(..checks.min(results.len())) {
             self.accept_check(&result);
         }
         self.accept_candidates(results);
@@ -153,23 +152,23 @@ impl<S: Strategy> Search<S> {
         progress.check_scores.push(self.goal.objective.orient(result.fitness));
     }
 
-    fn accept_candidates(&mut self, results: impl Iterator<Item = Evaluation>) {
+    fn accept_candidates(&mut self, results: &mut Vec<Evaluation>) {
         let Context { declared, can_solve, generation, .. } = self.context();
         let (goal, objective) = (&*self.goal, self.goal.objective);
         let needs_behaviour = self.strategy.behaviour_axes().is_some();
         let Progress { counts, validation, .. } = &mut self.progress;
         let candidates = &self.strategy.candidates()[self.told.len()..];
-        for (genome, mut result) in candidates.iter().zip(results) {
-            counts.add(&result, generation);
+        for (genome, result) in candidates.iter().zip(&mut *results) {
+            counts.add(result, generation);
             let evaluations = counts.evaluations;
             let context = Context { goal, declared, can_solve, generation, evaluations };
-            validation.consider(genome, &result, context);
+            validation.consider(genome, result, context);
             if let Some(behaviour) = result.behaviour.as_ref().filter(|_| !result.fitness.is_nan())
             {
                 if needs_behaviour {
                     self.behaviour_length = Some(behaviour.len());
                 }
-                if beats(&result, self.records.back(), objective) {
+                if beats(result, self.records.back(), objective) {
                     self.records.drain(..self.records.len().saturating_sub(KEPT_RECORDS - 1));
                     self.records.push_back(Champion::new(
                         genome.clone(),
@@ -179,7 +178,11 @@ impl<S: Strategy> Search<S> {
                 }
             }
             result.fitness = objective.orient(result.fitness);
-            self.told.push(result);
+        }
+        if self.told.is_empty() {
+            std::mem::swap(&mut self.told, results);
+        } else {
+            self.told.append(results);
         }
     }
 

@@ -104,8 +104,24 @@ impl<G: Genome> Validation<G> {
     }
 
     /// Looks at a candidate's result.
-    #[inline]
+    #[inline(always)]
     pub fn consider(&mut self, genome: &G, evaluation: &Evaluation, context: Context<'_>) {
+        // Nearly every result of a task without noise ends here.
+        let orient = |one: &Evaluation| context.goal.objective.orient(one.fitness);
+        let is_plain = context.declared == Noise::Absent
+            && match evaluation.verdict {
+                Verdict::Unsolved => true,
+                Verdict::Promising => false,
+                Verdict::Solved => self.is_solved(),
+            };
+        if !is_plain
+            || self.leader().is_none_or(|best| orient(evaluation) > orient(&best.evaluation))
+        {
+            self.examine(genome, evaluation, context);
+        }
+    }
+
+    fn examine(&mut self, genome: &G, evaluation: &Evaluation, context: Context<'_>) {
         let Context { goal, generation, .. } = context;
         let is_held = self.is_solved() || self.claimed_at.is_some();
         let (noise, score) =
