@@ -34,19 +34,38 @@ pub trait Ranker<G> {
     fn forget_scores(&mut self) {}
 }
 
+/// How an [`EliteArchive`] divides behaviours into cells.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Tessellation {
+    /// The least and greatest value along each axis.
+    pub bounds: Vec<[f32; 2]>,
+    /// The cells along each axis of a grid, or 1 if there are centroids.
+    pub side: usize,
+    /// The centre of each cell, unless they are a grid's.
+    pub centroids: Vec<Vec<f32>>,
+    /// How many behaviours fell outside the bounds, and were put in the nearest cell.
+    pub outside: u64,
+}
+
 /// Keeps the best genome of each kind of behaviour, and offers them as parents.
 pub trait EliteArchive<G>: Clone {
     /// A behaviour's length must be a multiple of this.
     fn axes(&self) -> usize;
 
-    /// Keeps a genome if it is the best of its kind.
-    fn add(&mut self, genome: &G, evaluation: &Evaluation);
+    /// Keeps each genome that is the best of its kind. Returns how far each evaluation improved on
+    /// what the archive asked of its kind before the batch, or NaN if it has no place.
+    fn add(&mut self, genomes: &[G], evaluations: &[Evaluation]) -> Vec<f64>;
 
     /// The most promising parent of `among` that are drawn at random, unless it is empty.
     fn parent(&mut self, among: usize, rng: &mut Rng) -> Option<&G>;
 
     /// Every genome that it holds, in the order that their kinds were found.
     fn members(&self) -> Vec<Archived<G>>;
+
+    /// Its cells, if it has any yet.
+    fn tessellation(&self) -> Option<Tessellation> {
+        None
+    }
 
     /// Empties it.
     fn clear(&mut self);

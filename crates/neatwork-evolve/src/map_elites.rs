@@ -69,9 +69,7 @@ impl<G: Genome, A: EliteArchive<G>> MapElites<G, A> {
     /// [told](crate::Search::told).
     pub fn elites(&self, told: &[Evaluation]) -> A {
         let mut elites = self.elites.clone();
-        for (child, evaluation) in self.children.iter().zip(told) {
-            elites.add(child, evaluation);
-        }
+        elites.add(&self.children, told);
         elites
     }
 
@@ -121,9 +119,7 @@ impl<G: Genome, A: EliteArchive<G>> Strategy for MapElites<G, A> {
     }
 
     fn advance(&mut self, evaluations: &[Evaluation], next: Next<'_>) {
-        for (child, evaluation) in self.children.iter().zip(evaluations) {
-            self.elites.add(child, evaluation);
-        }
+        self.elites.add(&self.children, evaluations);
         self.start(next);
     }
 

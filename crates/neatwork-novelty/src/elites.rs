@@ -179,14 +179,26 @@ impl<G: Clone> EliteArchive<G> for Elites<G> {
         self.grid.bounds.len()
     }
 
-    fn add(&mut self, genome: &G, evaluation: &Evaluation) {
-        let Some(behaviour) = &evaluation.behaviour else { return };
+    fn add(&mut self, genomes: &[G], evaluations: &[Evaluation]) -> Vec<f64> {
         let axes = self.grid.bounds.len();
-        let points = (behaviour.len() / axes) as f32;
-        let mean = |axis| behaviour.iter().skip(axis).step_by(axes).sum::<f32>() / points;
-        let point: Vec<f32> = (0..axes).map(mean).collect();
-        // A behaviour that fits no cell is not kept.
-        let _ = self.offer(&point, evaluation.fitness, || genome.clone());
+        let point = |evaluation: &Evaluation| {
+            let behaviour = evaluation.behaviour.as_deref().unwrap_or_default();
+            let points = (behaviour.len() / axes) as f32;
+            let mean = |axis| behaviour.iter().skip(axis).step_by(axes).sum::<f32>() / points;
+            Vec::from_iter((0..axes).map(mean))
+        };
+        let points = Vec::from_iter(evaluations.iter().map(point));
+        let improvement = |(point, evaluation): (&Vec<f32>, &Evaluation)| {
+            let Ok(cell) = self.grid.cell(point) else { return f64::NAN };
+            let held = self.holders.get(&cell).map(|&index| self.elites[index].fitness);
+            evaluation.fitness - held.unwrap_or(0.0)
+        };
+        let improvements = points.iter().zip(evaluations).map(improvement).collect();
+        for ((genome, point), evaluation) in genomes.iter().zip(&points).zip(evaluations) {
+            // A behaviour that fits no cell is not kept.
+            let _ = self.offer(point, evaluation.fitness, || genome.clone());
+        }
+        improvements
     }
 
     fn parent(&mut self, among: usize, rng: &mut Rng) -> Option<&G> {
