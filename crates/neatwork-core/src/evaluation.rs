@@ -41,13 +41,42 @@ pub struct Evaluation {
     /// The inputs that its network saw, if the search asked for them.
     #[serde(default)]
     pub inputs: Option<Box<InputStats>>,
+    #[serde(default)]
+    objectives: Option<Box<Objectives>>,
 }
+
+/// Behind one thin pointer, so that an evaluation without any still fits a cache line.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+struct Objectives(Vec<f64>);
 
 impl Evaluation {
     /// A fitness and nothing else.
     #[inline]
     pub fn new(fitness: f64) -> Self {
-        Self { fitness, verdict: Verdict::Unsolved, behaviour: None, steps: 0, inputs: None }
+        let verdict = Verdict::Unsolved;
+        Self { fitness, verdict, behaviour: None, steps: 0, inputs: None, objectives: None }
+    }
+
+    /// Several objectives, for a Pareto search. The fitness is the first, or NaN if any is.
+    pub fn of_objectives(objectives: impl IntoIterator<Item: Into<f64>>) -> Self {
+        let objectives: Vec<f64> = objectives.into_iter().map(Into::into).collect();
+        let fitness = match objectives.first() {
+            Some(&first) if !objectives.iter().any(|value| value.is_nan()) => first,
+            _ => f64::NAN,
+        };
+        Self { objectives: Some(Objectives(objectives).into()), ..Self::new(fitness) }
+    }
+
+    /// Its [objectives](Evaluation::of_objectives). There are none if it has only a fitness.
+    #[inline]
+    pub fn objectives(&self) -> &[f64] {
+        self.objectives.as_ref().map_or(&[], |objectives| &objectives.0)
+    }
+
+    /// The same, to change.
+    #[inline]
+    pub fn objectives_mut(&mut self) -> &mut [f64] {
+        self.objectives.as_mut().map_or(&mut [], |objectives| &mut objectives.0)
     }
 
     /// Marks it solved if `solved` holds.
@@ -83,8 +112,8 @@ impl Evaluation {
         self.verdict == Verdict::Solved
     }
 
-    /// Several episodes as one: the mean fitness, the worst verdict, all the steps and the first
-    /// behaviour. The fitness of no episodes is NaN.
+    /// Several episodes as one: the mean fitness and objectives, the worst verdict, all the steps
+    /// and the first behaviour. The fitness of no episodes is NaN.
     pub fn mean(episodes: impl IntoIterator<Item = Self>) -> Self {
         let mut episodes = episodes.into_iter();
         let Some(mut total) = episodes.next() else { return Self::new(f64::NAN) };
@@ -93,9 +122,13 @@ impl Evaluation {
             total.fitness += episode.fitness;
             total.verdict = total.verdict.min(episode.verdict);
             total.steps += episode.steps;
+            for (sum, value) in total.objectives_mut().iter_mut().zip(episode.objectives()) {
+                *sum += value;
+            }
             count += 1.0;
         }
         total.fitness /= count;
+        total.objectives_mut().iter_mut().for_each(|sum| *sum /= count);
         total
     }
 }
@@ -111,6 +144,20 @@ impl From<f32> for Evaluation {
     #[inline]
     fn from(fitness: f32) -> Self {
         Self::new(fitness.into())
+    }
+}
+
+/// Several objectives.
+impl<F: Into<f64>, const N: usize> From<[F; N]> for Evaluation {
+    fn from(objectives: [F; N]) -> Self {
+        Self::of_objectives(objectives)
+    }
+}
+
+/// Several objectives.
+impl<F: Into<f64>> From<Vec<F>> for Evaluation {
+    fn from(objectives: Vec<F>) -> Self {
+        Self::of_objectives(objectives)
     }
 }
 

@@ -64,6 +64,11 @@ pub trait Genome: Clone + PartialEq + Send + Sync {
     fn size(&self) -> Size {
         Size::default()
     }
+
+    /// Its size without structure that has no effect.
+    fn pruned_size(&self) -> Size {
+        self.size()
+    }
 }
 
 /// What is left of a mutation, which any thread may do.

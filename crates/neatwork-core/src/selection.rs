@@ -2,6 +2,8 @@
 
 use alloc::vec::Vec;
 
+use serde::{Deserialize, Serialize};
+
 use crate::{Evaluation, Rng};
 
 /// A genome that an archive kept.
@@ -13,6 +15,17 @@ pub struct Archived<G> {
     pub fitness: f64,
     /// Its behaviour.
     pub behaviour: Vec<f32>,
+}
+
+/// A genome that no other of its run beats in every objective.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct NonDominated<G> {
+    /// The genome.
+    pub genome: G,
+    /// Its objectives, as they were scored once.
+    pub objectives: Vec<f64>,
+    /// Whether its evaluation said that the task is solved.
+    pub is_solver: bool,
 }
 
 /// Turns a generation's evaluations into the scores that a strategy selects on.
@@ -28,6 +41,17 @@ pub trait Ranker<G> {
     /// The newest `most` genomes that it has kept, oldest first.
     fn archive(&self, _most: usize) -> Vec<Archived<G>> {
         Vec::new()
+    }
+
+    /// If it trades objectives off, its front. `evaluations` are those of the first `genomes`, which
+    /// it has not ranked yet.
+    fn front(&self, _genomes: &[G], _evaluations: &[Evaluation]) -> Vec<NonDominated<G>> {
+        Vec::new()
+    }
+
+    /// Whether it trades [objectives](Evaluation::objectives) off.
+    fn needs_objectives(&self) -> bool {
+        false
     }
 
     /// Drops whatever it knows of earlier fitness, because the task has changed.

@@ -157,7 +157,7 @@ where
     C: Controller + ?Sized,
 {
     let (state, tally) = play_watched(task, controller, episode.into(), |_, _, _| {});
-    Evaluation { steps: tally.steps, ..task.score(&state, tally) }
+    task.score(&state, tally).with_steps(tally.steps)
 }
 
 /// Plays one episode, and shows `watch` each state with its inputs and outputs. Returns the last

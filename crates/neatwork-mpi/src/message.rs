@@ -144,7 +144,7 @@ mod tests {
         let wiring = run.champion.wiring();
         let bytes = encode(&(trial, FlatWiring::of(&run.genome.pruned())));
         assert_eq!(bytes.len(), 11 * wiring.nodes().len() + 5 * wiring.link_count() + 30);
-        assert_eq!(encode(&Evaluation::new(0.5)).len(), 12);
+        assert_eq!(encode(&Evaluation::new(0.5)).len(), 13);
 
         let (_, copy): (Trial, FlatWiring) = take(&mut &bytes[..]);
         assert_eq!(copy.network().wiring(), wiring);
