@@ -37,7 +37,7 @@ pub use neatwork_picture::{
     Axis, Canvas, Curves, Exhibit, Frame, HeatMap, Image, Picture, Point, Replay, Role, Shape,
     Stage,
 };
-pub use selection::{Archived, EliteArchive, Ranker, Tessellation};
+pub use selection::{Archived, EliteArchive, NonDominated, Ranker, Tessellation};
 pub use settings::{Checked, Key, Number, Section};
 pub use task::{Episode, Setup, Spec, Step, Tally, Task, play, play_watched};
 pub use units::{Conversion, Term, Unit, Units};
