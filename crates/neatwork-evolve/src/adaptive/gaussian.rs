@@ -26,7 +26,7 @@ const MOST_SHRINKING: f64 = 0.1;
 
 /// How a batch's draws were made.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) enum Sampling {
+pub(crate) enum Sampling {
     Independent,
     /// In pairs of opposites. Two good ones cancel, which narrows the step near an optimum.
     Mirrored,
@@ -37,7 +37,7 @@ pub(super) enum Sampling {
 
 /// Samples are `mean + step × shape × z`, for a standard normal z.
 #[derive(Clone, Debug, Serialize, Deserialize)]
-pub(super) struct Gaussian {
+pub(crate) struct Gaussian {
     pub mean: Vec<f64>,
     pub step: f64,
     shape: Shape,
@@ -58,7 +58,7 @@ enum Shape {
 
 /// Where a weight of an extended distribution comes from.
 #[derive(Clone, Copy)]
-pub(super) enum Origin {
+pub(crate) enum Origin {
     /// It was at this index.
     Old(usize),
     /// It is new, with this standard deviation.

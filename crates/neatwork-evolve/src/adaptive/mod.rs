@@ -1,13 +1,13 @@
 //! The strategy that needs the fewest evaluations: each species is one structure, with a
 //! distribution over its weights that learns from every sample.
 
-mod gaussian;
+pub(crate) mod gaussian;
 mod model;
 mod noisy;
 mod progress;
 mod ranges;
 mod restarts;
-mod scores;
+pub(crate) mod scores;
 mod species;
 pub(crate) mod v1;
 

@@ -11,7 +11,7 @@ pub(super) const GROUP: usize = 4;
 const EPISODE_EFFECT: f64 = 0.85;
 
 /// A score that is finite, with NaN as the worst.
-pub(super) fn finite(score: f64) -> f64 {
+pub(crate) fn finite(score: f64) -> f64 {
     // Adding 0 turns −0 into 0, so that the two tie.
     if score.is_nan() { FAILED } else { score.clamp(-LIMIT, LIMIT) + 0.0 }
 }
@@ -44,7 +44,7 @@ pub(super) fn advantages(scores: &[f64], overall: f64) -> impl Iterator<Item = f
 }
 
 /// Scores with their indices, best first.
-pub(super) fn rank(scores: &[f64]) -> Vec<(f64, usize)> {
+pub(crate) fn rank(scores: &[f64]) -> Vec<(f64, usize)> {
     let mut ranking: Vec<_> = scores.iter().copied().zip(0..).collect();
     ranking.sort_by(|a, b| b.0.total_cmp(&a.0));
     ranking
@@ -52,7 +52,7 @@ pub(super) fn rank(scores: &[f64]) -> Vec<(f64, usize)> {
 
 /// A weight for each sample of a ranking that is not one tie. The good ones' sum to 1 and the bad
 /// ones' to −1. Samples that tie share theirs, so that the order of equals teaches nothing.
-pub(super) fn weigh(ranking: &[(f64, usize)]) -> Vec<f64> {
+pub(crate) fn weigh(ranking: &[(f64, usize)]) -> Vec<f64> {
     let balance = |weights: &mut [f64]| {
         let total = |sign: f64| weights.iter().map(|weight| (weight * sign).max(0.0)).sum::<f64>();
         let (good, bad) = (total(1.0), total(-1.0));
