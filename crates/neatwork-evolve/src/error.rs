@@ -1,6 +1,6 @@
 //! What can go wrong in a search.
 
-use crate::MemberId;
+use crate::{MAX_OBJECTIVES, MemberId};
 
 /// An error from the user's own fitness function.
 pub type Failure = Box<dyn std::error::Error + Send + Sync>;
@@ -45,6 +45,22 @@ pub enum Error {
     /// The strategy needs behaviours, and cannot use one.
     #[error(transparent)]
     Behaviour(#[from] neatwork_core::BehaviourError),
+    /// An evaluation's objectives are not as many as the others'.
+    #[error("an evaluation has {actual} objectives but must have {expected}, like the rest")]
+    ObjectiveCount {
+        /// The others' count, which is 0 if they have only a fitness.
+        expected: usize,
+        /// Its own.
+        actual: usize,
+    },
+    /// An evaluation has more than [`MAX_OBJECTIVES`].
+    #[error("an evaluation has {0} objectives, and the limit is {MAX_OBJECTIVES}; combine some")]
+    TooManyObjectives(usize),
+    /// An evaluation has objectives that the strategy would ignore.
+    #[error(
+        "an evaluation has {0} objectives, but this search takes one fitness; return one number, or choose the Pareto search"
+    )]
+    UnwantedObjectives(usize),
     /// There is a budget in steps, but no evaluation has reported any.
     #[error(
         "max_total_steps is set, but no evaluation reported its steps; return `Evaluation::new(fitness).with_steps(steps)`"

@@ -26,8 +26,8 @@ pub trait Evaluator<G> {
     }
 }
 
-/// What a fitness function may return: `f32`, `f64`, either with a behaviour as a pair, an
-/// [`Evaluation`], or a `Result` of one.
+/// What a fitness function may return: `f32`, `f64`, either with a behaviour as a pair, an array or
+/// `Vec` of objectives, an [`Evaluation`], or a `Result` of one.
 pub trait IntoEvaluation {
     /// The evaluation, or the error that ends the run.
     fn into_evaluation(self) -> Result<Evaluation, Failure>;
@@ -46,6 +46,18 @@ macro_rules! infallible {
 infallible!(f32, f64, Evaluation);
 
 impl<F: Into<f64>, B: Into<Vec<f32>>> IntoEvaluation for (F, B) {
+    fn into_evaluation(self) -> Result<Evaluation, Failure> {
+        Ok(self.into())
+    }
+}
+
+impl<F: Into<f64>, const N: usize> IntoEvaluation for [F; N] {
+    fn into_evaluation(self) -> Result<Evaluation, Failure> {
+        Ok(self.into())
+    }
+}
+
+impl<F: Into<f64>> IntoEvaluation for Vec<F> {
     fn into_evaluation(self) -> Result<Evaluation, Failure> {
         Ok(self.into())
     }

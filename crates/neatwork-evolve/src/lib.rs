@@ -7,6 +7,7 @@
 //!   an [`Evaluator`], such as [`Fitness`], and shows each [`Record`] to an [`Observer`].
 //! - [`Ranked`] makes any strategy select on something other than fitness, and [`MapElites`] breeds
 //!   from an archive. `neatwork-novelty` has a ranker and an archive for them.
+//! - [`Nsga2`] trades several objectives off, and a [`ParetoRanker`] has any strategy do so.
 //! - [`Adaptive`] needs the fewest evaluations, for genomes that have weights and can grow.
 //! - [`RealTime`] replaces one member at a time, for populations that live in a game.
 //!
@@ -15,6 +16,7 @@
 
 mod adaptive;
 mod batch;
+mod bounded_vector;
 mod breeding;
 mod budget;
 mod champion;
@@ -26,6 +28,7 @@ mod generational;
 mod goal;
 mod map_elites;
 mod member_id;
+mod pareto;
 mod pause;
 mod ranked;
 mod real_time;
@@ -42,6 +45,7 @@ mod workers;
 
 pub use adaptive::{AdaptationSettings, Adaptive};
 pub use batch::{Batch, Ticket};
+pub use bounded_vector::{BoundedVector, Bounds};
 pub use breeding::BreedingSettings;
 pub use champion::Champion;
 pub use coevolution::HallOfFame;
@@ -53,6 +57,10 @@ pub use goal::{GoalSettings, Noise, Objective, StopReason};
 pub use map_elites::MapElites;
 pub use member_id::MemberId;
 pub use neatwork_core;
+pub use pareto::{
+    Front, MAX_OBJECTIVES, Nsga2, ParetoRanker, ParetoSettings, crowding_distances, hypervolume,
+    pareto_ranks,
+};
 pub use pause::Pause;
 pub use ranked::{RandomRanker, Ranked};
 pub use real_time::{Member, RealTime};

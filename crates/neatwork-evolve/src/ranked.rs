@@ -1,6 +1,6 @@
 //! A strategy that selects on a ranker's scores in place of fitness.
 
-use neatwork_core::{Archived, Evaluation, Ranker, Rng};
+use neatwork_core::{Archived, Evaluation, NonDominated, Ranker, Rng};
 use serde::{Deserialize, Serialize};
 
 use crate::{Next, SpeciesId, SpeciesSize, Strategy};
@@ -58,6 +58,14 @@ impl<S: Strategy, R: Ranker<S::Genome>> Strategy for Ranked<S, R> {
 
     fn archive(&self, _: &[Evaluation], most: usize) -> Vec<Archived<S::Genome>> {
         self.ranker.archive(most)
+    }
+
+    fn needs_objectives(&self) -> bool {
+        self.ranker.needs_objectives()
+    }
+
+    fn front(&self, told: &[Evaluation]) -> Vec<NonDominated<S::Genome>> {
+        self.ranker.front(self.strategy.candidates(), told)
     }
 
     fn fits(&self, genome: &S::Genome) -> bool {

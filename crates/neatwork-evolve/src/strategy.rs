@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use neatwork_core::{Archived, Evaluation, Genome, Seed};
+use neatwork_core::{Archived, Evaluation, Genome, NonDominated, Seed};
 
 use crate::{Error, MAX_POPULATION, Noise, SpeciesId, SpeciesSize, Workers};
 
@@ -82,6 +82,16 @@ pub trait Strategy {
     /// The newest `most` genomes that it has kept besides its candidates, oldest first. `told` has
     /// the evaluations of the first candidates, which it has not been given yet.
     fn archive(&self, _told: &[Evaluation], _most: usize) -> Vec<Archived<Self::Genome>> {
+        Vec::new()
+    }
+
+    /// Whether it trades [objectives](Evaluation::objectives) off. Otherwise they are refused.
+    fn needs_objectives(&self) -> bool {
+        false
+    }
+
+    /// The best trade-offs so far, if it keeps them. `told` is as for [`Strategy::archive`].
+    fn front(&self, _told: &[Evaluation]) -> Vec<NonDominated<Self::Genome>> {
         Vec::new()
     }
 

@@ -6,7 +6,9 @@ use neatwork_core::{Remainder, Rng, Size, WeightId, Weights};
 use serde::{Deserialize, Serialize};
 
 use crate::{
-    Error, GenePool, LinkGene, NodeGene, NodeId, structure::Structure, switches::Switches,
+    Error, GenePool, LinkGene, NodeGene, NodeId,
+    structure::{Planned, Structure},
+    switches::Switches,
 };
 
 /// How output nodes' values become the network's outputs.
@@ -237,6 +239,16 @@ impl neatwork_core::Genome for Genome {
     #[inline]
     fn size(&self) -> Size {
         Size { hidden_nodes: self.hidden_count(), connections: self.switches.count_enabled() }
+    }
+
+    fn pruned_size(&self) -> Size {
+        let structure = &self.structure;
+        let is_enabled = |link: &Planned| self.switches.is_enabled(link.gene as usize);
+        let is_live = structure.upstream(&structure.output_nodes, is_enabled);
+        let links =
+            structure.plan.iter().filter(|link| is_enabled(link) && is_live[link.to as usize]);
+        let nodes = is_live.iter().filter(|&&is_live| is_live).count();
+        Size { hidden_nodes: nodes - self.outputs(), connections: links.count() }
     }
 }
 

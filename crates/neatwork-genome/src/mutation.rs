@@ -1,7 +1,7 @@
 //! The mutations. Each leaves a genome alone if it cannot apply, or would pass a cap.
 
 use neatwork_core::Rng;
-use neatwork_math::{Chance, Lanes};
+use neatwork_math::{Chance, Lanes, exp};
 use neatwork_net::Timing;
 
 use crate::{
@@ -13,6 +13,8 @@ use crate::{
 
 /// How many random pairs of nodes are tried for a new link.
 const LINK_TRIES: usize = 20;
+/// The logarithm of the ratio of [`Nudge::Multiscale`]'s largest deviation to its least.
+const MULTISCALE_SPAN: f32 = 2.0 * std::f32::consts::LN_10;
 
 impl Genome {
     /// The mutations that need no new innovation numbers, each at its rate.
@@ -57,18 +59,19 @@ impl Genome {
                 .iter_mut()
                 .for_each(|weight| mutate(weight, !redraws.occurs(rng), rng.within(step)));
         }
+        let deviation = match settings.nudge {
+            Nudge::Multiscale => step * exp(-MULTISCALE_SPAN * rng.unit() as f32),
+            Nudge::Uniform | Nudge::Gaussian => step,
+        };
         for weight in weights {
             if settings.mutated_share == 1.0 || rng.chance(settings.mutated_share) {
                 let kept = !rng.chance(settings.redraw_weight);
-                mutate(
-                    weight,
-                    kept,
-                    if settings.nudge == Nudge::Uniform {
-                        rng.within(step)
-                    } else {
-                        step * rng.normal()
-                    },
-                );
+                let nudge = match settings.nudge {
+                    Nudge::Uniform => rng.within(step),
+                    _ if kept => deviation * rng.normal(),
+                    _ => step * rng.normal(),
+                };
+                mutate(weight, kept, nudge);
             }
         }
     }

@@ -58,6 +58,9 @@ pub enum Nudge {
     Uniform,
     /// Normal, with the step as its standard deviation.
     Gaussian,
+    /// Normal, with a deviation that each child draws from a hundredth of the step up to all of it,
+    /// evenly on a logarithmic scale. One population then both explores and tunes.
+    Multiscale,
 }
 
 settings! {
@@ -114,7 +117,8 @@ settings! {
         mutate_weights: f64 = 0.8, from 0, to 1;
         /// A mutated weight is nudged, or redrawn, by about this much.
         weight_step: f64 = 2.5, from 0, to 1e6;
-        /// Whether that is the bound of a "uniform" draw, or the deviation of a "gaussian" one.
+        /// Whether that is the bound of a "uniform" draw, the deviation of a "gaussian" one, or the
+        /// largest deviation of a "multiscale" one, which goes down to a hundredth of it.
         nudge: Nudge = Nudge::Uniform;
         /// The share of a mutated child's weights that change.
         mutated_share: f64 = 1.0, from 0, to 1;

@@ -12,7 +12,7 @@ use neatwork::{
 
 use crate::{
     Figure, History, findings, network_figure,
-    plots::{comparison, drawing::drawings, heat_map::heat_map, images::images, progress},
+    plots::{comparison, drawing::drawings, front, heat_map::heat_map, images::images, progress},
     replay::Player,
 };
 
@@ -130,6 +130,7 @@ impl Report {
             self = self.network(network);
         }
         self.sentence.push('.');
+        self.figures.extend(front::figures(outcome));
         self.settings = vec![(String::new(), outcome.settings.clone())];
         let map = outcome.findings.map.as_ref().and_then(|map| findings::elite_map(map, false));
         self.exhibits(map.as_slice(), &Names::default())

@@ -43,7 +43,7 @@ pub use neatwork_math as math;
 pub use neatwork_net as net;
 pub use neatwork_novelty as novelty;
 pub use neatwork_tasks as tasks;
-pub use outcome::Outcome;
+pub use outcome::{FrontMember, Outcome};
 pub use phenotype::Phenotype;
 pub use run::{Generation, Run, SerdeStrategy};
 pub use settings::{

@@ -53,13 +53,40 @@ pub struct Outcome<G = Genome, P = Network> {
     pub stage_starts: Vec<u64>,
     /// What else it kept, if its evaluations have behaviours.
     pub findings: Findings<G>,
+    /// Under [`Reward::Pareto`](crate::Reward::Pareto), the best trade-offs, from the best in the
+    /// first objective to the worst. Nothing that the search scored dominates any of them.
+    pub front: Vec<FrontMember<G, P>>,
+    /// Whether the front trades a single fitness against connections.
+    pub front_counts_connections: bool,
     /// The settings that repeat the run.
     pub settings: Settings,
     /// The record of the last generation.
     pub last: Record,
 }
 
+/// One of a run's best trade-offs between objectives.
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct FrontMember<G = Genome, P = Network> {
+    /// Its network, without dead structure.
+    pub network: P,
+    /// Its objectives, as they were scored once. After a single fitness come the connections,
+    /// negated unless the run minimises.
+    pub objectives: Vec<f64>,
+    /// Whether that score reached the target or, if there is none, solved the task.
+    pub solved: bool,
+    /// Its genome, to start another run from.
+    pub genome: G,
+    /// Its hidden nodes and connections.
+    pub size: Size,
+}
+
 impl<G, P> Outcome<G, P> {
+    /// The member of the [front](Outcome::front) that solves with the fewest connections.
+    pub fn smallest_solver(&self) -> Option<&FrontMember<G, P>> {
+        self.front.iter().filter(|one| one.solved).min_by_key(|one| one.size.connections)
+    }
+
     /// How it ended, in a word or two. Some tasks have no solution, only better and worse.
     pub fn verdict(&self) -> &'static str {
         self.settings.verdict(self.solved)

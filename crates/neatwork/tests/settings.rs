@@ -177,11 +177,11 @@ fn a_setting_is_called_ignored_exactly_if_changing_it_changes_nothing() {
         add_node = 0.3\nbounds = [[0, 1], [0, 1]]\nnoise = 'absent'";
     let changes = "adaptation.step = 0.1; breeding.survival = 0.9; compatibility.weight = 30; \
         average_weights = 1; stay_disabled = 0; change_activation = 1; mutate_weights = 0.2; \
-        weight_step = 0.1; nudge = 'gaussian'; mutated_share = 0.5; redraw_weight = 0.9; \
+        weight_step = 0.1; nudge = 'gaussian'; mutated_share = 0.4; redraw_weight = 0.9; \
         toggle_link = 1; enable_link = 1; delete_link = 0.5; delete_node = 0.5; add_link = 0.9; \
         new_weight = 0.1; neighbours = 1; metric = 'point_wise'; blend = 0.9; \
-        cells = 2; frontier = 1";
-    let searches = ["objective", "novelty", "blend", "local", "elites", "random"]
+        mating = 0.1; cells = 2; frontier = 1";
+    let searches = ["objective", "novelty", "blend", "local", "elites", "random", "pareto"]
         .map(|search| format!("search = '{search}'"));
     let strategies = ["preset = 'classic'", "strategy = 'plus'", "strategy = 'species'"];
     for search in searches.iter().map(String::as_str).chain(strategies) {

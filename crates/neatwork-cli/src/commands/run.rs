@@ -3,7 +3,9 @@
 use std::{path::PathBuf, time::Instant};
 
 use clap::Args;
-use neatwork::{Neat, Outcome, RunFolder, Settings, TaskName, evolve::Record, prelude::StopReason};
+use neatwork::{
+    FrontMember, Neat, Outcome, RunFolder, Settings, TaskName, evolve::Record, prelude::StopReason,
+};
 use neatwork_report::{History, Report};
 use serde_json::json;
 
@@ -178,6 +180,9 @@ impl Session {
             say(to_sentence(&outcome, seconds))?;
             if let Some(folder) = folder {
                 say(format_args!("  champion  {}", folder.champion().display()))?;
+                if !outcome.front.is_empty() {
+                    say(format_args!("  front     {}", folder.front().display()))?;
+                }
                 say(format_args!("  report    {}", folder.report().display()))?;
             }
         }
@@ -186,7 +191,7 @@ impl Session {
 }
 
 fn to_json(outcome: &Outcome, seconds: f64) -> serde_json::Value {
-    json!({
+    let mut object = json!({
         "task": outcome.settings.task.name,
         "seed": outcome.seed,
         "solved": outcome.solved,
@@ -206,11 +211,23 @@ fn to_json(outcome: &Outcome, seconds: f64) -> serde_json::Value {
         "test_episodes": outcome.test_episodes,
         "stage_generations": outcome.stage_starts,
         "seconds": seconds,
-    })
+    });
+    if !outcome.front.is_empty() {
+        let member = |one: &FrontMember| {
+            json!({
+                "fitness": one.objectives[0],
+                "solved": one.solved,
+                "hidden_nodes": one.size.hidden_nodes,
+                "connections": one.size.connections,
+            })
+        };
+        object["front"] = outcome.front.iter().map(member).collect();
+    }
+    object
 }
 
 fn to_sentence(outcome: &Outcome, seconds: f64) -> String {
-    format!(
+    let mut text = format!(
         "Seed {}: {} ({}, {seconds:.2} s). Fitness {}, with {} and {}.",
         outcome.seed,
         outcome.effort(),
@@ -218,5 +235,10 @@ fn to_sentence(outcome: &Outcome, seconds: f64) -> String {
         outcome.fitness_text(),
         counted(outcome.size.hidden_nodes as u64, "hidden node"),
         counted(outcome.size.connections as u64, "connection"),
-    )
+    );
+    if let Some(smallest) = outcome.smallest_solver() {
+        let connections = counted(smallest.size.connections as u64, "connection");
+        text += &format!(" The smallest solver has {connections}.");
+    }
+    text
 }

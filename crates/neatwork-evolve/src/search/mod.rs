@@ -8,7 +8,7 @@ pub mod v1;
 
 use std::collections::VecDeque;
 
-use neatwork_core::{Archived, Checked, Evaluation, Genome, Seed};
+use neatwork_core::{Archived, Checked, Evaluation, Genome, NonDominated, Seed};
 pub use outcome::Outcome;
 use serde::{Deserialize, Serialize};
 
@@ -44,6 +44,9 @@ pub struct Search<S: Strategy> {
     told: Vec<Evaluation>,
     /// The length of every behaviour, once the strategy has needed one.
     behaviour_length: Option<usize>,
+    /// The number of objectives in every evaluation, once the strategy has needed them.
+    #[serde(default)]
+    objective_count: Option<usize>,
     /// The generation in which each stage after the first began.
     stage_starts: Vec<u64>,
     records: VecDeque<Champion<S::Genome>>,
@@ -156,6 +159,7 @@ impl<S: Strategy> Search<S> {
             is_deterministic: false,
             told: Vec::new(),
             behaviour_length: None,
+            objective_count: None,
             stage_starts: Vec::new(),
             records: VecDeque::new(),
             before_closing: None,
@@ -210,6 +214,22 @@ impl<S: Strategy> Search<S> {
             entry.fitness = self.goal.objective.orient(entry.fitness);
         }
         archive
+    }
+
+    /// The strategy's best trade-offs between objectives, from the best in the first to the worst.
+    pub fn front(&self) -> Vec<NonDominated<S::Genome>> {
+        let mut front = self.strategy.front(&self.told);
+        let first = |member: &NonDominated<_>| member.objectives.first().map_or(0.0, |&x| x);
+        front.sort_by(|a, b| first(b).total_cmp(&first(a)));
+        for value in front.iter_mut().flat_map(|member| &mut member.objectives) {
+            *value = self.goal.objective.orient(*value);
+        }
+        front
+    }
+
+    /// How many [objectives](Evaluation::objectives) each evaluation has: 0 if only a fitness.
+    pub fn objective_count(&self) -> usize {
+        self.objective_count.unwrap_or(0)
     }
 
     /// The results of the strategy's first candidates, as it is going to be given them.
@@ -394,11 +414,12 @@ impl<S: Strategy> Search<S> {
             states().all(|state| state.is_sound(candidates, told)),
             "a count is out of range",
         )?;
-        let archive = self.archive(usize::MAX);
+        let (archive, front) = (self.archive(usize::MAX), self.front());
         let mut genomes = states()
             .flat_map(Progress::genomes)
             .chain(self.records().map(|record| &record.genome))
-            .chain(archive.iter().map(|entry| &entry.genome));
+            .chain(archive.iter().map(|entry| &entry.genome))
+            .chain(front.iter().map(|member| &member.genome));
         consistent(genomes.all(|one| self.strategy.fits(one)), "what it kept does not fit the run")
     }
 }

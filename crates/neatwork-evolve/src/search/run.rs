@@ -43,9 +43,9 @@ impl<S: Strategy> Search<S> {
         if !had_test {
             let mut results = std::mem::take(&mut self.local.results);
             let mut ended = evaluate(evaluator, &self.ask(), &mut results);
-            if let Err((index, error)) = self.check_behaviours(&results) {
+            if let Err((index, error)) = self.check_results(&results) {
                 results.truncate(index);
-                ended = Err(error.into());
+                ended = Err(error);
             }
             self.accept(&mut results)?;
             results.clear();

@@ -4,7 +4,7 @@ use neatwork_core::{BehaviourError, Evaluation, TestResult};
 
 use super::{Progress, Recheck, Search};
 use crate::{
-    Champion, Error, Noise, Record, Strategy, Ticket,
+    Champion, Error, MAX_OBJECTIVES, Noise, Record, Strategy, Ticket,
     champion::beats,
     validation::{Check, CheckKind, Context, Members},
 };
@@ -40,7 +40,7 @@ impl<S: Strategy> Search<S> {
         {
             return Err(Error::AllNan { generation: self.progress.generation });
         }
-        self.check_behaviours(&results).map_err(|(_, error)| error)?;
+        self.check_results(&results).map_err(|(_, error)| error)?;
         self.accept(&mut results)?;
         Ok(self.record())
     }
@@ -58,12 +58,39 @@ impl<S: Strategy> Search<S> {
         validation.accept_test(result, context);
     }
 
-    /// Finds the first result whose behaviour cannot be used. Only a candidate that scored a number
-    /// needs one.
-    pub(super) fn check_behaviours(
-        &self,
-        results: &[Evaluation],
-    ) -> Result<(), (usize, BehaviourError)> {
+    /// Finds the first result that the strategy cannot use.
+    pub(super) fn check_results(&self, results: &[Evaluation]) -> Result<(), (usize, Error)> {
+        let objectives = self.check_objectives(results);
+        let sound = objectives.as_ref().err().map_or(results.len(), |&(index, _)| index);
+        self.check_behaviours(&results[..sound]).map_err(|(index, error)| (index, error.into()))?;
+        objectives
+    }
+
+    /// Only a result that scored a number needs as many objectives as the rest.
+    fn check_objectives(&self, results: &[Evaluation]) -> Result<(), (usize, Error)> {
+        if !self.strategy.needs_objectives() {
+            // This is a mistake in the program, which the first result shows as well as any.
+            return match results.first().map_or(0, |result| result.objectives().len()) {
+                0 | 1 => Ok(()),
+                count => Err((0, Error::UnwantedObjectives(count))),
+            };
+        }
+        let mut count = self.objective_count;
+        for (index, result) in results.iter().enumerate().filter(|(_, one)| !one.fitness.is_nan()) {
+            let actual = result.objectives().len();
+            let expected = *count.get_or_insert(actual);
+            if actual > MAX_OBJECTIVES {
+                return Err((index, Error::TooManyObjectives(actual)));
+            }
+            if actual != expected {
+                return Err((index, Error::ObjectiveCount { expected, actual }));
+            }
+        }
+        Ok(())
+    }
+
+    /// Only a candidate that scored a number needs a behaviour.
+    fn check_behaviours(&self, results: &[Evaluation]) -> Result<(), (usize, BehaviourError)> {
         let axes = self.strategy.behaviour_axes().filter(|_| self.local.recheck.is_none());
         let Some(axes) = axes else { return Ok(()) };
         let checks = self.progress.checks.len() - self.progress.check_scores.len();
@@ -106,7 +133,7 @@ impl<S: Strategy> Search<S> {
         Ok(())
     }
 
-    /// Takes a leading part of the batch, whose behaviours have been checked.
+    /// Takes a leading part of the batch, which has been checked.
     pub(super) fn accept(&mut self, results: &mut Vec<Evaluation>) -> Result<(), Error> {
         if results.is_empty() {
             return Ok(());
@@ -178,6 +205,12 @@ impl<S: Strategy> Search<S> {
                 }
             }
             result.fitness = objective.orient(result.fitness);
+        }
+        if self.strategy.needs_objectives() {
+            for result in results.iter_mut().filter(|result| !result.fitness.is_nan()) {
+                self.objective_count = Some(result.objectives().len());
+                result.objectives_mut().iter_mut().for_each(|x| *x = objective.orient(*x));
+            }
         }
         if self.told.is_empty() {
             std::mem::swap(&mut self.told, results);

@@ -86,6 +86,7 @@ impl<S, G: Genome> Search<S, G> {
             progress,
             told,
             behaviour_length: None,
+            objective_count: None,
             stage_starts: self.stage_starts,
             records: podium.records,
             before_closing: None,

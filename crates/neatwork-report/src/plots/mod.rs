@@ -2,6 +2,7 @@
 
 pub(crate) mod comparison;
 pub(crate) mod drawing;
+pub(crate) mod front;
 pub(crate) mod heat_map;
 pub(crate) mod images;
 mod layout;

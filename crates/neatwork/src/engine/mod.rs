@@ -4,8 +4,10 @@ mod breeder;
 mod pool;
 
 pub(crate) use breeder::{Breeding, population};
-use neatwork_core::{Archived, Evaluation, Genome as _};
-use neatwork_evolve::{MapElites, Next, RandomRanker, Ranked, SpeciesId, SpeciesSize, Strategy};
+use neatwork_core::{Archived, Evaluation, Genome as _, NonDominated};
+use neatwork_evolve::{
+    MapElites, Next, Nsga2, ParetoRanker, RandomRanker, Ranked, SpeciesId, SpeciesSize, Strategy,
+};
 use neatwork_genome::{GenePool, Genome};
 use neatwork_novelty::{Archive, Elites, Grid, Mix, NoveltyRanker};
 pub(crate) use pool::gene_pool;
@@ -24,6 +26,8 @@ pub(crate) enum Selection {
     Random(Ranked<Breeding, RandomRanker>),
     Novelty(Ranked<Breeding, NoveltyRanker<Genome>>),
     Elites(MapElites<Genome, Elites<Genome>>),
+    Pareto(Ranked<Breeding, ParetoRanker<Genome>>),
+    Nsga2(Nsga2<Genome>),
 }
 
 /// How fitness counts beside novelty.
@@ -40,6 +44,13 @@ impl Engine {
         let diversity = &settings.diversity;
         Ok(Self(match settings.run.search {
             Reward::Objective => Selection::Fitness(Breeding::new(pool, settings)?),
+            Reward::Pareto if settings.uses_nsga2() => {
+                Selection::Nsga2(Nsga2::new(pool, population(settings), settings.pareto.clone())?)
+            }
+            Reward::Pareto => {
+                let ranker = ParetoRanker::new(settings.pareto.clone())?;
+                Selection::Pareto(Ranked { strategy: Breeding::new(pool, settings)?, ranker })
+            }
             Reward::Random => {
                 let strategy = Breeding::new(pool, settings)?;
                 Selection::Random(Ranked { strategy, ranker: RandomRanker })
@@ -62,7 +73,9 @@ impl Engine {
         match &self.0 {
             Selection::Fitness(strategy)
             | Selection::Random(Ranked { strategy, .. })
+            | Selection::Pareto(Ranked { strategy, .. })
             | Selection::Novelty(Ranked { strategy, .. }) => strategy.pool(),
+            Selection::Nsga2(strategy) => strategy.context(),
             Selection::Elites(strategy) => strategy.context(),
         }
     }
@@ -79,6 +92,15 @@ impl Engine {
         match &mut self.0 {
             Selection::Fitness(strategy) | Selection::Random(Ranked { strategy, .. }) => {
                 strategy.configure(pool, settings)
+            }
+            Selection::Pareto(Ranked { strategy, ranker }) => {
+                ranker.configure(settings.pareto.clone())?;
+                strategy.configure(pool, settings)
+            }
+            Selection::Nsga2(strategy) => {
+                strategy.configure(population(settings), settings.pareto.clone())?;
+                *strategy.context_mut() = pool;
+                Ok(())
             }
             Selection::Novelty(Ranked { strategy, ranker }) => {
                 ranker.archive.configure(settings.novelty.clone())?;
@@ -101,6 +123,8 @@ impl Engine {
     fn inner(&self) -> &dyn Strategy<Genome = Genome> {
         match &self.0 {
             Selection::Fitness(strategy) => strategy.inner(),
+            Selection::Pareto(strategy) => strategy,
+            Selection::Nsga2(strategy) => strategy,
             Selection::Random(strategy) => strategy,
             Selection::Novelty(strategy) => strategy,
             Selection::Elites(strategy) => strategy,
@@ -110,6 +134,8 @@ impl Engine {
     fn inner_mut(&mut self) -> &mut dyn Strategy<Genome = Genome> {
         match &mut self.0 {
             Selection::Fitness(strategy) => strategy,
+            Selection::Pareto(strategy) => strategy,
+            Selection::Nsga2(strategy) => strategy,
             Selection::Random(strategy) => strategy,
             Selection::Novelty(strategy) => strategy,
             Selection::Elites(strategy) => strategy,
@@ -152,6 +178,12 @@ macro_rules! forward_strategy {
             }
             fn archive(&self, told: &[Evaluation], most: usize) -> Vec<Archived<Genome>> {
                 self.inner().archive(told, most)
+            }
+            fn needs_objectives(&self) -> bool {
+                self.inner().needs_objectives()
+            }
+            fn front(&self, told: &[Evaluation]) -> Vec<NonDominated<Genome>> {
+                self.inner().front(told)
             }
             fn fits(&self, genome: &Genome) -> bool {
                 genome.belongs(self.pool())

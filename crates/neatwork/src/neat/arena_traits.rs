@@ -4,7 +4,11 @@ use neatwork_arena::Arena;
 use neatwork_core::Spec;
 use neatwork_net::Names;
 
-use crate::Settings;
+use crate::{Reward, Settings};
+
+/// The most evaluations of a Pareto search that is given no budget. It goes on past a solution, and
+/// solvers play the longest episodes.
+const PARETO_BUDGET: u64 = 100_000;
 
 /// What an arena says of itself.
 pub(super) struct ArenaTraits {
@@ -28,7 +32,8 @@ impl ArenaTraits {
         settings.goal.stages = self.stages;
         if !settings.goal.has_budget() {
             let budget = settings.task.name.and_then(|name| name.definition()?.budget);
-            settings.goal.max_evaluations = budget;
+            let most = (settings.run.search == Reward::Pareto).then_some(PARETO_BUDGET);
+            settings.goal.max_evaluations = budget.into_iter().chain(most).min();
         }
     }
 }

@@ -130,8 +130,8 @@ impl<'a> Neat<'a> {
         Self { base: Some(settings), preset: None, ..self }
     }
 
-    /// What selection rewards. For all but [`Reward::Objective`] and [`Reward::Random`], the fitness
-    /// function returns a pair of fitness and behaviour.
+    /// What selection rewards. For [`Reward::Pareto`] the fitness function may return several
+    /// objectives. For the searches for diversity it returns a pair of fitness and behaviour.
     pub fn search(self, search: Reward) -> Self {
         Self { search: Some(search), ..self }
             .configure(move |settings| settings.run.search = search)
@@ -178,7 +178,7 @@ impl<'a> Neat<'a> {
         self.configure(move |settings| settings.goal.target = Some(fitness))
     }
 
-    /// Seeks the lowest fitness and not the highest.
+    /// Seeks the lowest fitness and not the highest, and likewise for every objective.
     pub fn minimize(self) -> Self {
         self.configure(|settings| settings.goal.objective = Objective::Minimize)
     }

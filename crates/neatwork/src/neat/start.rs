@@ -240,7 +240,7 @@ impl Neat<'_> {
                 let traits = self.traits.insert(ArenaTraits::of(&*settings.task.arena()?));
                 if traits.bounds.is_empty() && settings.run.search.needs_behaviour() {
                     let search = serde_json::json!(settings.run.search);
-                    let allowed = "objective or random, since the task has no behaviour";
+                    let allowed = "objective, pareto or random, since the task has no behaviour";
                     return Err(Error::setting("run.search", search, allowed));
                 }
                 (traits.spec.inputs, traits.spec.outputs)

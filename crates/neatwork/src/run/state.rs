@@ -1,10 +1,11 @@
 //! The part of a run that a checkpoint holds.
 
+use neatwork_core::NonDominated;
 use neatwork_evolve::{Search, StopReason, Strategy};
 use neatwork_net::Names;
 use serde::{Deserialize, Serialize, de::DeserializeOwned};
 
-use crate::{Error, Findings, Outcome, Phenotype, Settings, findings::EndPoints};
+use crate::{Error, Findings, FrontMember, Outcome, Phenotype, Settings, findings::EndPoints};
 
 /// A strategy that serde can save, with its genomes. Every such strategy is one.
 pub trait SerdeStrategy:
@@ -42,6 +43,8 @@ impl<S: SerdeStrategy> State<S> {
     ) -> Outcome<S::Genome, P> {
         let best = outcome.champion;
         let (champion, size) = P::finished(&best.genome, &self.names);
+        let front =
+            Vec::from_iter(self.search.front().into_iter().map(|one| self.front_member(one)));
         Outcome {
             champion,
             fitness: best.evaluation.fitness,
@@ -63,8 +66,22 @@ impl<S: SerdeStrategy> State<S> {
             test_episodes: outcome.test_episodes,
             stage_starts: self.search.stage_starts().into(),
             findings: Findings::of(&self.search, &self.settings, &self.end_points),
+            front_counts_connections: !front.is_empty() && self.search.objective_count() == 0,
+            front,
             settings: self.settings.clone(),
             last: self.search.record(),
         }
+    }
+
+    fn front_member<P: Phenotype<S::Genome>>(
+        &self,
+        NonDominated { genome, objectives, is_solver }: NonDominated<S::Genome>,
+    ) -> FrontMember<S::Genome, P> {
+        let (network, size) = P::finished(&genome, &self.names);
+        let goal = &self.settings.goal;
+        let solved = goal.target.zip(objectives.first()).map_or(is_solver, |(target, &fitness)| {
+            goal.objective.orient(fitness) >= goal.objective.orient(target)
+        });
+        FrontMember { network, objectives, solved, genome, size }
     }
 }

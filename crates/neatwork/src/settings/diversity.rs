@@ -21,16 +21,26 @@ pub enum Reward {
     Elites,
     /// Nothing: a control for experiments.
     Random,
+    /// Trade-offs that nothing beats in every objective. The fitness function returns an array or
+    /// `Vec` of objectives; a single fitness is traded against the network's connections.
+    Pareto,
 }
 
 impl Reward {
     /// Every reward.
-    pub const ALL: &[Self] =
-        &[Self::Objective, Self::Novelty, Self::Blend, Self::Local, Self::Elites, Self::Random];
+    pub const ALL: &[Self] = &[
+        Self::Objective,
+        Self::Novelty,
+        Self::Blend,
+        Self::Local,
+        Self::Elites,
+        Self::Random,
+        Self::Pareto,
+    ];
 
     /// Whether each evaluation must have a behaviour.
     pub(crate) fn needs_behaviour(self) -> bool {
-        !matches!(self, Self::Objective | Self::Random)
+        !matches!(self, Self::Objective | Self::Random | Self::Pareto)
     }
 }
 

@@ -56,12 +56,13 @@ impl Settings {
         let has_archive = matches!(run.search, Reward::Novelty | Reward::Blend | Reward::Local);
         let adapts = (run.preset, run.search, run.strategy)
             == (Preset::Default, Reward::Objective, Breeder::Auto);
-        let has_species = !adapts && !has_grid && run.strategy != Breeder::Plus;
+        let has_species =
+            !adapts && !has_grid && !self.uses_nsga2() && run.strategy != Breeder::Plus;
         match (section, key) {
             ("run", "strategy") => !has_grid,
             ("adaptation", _) => adapts,
             ("compatibility" | "breeding", _) => has_species,
-            ("genome", _) if CROSSOVER.contains(&key) => has_species,
+            ("genome", _) if CROSSOVER.contains(&key) => has_species || self.uses_nsga2(),
             // Mutants of the starting genomes fill a first generation of a set size.
             ("genome", _) if MUTATION.contains(&key) => {
                 !adapts || run.population.is_some() && !run.start_from.is_empty()
@@ -69,7 +70,15 @@ impl Settings {
             ("novelty", _) | ("diversity", "metric") => has_archive,
             ("diversity", "blend") => run.search == Reward::Blend,
             ("diversity", "cells" | "frontier") => has_grid,
+            ("pareto", "mating") => self.uses_nsga2(),
+            ("pareto", _) => run.search == Reward::Pareto,
             _ => true,
         }
+    }
+
+    /// Whether NSGA-II breeds. Any other Pareto search gives its ranks to the usual breeder.
+    pub(crate) fn uses_nsga2(&self) -> bool {
+        (self.run.preset, self.run.search, self.run.strategy)
+            == (Preset::Default, Reward::Pareto, Breeder::Auto)
     }
 }

@@ -9,7 +9,9 @@ mod write;
 
 pub use diversity::{DiversitySettings, Reward};
 use neatwork_core::{Key, Section, Seed, settings};
-use neatwork_evolve::{AdaptationSettings, BreedingSettings, GoalSettings, MAX_POPULATION};
+use neatwork_evolve::{
+    AdaptationSettings, BreedingSettings, GoalSettings, MAX_POPULATION, ParetoSettings,
+};
 use neatwork_genome::{CompatibilitySettings, GenomeSettings};
 use neatwork_novelty::NoveltySettings;
 pub use neatwork_tasks::{Baseline, Contestant, TaskName, TaskSettings};
@@ -28,7 +30,8 @@ settings! {
     pub struct RunSettings in "run" {
         /// The search, and the values of whatever is not set: "default" or "classic".
         preset: Preset = Preset::Default;
-        /// What selection rewards: "objective", "novelty", "blend", "local", "elites" or "random".
+        /// What selection rewards: "objective", "novelty", "blend", "local", "elites", "random"
+        /// or "pareto".
         search: Reward = Reward::Objective;
         /// Fixes every bit of the run. If it is not set, one is drawn.
         seed: Option<Seed> = None;
@@ -92,6 +95,8 @@ sections! {
     novelty: NoveltySettings,
     /// How the searches for diversity see behaviours.
     diversity: DiversitySettings,
+    /// How objectives are traded off.
+    pareto: ParetoSettings,
 }
 
 neatwork_core::serde_checked!(Settings);

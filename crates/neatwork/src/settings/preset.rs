@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use neatwork_genome::{
     Activation::{Abs, Gauss, Sin, Tanh},
-    Normaliser, Readout, Start,
+    Normaliser, Nudge, Readout, Start,
 };
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
@@ -91,9 +91,14 @@ impl Settings {
         settings.compatibility.normaliser = Normaliser::OneWhenSmall;
         match (preset, search) {
             (Preset::Default, Reward::Objective) => settings.use_adaptation(),
+            (Preset::Default, Reward::Pareto) => settings.use_trade_offs(),
             (Preset::Default, _) => settings.use_exploration(),
             // The sections' own defaults are the paper's.
             (Preset::Classic, _) => settings.run.population = Some(Preset::CLASSIC_POPULATION),
+        }
+        if search == Reward::Pareto {
+            // The first solver is only one end of a front, and the other takes deletions to reach.
+            (settings.goal.keep_going, settings.genome.delete_link) = (true, 0.1);
         }
         if let Some(task) = task.and_then(TaskName::definition) {
             settings.overlay(task.settings);
@@ -118,6 +123,16 @@ impl Settings {
         genome.hidden_activations = vec![Tanh, Sin, Gauss];
         self.compatibility.weight = 3.0;
         self.breeding.target_species = Some(16);
+    }
+
+    /// Survivors are kept for long, so their children need steps of every size.
+    fn use_trade_offs(&mut self) {
+        self.use_adaptation();
+        let genome = &mut self.genome;
+        (genome.start, genome.start_hidden) = (Start::Full, 1);
+        (genome.nudge, genome.weight_step, genome.mutated_share) = (Nudge::Multiscale, 3.0, 0.5);
+        (genome.add_link, genome.add_node, genome.redraw_weight) = (0.1, 0.05, 0.02);
+        genome.change_activation = 0.1;
     }
 
     fn use_adaptation(&mut self) {

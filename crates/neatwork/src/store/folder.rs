@@ -55,6 +55,16 @@ impl RunFolder {
         self.0.join("archive")
     }
 
+    /// A folder with the networks of a Pareto search's front, numbered as in its table.
+    pub fn front(&self) -> PathBuf {
+        self.0.join("front")
+    }
+
+    /// A row for each of those networks, with its objectives.
+    pub fn front_table(&self) -> PathBuf {
+        self.0.join("front.csv")
+    }
+
     /// The page that shows it all.
     pub fn report(&self) -> PathBuf {
         self.0.join("report.html")
@@ -78,16 +88,9 @@ impl RunFolder {
 
     /// The files of a run or an experiment that are here, but for the history.
     pub fn saved_files(&self) -> Vec<PathBuf> {
-        let is_numbered = |path: &PathBuf| {
-            let name = path.file_name().and_then(|name| name.to_str()?.strip_suffix(".json"));
-            name.is_some_and(|name| name.parse::<u64>().is_ok())
-        };
-        let mut files: Vec<_> =
-            self.replaced_files().into_iter().filter(|path| path.exists()).collect();
-        for entries in [self.records(), self.archive()].iter().flat_map(fs::read_dir) {
-            files.extend(entries.flatten().map(|entry| entry.path()).filter(is_numbered));
-        }
-        files
+        let folders = [self.records(), self.archive(), self.front()];
+        let files = self.replaced_files().into_iter().filter(|path| path.exists());
+        files.chain(folders.iter().flat_map(|folder| numbered_files(folder))).collect()
     }
 
     /// Deletes the run or experiment that is here, unless it is running. Other files stay.
@@ -113,7 +116,7 @@ impl RunFolder {
     }
 
     /// The files that are replaced whole, by way of a temporary one.
-    pub(super) fn replaced_files(&self) -> [PathBuf; 6] {
+    pub(super) fn replaced_files(&self) -> [PathBuf; 7] {
         [
             self.checkpoint(),
             self.config(),
@@ -121,6 +124,17 @@ impl RunFolder {
             self.report(),
             self.comparison(),
             self.runs(),
+            self.front_table(),
         ]
     }
+}
+
+/// The files in `folder` whose names are a number and `.json`.
+pub(super) fn numbered_files(folder: &Path) -> Vec<PathBuf> {
+    let is_numbered = |path: &PathBuf| {
+        let name = path.file_name().and_then(|name| name.to_str()?.strip_suffix(".json"));
+        name.is_some_and(|name| name.parse::<u64>().is_ok())
+    };
+    let entries = fs::read_dir(folder).into_iter().flatten().flatten();
+    entries.map(|entry| entry.path()).filter(is_numbered).collect()
 }

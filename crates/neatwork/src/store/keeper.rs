@@ -9,8 +9,8 @@ use std::{
 use neatwork_core::files;
 use neatwork_evolve::{Record, StopReason};
 
-use super::{RunFolder, history::History, saved_run};
-use crate::{Error, Phenotype, SerdeStrategy, Settings, run::State};
+use super::{RunFolder, folder::numbered_files, history::History, saved_run};
+use crate::{Error, FrontMember, Phenotype, SerdeStrategy, Settings, run::State};
 
 /// Saves come this often. A long generation pauses for one after as long again, so a crash costs
 /// under a minute.
@@ -107,20 +107,54 @@ impl Keeper {
             (self.folder.records(), &outcome.findings.records),
             (self.folder.archive(), &outcome.findings.archive),
         ] {
-            for (found, number) in kept.iter().zip(1..) {
-                let text = match P::finished(&found.genome, &state.names).0.as_network() {
-                    Some(network) => network.to_json(),
-                    None => genome_json(&found.genome)?,
-                };
-                let file = path.join(format!("{number:03}.json"));
-                // They can be had again from the checkpoint, so they are not worth a sync each.
-                fs::create_dir_all(&path)
-                    .and_then(|()| fs::write(&file, text))
-                    .map_err(writing(&file))?;
+            let texts = kept
+                .iter()
+                .map(|found| file_text(&P::finished(&found.genome, &state.names).0, &found.genome));
+            write_numbered(&path, texts)?;
+        }
+        if !outcome.front.is_empty() {
+            // A front can shrink, and what has left it must not seem to belong.
+            for file in numbered_files(&self.folder.front()) {
+                fs::remove_file(&file).map_err(writing(&file))?;
             }
+            let texts = outcome.front.iter().map(|one| file_text(&one.network, &one.genome));
+            write_numbered(&self.folder.front(), texts)?;
+            files::write(&self.folder.front_table(), front_table(&outcome.front).as_bytes())?;
         }
         Ok(())
     }
+}
+
+fn numbered_name(index: usize) -> String {
+    format!("{:03}.json", index + 1)
+}
+
+/// They can be had again from the checkpoint, so they are not worth a sync each.
+fn write_numbered(
+    folder: &Path,
+    texts: impl Iterator<Item = Result<String, Error>>,
+) -> Result<(), Error> {
+    for (index, text) in texts.enumerate() {
+        let (file, text) = (folder.join(numbered_name(index)), text?);
+        fs::create_dir_all(folder).and_then(|()| fs::write(&file, text)).map_err(writing(&file))?;
+    }
+    Ok(())
+}
+
+fn front_table<G, P>(front: &[FrontMember<G, P>]) -> String {
+    let count = front.first().map_or(0, |member| member.objectives.len());
+    let mut table = String::from("file,solved,hidden_nodes,connections");
+    table.extend((1..=count).map(|number| format!(",objective_{number}")));
+    for (index, FrontMember { solved, size, objectives, .. }) in front.iter().enumerate() {
+        let file = numbered_name(index);
+        table += &format!("\n{file},{solved},{},{}", size.hidden_nodes, size.connections);
+        table.extend(objectives.iter().map(|value| format!(",{value:?}")));
+    }
+    table + "\n"
+}
+
+fn file_text<G: serde::Serialize>(made: &impl Phenotype<G>, genome: &G) -> Result<String, Error> {
+    made.as_network().map_or_else(|| genome_json(genome), |network| Ok(network.to_json()))
 }
 
 /// What is kept of a genome that has no network.

@@ -1,0 +1,70 @@
+//! A Pareto front, two objectives at a time.
+
+use maud::html;
+use neatwork::{
+    FrontMember, Outcome,
+    figures::{counted, fitness},
+};
+
+use crate::{Figure, chart::Chart, scale::Scale};
+
+const HEIGHT: f64 = 240.0;
+/// Every pair of this many objectives is plotted.
+const MOST_OBJECTIVES: usize = 4;
+/// A larger front is sampled evenly.
+const MOST_POINTS: usize = 1000;
+
+/// An axis's name, its scale, and each member's value on it.
+struct Axis {
+    name: String,
+    scale: Scale,
+    values: Vec<f64>,
+}
+
+pub(crate) fn figures<G, P>(outcome: &Outcome<G, P>) -> Vec<Figure> {
+    let front = &outcome.front;
+    let Some(count) = front.first().map(|member| member.objectives.len()) else {
+        return Vec::new();
+    };
+    let objective = |index: usize, name: String| {
+        let value = |one: &FrontMember<G, P>| one.objectives.get(index).map_or(f64::NAN, |&x| x);
+        let values: Vec<f64> = front.iter().map(value).collect();
+        Axis { name, scale: Scale::linear(values.iter().copied()), values }
+    };
+    let members = counted(front.len() as u64, "member");
+    if outcome.front_counts_connections {
+        let values = Vec::from_iter(objective(1, String::new()).values.iter().map(|x| x.abs()));
+        let scale = Scale::counting(values.iter().copied().fold(0.0, f64::max) + 1.0);
+        let mut fitness = objective(0, "fitness".into());
+        fitness.scale = Scale::fitting(&fitness.values);
+        let figure = plot(front, Axis { name: "connections".into(), scale, values }, fitness);
+        return vec![figure.captioned(format!(
+            "It has {members}. No network of the run was as fit as one of them with fewer connections."
+        ))];
+    }
+    let numbered = |index: usize| objective(index, format!("objective {}", index + 1));
+    let pairs = (1..count.min(MOST_OBJECTIVES)).flat_map(|y| (0..y).map(move |x| (x, y)));
+    let way = if outcome.settings.goal.objective.orient(1.0) > 0.0 { "More" } else { "Less" };
+    let caption = format!(
+        "It has {members}, which nothing in the run beat in all {count} objectives. {way} is better."
+    );
+    pairs.map(|(x, y)| plot(front, numbered(x), numbered(y)).captioned(&caption)).collect()
+}
+
+fn plot<G, P>(front: &[FrontMember<G, P>], x: Axis, y: Axis) -> Figure {
+    let legend = [("solved", "c2"), ("not solved", "c0")].map(|(a, b)| (a.into(), b.into()));
+    let legend = if front.iter().any(|member| member.solved) { &legend[..] } else { &[] };
+    let mut chart = Chart::new((x.scale, &x.name), (y.scale, &y.name), HEIGHT, legend);
+    let radius = if front.len() > 30 { 2.5 } else { 4.5 };
+    for (index, member) in front.iter().enumerate().step_by(front.len().div_ceil(MOST_POINTS)) {
+        let (across, up) = (x.values[index], y.values[index]);
+        // An infinite value lies on the edge.
+        let [cx, cy] = chart.at(across, up);
+        chart.add(html! {
+            circle class={ "fill " (if member.solved { "c2" } else { "c0" }) } cx=(cx) cy=(cy) r=(radius) {
+                title { "Number " (index + 1) ": " (fitness(across)) ", " (fitness(up)) }
+            }
+        });
+    }
+    chart.finish(&format!("The front: {} against {}", y.name, x.name))
+}
