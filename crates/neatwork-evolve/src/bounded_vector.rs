@@ -5,9 +5,6 @@ use serde::{Deserialize, Serialize};
 
 use crate::Error;
 
-/// The distribution indices of crossover and mutation. Larger ones keep a child nearer its parent.
-const CROSSOVER_INDEX: f32 = 15.0;
-const MUTATION_INDEX: f32 = 20.0;
 /// No bound is larger than this, so that no step overflows.
 const MAX_BOUND: f32 = 1e30;
 
@@ -46,13 +43,11 @@ neatwork_core::serde_checked!(Bounds);
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct BoundedVector(pub Vec<f32>);
 
-/// A number from 0 to 1, which is nearer 1 the larger the distribution index.
-fn near_one(index: f32, rng: &mut Rng) -> f32 {
-    libm::powf(1.0 - rng.unit() as f32 * (1.0 - f32::EPSILON), 1.0 / (index + 1.0))
-}
-
-fn sign(rng: &mut Rng) -> f32 {
-    [-1.0, 1.0][rng.index(2)]
+/// A number above 0 and up to 1, as both operators draw it for a distribution index of 15: the 16th
+/// root of a uniform one.
+#[inline]
+fn near_one(rng: &mut Rng) -> f32 {
+    ((1.0 - rng.unit()) as f32).sqrt().sqrt().sqrt().sqrt()
 }
 
 impl Genome for BoundedVector {
@@ -67,7 +62,7 @@ impl Genome for BoundedVector {
     fn mutate(&mut self, bounds: &Bounds, rng: &mut Rng) {
         for (x, &[low, high]) in self.0.iter_mut().zip(&bounds.0) {
             if rng.index(bounds.0.len()) == 0 {
-                let step = sign(rng) * (1.0 - near_one(MUTATION_INDEX, rng));
+                let step = [-1.0, 1.0][rng.index(2)] * (1.0 - near_one(rng));
                 *x = (*x + step * (high - low)).clamp(low, high);
             }
         }
@@ -77,11 +72,10 @@ impl Genome for BoundedVector {
     /// theirs.
     fn cross(&mut self, other: &Self, bounds: &Bounds, rng: &mut Rng) {
         for ((x, &y), &[low, high]) in self.0.iter_mut().zip(&other.0).zip(&bounds.0) {
-            if *x != y && rng.chance(0.5) {
-                let inward = near_one(CROSSOVER_INDEX, rng);
-                let spread = sign(rng) * [inward, 1.0 / inward][rng.index(2)];
-                *x = (x.midpoint(y) + spread * (*x - y) / 2.0).clamp(low, high);
-            }
+            let inward = near_one(rng);
+            let spread = [inward, -inward, 1.0 / inward, -1.0 / inward][rng.index(4)];
+            let crossed = ((*x + y + spread * (*x - y)) / 2.0).clamp(low, high);
+            *x = [*x, crossed][rng.index(2)];
         }
     }
 

@@ -64,6 +64,26 @@ fn every_task_has_its_pictures() {
 }
 
 #[test]
+fn a_front_has_a_dot_for_each_member_in_each_pair_of_objectives() {
+    let mut members = 0;
+    let page = page_of("front", |history| {
+        let neat = Neat::task(TaskName::Xor).search(Reward::Pareto).seed(1).max_evaluations(5000);
+        neat.observe(history).solve().inspect(|outcome| members = outcome.front.len())
+    });
+    assert!(page.contains("fitness against connections"));
+    assert_eq!(page.matches("<title>Number ").count(), members);
+
+    let page = page_of("front-of-three", |history| {
+        let neat = Neat::new(1, 2).search(Reward::Pareto).seed(1).max_evaluations(2000);
+        neat.observe(history).run(|net| {
+            let &[x, y] = net.activate(&[1.0]) else { unreachable!() };
+            [x, y, if x < 0.01 { f32::INFINITY } else { -x * x - y * y }]
+        })
+    });
+    assert_eq!(page.matches("<title>Number ").count(), 3 * 100);
+}
+
+#[test]
 fn ten_thousand_generations_of_many_species_stay_small() {
     let neat = Neat::task(TaskName::DoublePole)
         .preset(Preset::Classic)

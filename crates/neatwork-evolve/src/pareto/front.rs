@@ -10,7 +10,7 @@ use super::{
 };
 
 /// How many dropped points are remembered for each place in the front.
-const REMEMBERED: usize = 8;
+const REMEMBERED: usize = 2;
 
 /// A bounded set of genomes, none of which is dominated by anything that it was ever offered.
 ///
@@ -39,7 +39,17 @@ impl<G: Genome> Front<G> {
     /// without objectives trades its fitness against the genome's connections. NaN never enters,
     /// nor does a point of another length than the members'.
     pub fn offer(&mut self, genomes: &[G], evaluations: &[Evaluation], capacity: usize) {
-        for (genome, evaluation) in genomes.iter().zip(evaluations) {
+        self.offer_each(genomes.iter().zip(evaluations), capacity);
+    }
+
+    pub(super) fn offer_each<'a>(
+        &mut self,
+        scored: impl Iterator<Item = (&'a G, &'a Evaluation)>,
+        capacity: usize,
+    ) where
+        G: 'a,
+    {
+        for (genome, evaluation) in scored {
             let objectives = point_of(genome, evaluation);
             if self.make_way_for(&objectives) {
                 let is_solver = evaluation.is_solved();
@@ -67,16 +77,21 @@ impl<G: Genome> Front<G> {
 
     /// Removes the members that `point` dominates, and says whether it may enter.
     fn make_way_for(&mut self, point: &[f64]) -> bool {
-        let excludes = |member: &NonDominated<G>| {
-            member.objectives.len() != point.len() || covers(&member.objectives, point)
-        };
-        if !is_number(point) || self.members.iter().rev().any(excludes) {
+        let has_other_length = |member: &NonDominated<G>| member.objectives.len() != point.len();
+        if !is_number(point) || self.members.first().is_some_and(has_other_length) {
             return false;
         }
-        let before = self.members.len();
-        self.members.retain(|member| !covers(point, &member.objectives));
-        // Nothing that was offered dominates a member, and so nothing dominates its better.
-        self.members.len() < before || !self.dropped.iter().any(|old| covers(old, point))
+        // No member dominates another, so the first that compares with the point decides.
+        let mut points = self.members.iter().rev().map(|member| &member.objectives[..]);
+        match points.find(|member| covers(member, point) | covers(point, member)) {
+            Some(member) if covers(member, point) => false,
+            // Nothing that was offered dominates a member, and so nothing dominates its better.
+            Some(_) => {
+                self.members.retain(|member| !covers(point, &member.objectives));
+                true
+            }
+            None => !self.dropped.iter().any(|old| covers(old, point)),
+        }
     }
 
     fn thin(&mut self, capacity: usize) {

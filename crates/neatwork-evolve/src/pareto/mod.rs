@@ -43,8 +43,12 @@ fn point_of(genome: &impl Genome, evaluation: &Evaluation) -> Vec<f64> {
 /// Whether `a` dominates or equals `b`.
 #[inline]
 fn covers(a: &[f64], b: &[f64]) -> bool {
-    // Without an early exit, since the CPU cannot guess where it would come.
-    a.iter().zip(b).fold(true, |covers, (a, b)| covers & (a >= b))
+    // Most of a search's own time is spent here, and the CPU cannot guess an early exit.
+    match (a, b) {
+        ([a0, a1], [b0, b1]) => (a0 >= b0) & (a1 >= b1),
+        ([a0, a1, a2], [b0, b1, b2]) => (a0 >= b0) & (a1 >= b1) & (a2 >= b2),
+        _ => a.iter().zip(b).fold(true, |covers, (a, b)| covers & (a >= b)),
+    }
 }
 
 fn is_number(point: &[f64]) -> bool {

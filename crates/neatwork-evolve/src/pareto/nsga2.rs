@@ -80,15 +80,24 @@ impl<G: Genome> Nsga2<G> {
         &mut self.context
     }
 
-    /// Makes the best of the children and their parents the next parents.
+    /// Makes the best of the children and their parents the next parents, and updates the front.
     fn select(&mut self, evaluations: &[Evaluation]) {
-        let children = self.children.drain(..).zip(evaluations).map(|(child, evaluation)| {
-            let point = point_of(&child, evaluation);
-            (child, point)
-        });
-        let (mut genomes, mut points): (Vec<_>, Vec<_>) =
-            children.chain(self.parents.drain(..)).map(|(one, point)| (Some(one), point)).unzip();
-        for front in fronts(&points, Ties::Queued) {
+        let (mut genomes, mut points) = (Vec::new(), Vec::new());
+        for (child, evaluation) in self.children.drain(..).zip(evaluations) {
+            points.push(point_of(&child, evaluation));
+            genomes.push(Some(child));
+        }
+        for (parent, point) in self.parents.drain(..) {
+            points.push(point);
+            genomes.push(Some(parent));
+        }
+        let fronts = fronts(&points, Ties::Queued);
+        // The other children are dominated by something that the run's front knows of.
+        let best = fronts.first().into_iter().flatten();
+        let best = best.filter_map(|&index| genomes[index].as_ref().zip(evaluations.get(index)));
+        self.front.offer_each(best, self.settings.front_size);
+
+        for front in fronts {
             let room = self.population - self.parents.len();
             if room == 0 {
                 break;
@@ -150,7 +159,6 @@ impl<G: Genome> Strategy for Nsga2<G> {
     }
 
     fn advance(&mut self, evaluations: &[Evaluation], next: Next<'_>) {
-        self.front.offer(&self.children, evaluations, self.settings.front_size);
         self.select(evaluations);
         self.start(next);
     }

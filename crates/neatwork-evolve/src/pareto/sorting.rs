@@ -16,7 +16,7 @@ pub(super) enum Ties {
 /// Each point's front: 0 if no other dominates it, and otherwise one more than the worst that does.
 /// Points with NaN, or of another length than the rest, share a last front.
 ///
-/// N points take O(N log N) time in two objectives, and at worst O(M N²) in M.
+/// N points take O(N log N) time in two objectives, little more in three, and at worst O(M N²) in M.
 ///
 /// ```
 /// let points = [[3.0, 1.0], [1.0, 3.0], [1.0, 1.0], [f64::NAN, 9.0]];
@@ -38,18 +38,48 @@ pub(super) fn fronts(points: &[impl AsRef<[f64]>], ties: Ties) -> Vec<Vec<usize>
     let mut order = comparable(points);
     order.sort_by(|&a, &b| point(b).partial_cmp(point(a)).unwrap_or(Ordering::Equal));
 
-    let mut fronts: Vec<Vec<usize>> = Vec::new();
-    for index in order {
-        let new = point(index);
-        let beats =
-            |&old: &usize| covers(point(old), new) && (ties == Ties::Queued || point(old) != new);
-        // In two objectives, a front's latest point is its best in the second.
-        let rivals = if new.len() <= 2 { 1 } else { usize::MAX };
-        let rank = fronts.partition_point(|front| front.iter().rev().take(rivals).any(beats));
-        match fronts.get_mut(rank) {
-            Some(front) => front.push(index),
-            None => fronts.push(vec![index]),
+    let mut fronts: Vec<Layer> = Vec::new();
+    for equals in order.chunk_by(|&a, &b| ties == Ties::Together && point(a) == point(b)) {
+        let new = point(equals[0]);
+        let rank = fronts.partition_point(|front| match step_of(new) {
+            Some(step) => front.has_step_over(step),
+            None => front.members.iter().rev().any(|&old| covers(point(old), new)),
+        });
+        if rank == fronts.len() {
+            fronts.push(Layer::default());
+        }
+        fronts[rank].members.extend(equals);
+        if let Some(step) = step_of(new) {
+            fronts[rank].add_step(step);
         }
     }
-    fronts
+    fronts.into_iter().map(|front| front.members).collect()
+}
+
+/// The second and third objectives, unless there are more. The order of the points sees to the first.
+fn step_of(point: &[f64]) -> Option<[f64; 2]> {
+    (point.len() <= 3).then(|| [1, 2].map(|objective| point.get(objective).map_or(0.0, |&x| x)))
+}
+
+/// A front that is being filled.
+#[derive(Default)]
+struct Layer {
+    members: Vec<usize>,
+    /// Those of its members' steps that no other covers, rising in one value and so falling in the
+    /// other. With two objectives there is one.
+    staircase: Vec<[f64; 2]>,
+}
+
+impl Layer {
+    fn has_step_over(&self, [x, y]: [f64; 2]) -> bool {
+        let first = self.staircase.partition_point(|step| step[0] < x);
+        self.staircase.get(first).is_some_and(|step| step[1] >= y)
+    }
+
+    fn add_step(&mut self, [x, y]: [f64; 2]) {
+        let end = self.staircase.partition_point(|step| step[0] <= x);
+        let start = self.staircase[..end].partition_point(|step| step[1] > y);
+        self.staircase.drain(start..end);
+        self.staircase.insert(start, [x, y]);
+    }
 }
