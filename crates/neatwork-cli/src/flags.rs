@@ -53,6 +53,9 @@ pub struct SettingFlags {
     /// Start from a saved network or genomes; may be repeated
     #[arg(long, value_name = "FILE")]
     from: Vec<PathBuf>,
+    /// Evolve every weight directly, where the task or the file has a HyperNEAT substrate
+    #[arg(long)]
+    direct: bool,
     /// Spend the whole budget, past a solution
     #[arg(long)]
     keep_going: bool,
@@ -79,6 +82,7 @@ impl SettingFlags {
             config: self.config.or(common.config.clone()),
             population: self.population.or(common.population),
             from: if self.from.is_empty() { common.from.clone() } else { self.from },
+            direct: self.direct || common.direct,
             keep_going: self.keep_going || common.keep_going,
             incremental: self.incremental || common.incremental,
             evolve_body: self.evolve_body || common.evolve_body,
@@ -103,6 +107,9 @@ impl SettingFlags {
         settings.run.population = self.population.or(settings.run.population);
         if !self.from.is_empty() {
             settings.run.start_from = self.from.iter().map(|path| absolute(path)).collect();
+        }
+        if self.direct {
+            settings.substrate.layers.clear();
         }
         settings.goal.keep_going |= self.keep_going;
         settings.genome.evolve_body |= self.evolve_body;

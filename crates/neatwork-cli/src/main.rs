@@ -11,7 +11,7 @@ mod runner;
 use std::process::ExitCode;
 
 use clap::{Parser, Subcommand};
-use commands::{activate, compare, config, eval, export, import, report, run, steer};
+use commands::{activate, compare, config, eval, export, express, import, report, run, steer};
 use failure::Failure;
 use runner::{Runner, catch_interrupts};
 
@@ -43,6 +43,8 @@ enum Command {
     Import(import::Import),
     /// Convert a network to ONNX, Rust, C, DOT or SVG
     Export(export::Export),
+    /// Write the network that a HyperNEAT pattern makes, at any resolution
+    Express(express::Express),
     /// Teach a network to steer from camera frames
     #[command(subcommand)]
     Steer(steer::Steer),
@@ -61,6 +63,7 @@ impl Command {
             Self::Config(command) => command.execute(),
             Self::Import(command) => command.execute(),
             Self::Export(command) => command.execute(),
+            Self::Express(command) => command.execute(),
         }
     }
 }

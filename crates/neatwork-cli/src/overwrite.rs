@@ -27,6 +27,8 @@ pub enum Output<'a> {
     Report,
     /// People edit imported files, so one counts as made again only if it has these very contents.
     Import(&'a [u8]),
+    /// The same goes for an expressed network, which nothing else tells from a champion.
+    Expression(&'a [u8]),
     /// A case file is added to, so nothing in it is lost.
     Cases,
     Weights {
@@ -40,6 +42,7 @@ impl Output<'_> {
             Self::Export => "an export",
             Self::Report => "a report",
             Self::Import(_) => "what this import makes",
+            Self::Expression(_) => "what this pattern makes",
             Self::Cases => "a case file",
             Self::Weights { .. } => "a weights file",
         }
@@ -61,7 +64,9 @@ impl Output<'_> {
                     || has("<svg ", "--paper:")
             }
             Self::Report => has("<!DOCTYPE html>", " · neatwork</title>"),
-            Self::Import(new) => files::read(path, new.len() as u64).is_ok_and(|old| old == new),
+            Self::Import(new) | Self::Expression(new) => {
+                files::read(path, new.len() as u64).is_ok_and(|old| old == new)
+            }
             Self::Cases => head.starts_with("neatwork-cases\n"),
             Self::Weights { from } => {
                 has("{", "\"neatwork-weights\"") || from.is_some_and(|from| is_in(path, from))

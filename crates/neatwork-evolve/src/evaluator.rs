@@ -24,6 +24,11 @@ pub trait Evaluator<G> {
     fn is_deterministic(&self) -> bool {
         false
     }
+
+    /// Whether it takes each genome for a pattern, and scores what that makes on a substrate.
+    fn is_indirect(&self) -> bool {
+        false
+    }
 }
 
 /// What a fitness function may return: `f32`, `f64`, either with a behaviour as a pair, an array or

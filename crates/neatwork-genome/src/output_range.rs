@@ -31,11 +31,24 @@ impl OutputRange {
             .into())
     }
 
-    /// The activation of output nodes, and how to read them. Between two ends it is `usual` if
-    /// that is the sigmoid, and otherwise tanh.
+    /// An activation, with the offset and the scale that map its values onto the range. Between two
+    /// ends it is `usual` if that is the sigmoid, and otherwise tanh.
+    pub fn nodes(self, usual: Activation) -> Result<(Activation, f32, f32), Error> {
+        self.check().map(|()| self.mapping(usual))
+    }
+
+    /// The activation of output nodes, and how to read them.
     fn output(self, usual: Activation) -> (Activation, Readout) {
+        match self.mapping(usual) {
+            (activation, 0.0, 1.0) => (activation, Readout::Plain),
+            (Activation::Tanh, 0.5, 0.5) => (Activation::Tanh, Readout::Unit),
+            (activation, offset, scale) => (activation, Readout::Scaled { offset, scale }),
+        }
+    }
+
+    fn mapping(self, usual: Activation) -> (Activation, f32, f32) {
         let [low, high] = self.0.map(|end| end as f32);
-        let (activation, offset, scale) = match self.0.map(|end| end.abs() < OPEN) {
+        match self.0.map(|end| end.abs() < OPEN) {
             [false, false] => (Activation::Identity, 0.0, 1.0),
             [true, false] => (Activation::Relu, low, 1.0),
             [false, true] => (Activation::Relu, high, -1.0),
@@ -44,11 +57,6 @@ impl OutputRange {
                 let middle = low.midpoint(high);
                 (Activation::Tanh, middle, reach(middle, high).min(reach(-middle, -low)))
             }
-        };
-        match (activation, offset, scale) {
-            (_, 0.0, 1.0) => (activation, Readout::Plain),
-            (Activation::Tanh, 0.5, 0.5) => (activation, Readout::Unit),
-            _ => (activation, Readout::Scaled { offset, scale }),
         }
     }
 }

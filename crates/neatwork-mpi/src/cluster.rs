@@ -68,7 +68,7 @@ impl Cluster {
         init: impl Fn() -> S + Sync + 'a,
         fitness: impl Fn(&mut S, &mut Network, Trial) -> R + Sync + 'a,
     ) -> Result<Leader<'a>, Error> {
-        self.lead(1, None, Box::new(Closures { init: Box::new(init), fitness }))
+        self.lead(1, None, Box::new(Closures { init: Box::new(init), fitness, simd: self.simd }))
     }
 
     /// Scores as [`Neat::run_in`](neatwork::Neat::run_in) does.

@@ -47,4 +47,8 @@ impl<G: Serialize, E: Evaluator<G>> Evaluator<G> for Distributed<E> {
     fn is_deterministic(&self) -> bool {
         self.local.is_deterministic()
     }
+
+    fn is_indirect(&self) -> bool {
+        self.local.is_indirect()
+    }
 }

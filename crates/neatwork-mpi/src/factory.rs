@@ -1,7 +1,7 @@
 //! How each thread of a job gets its evaluator.
 
 use neatwork::{
-    Closure, InArena, Trial,
+    Closure, InArena, OnSubstrate, Trial,
     evolve::{Evaluator, Failure, IntoEvaluation},
     math::Simd,
     net::Network,
@@ -20,14 +20,16 @@ pub trait Factory<G>: Sync {
 pub struct Closures<'a, S, F> {
     pub init: Box<dyn Fn() -> S + Sync + 'a>,
     pub fitness: F,
+    pub simd: Simd,
 }
 
 impl<S: Send, R: IntoEvaluation, F> Factory<FlatWiring> for Closures<'_, S, F>
 where
     F: Fn(&mut S, &mut Network, Trial) -> R + Sync,
 {
-    fn make(&self, _: &Terms) -> Made<'_, FlatWiring> {
-        Ok(Box::new(Closure::new(&self.init, &self.fitness)))
+    fn make(&self, terms: &Terms) -> Made<'_, FlatWiring> {
+        let evaluator = Closure::new(&self.init, &self.fitness);
+        Ok(Box::new(OnSubstrate::new(evaluator, terms.substrate.as_ref(), self.simd)))
     }
 }
 
@@ -35,7 +37,8 @@ pub struct OwnArena<'a>(pub &'a dyn Arena, pub Simd);
 
 impl Factory<FlatWiring> for OwnArena<'_> {
     fn make(&self, terms: &Terms) -> Made<'_, FlatWiring> {
-        Ok(Box::new(InArena::new(self.0, terms.task.rules(self.1))))
+        let evaluator = InArena::new(self.0, terms.task.rules(self.1));
+        Ok(Box::new(OnSubstrate::new(evaluator, terms.substrate.as_ref(), self.1)))
     }
 }
 
@@ -48,7 +51,8 @@ impl Factory<FlatWiring> for BuiltInTasks {
             return Err(cause.into());
         }
         let arena = terms.task.arena().map_err(neatwork::Error::from)?;
-        Ok(Box::new(InArena::new(arena, terms.task.rules(self.0))))
+        let evaluator = InArena::new(arena, terms.task.rules(self.0));
+        Ok(Box::new(OnSubstrate::new(evaluator, terms.substrate.as_ref(), self.0)))
     }
 }
 

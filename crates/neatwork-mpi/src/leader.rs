@@ -47,7 +47,11 @@ impl Leader<'_> {
         &'s mut self,
         settings: &Settings,
     ) -> Result<impl Evaluator<G> + use<'s, G>, Error> {
-        let terms = Terms { task: settings.task.clone(), checksum: settings.task.checksum()? };
+        let terms = Terms {
+            task: settings.task.clone(),
+            checksum: settings.task.checksum()?,
+            substrate: settings.hyperneat_substrate()?,
+        };
         let local = self.factory.make(&terms).map_err(|error| match error.downcast::<Error>() {
             Ok(error) => *error,
             Err(error) => neatwork::evolve::Error::Fitness(error).into(),
@@ -97,5 +101,9 @@ impl<G: Express> Evaluator<G> for Networks<'_> {
 
     fn is_deterministic(&self) -> bool {
         self.local.is_deterministic()
+    }
+
+    fn is_indirect(&self) -> bool {
+        self.local.is_indirect()
     }
 }

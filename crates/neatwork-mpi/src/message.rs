@@ -7,6 +7,7 @@ use neatwork::{
     TaskSettings,
     core::Evaluation,
     net::{Activation, Aggregation, Express, Node, Source, Timing, Wiring},
+    substrate::Substrate,
 };
 use serde::{Deserialize, Serialize, de::DeserializeOwned};
 
@@ -41,6 +42,8 @@ pub struct BatchNumber(pub u64);
 pub struct Terms {
     pub task: TaskSettings,
     pub checksum: u32,
+    /// Under HyperNEAT the small pattern networks are sent, and the workers express them.
+    pub substrate: Option<Substrate>,
 }
 
 /// A parcel's results, as far as any fault.

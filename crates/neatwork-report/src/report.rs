@@ -129,6 +129,12 @@ impl Report {
             );
             self = self.network(network);
         }
+        let pattern = outcome.pattern.as_ref().and_then(|one| network_figure(one.network()).ok());
+        self.figures.extend(pattern.map(|figure| {
+            Figure { title: "The pattern network".into(), ..figure }.captioned(
+                "It is asked about each pair of the substrate's nodes, and gives the champion's weights.",
+            )
+        }));
         self.sentence.push('.');
         self.figures.extend(front::figures(outcome));
         self.settings = vec![(String::new(), outcome.settings.clone())];

@@ -54,11 +54,12 @@ fn every_task_has_its_pictures() {
                 .observe(history)
                 .solve()
         });
-        assert!(page.contains(if task == TaskName::Xor {
-            "Decision surface"
-        } else {
-            "class=\"actors\""
+        assert!(page.contains(match task {
+            TaskName::Xor => "Decision surface",
+            TaskName::Boxes => "Where it sees the large square",
+            _ => "class=\"actors\"",
         }));
+        assert_eq!(page.contains("The pattern network"), task == TaskName::Boxes);
         assert_eq!(page.contains("625 starts"), task == TaskName::DoublePoleHidden);
     }
 }

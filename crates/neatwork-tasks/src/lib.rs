@@ -1,8 +1,8 @@
 #![doc = include_str!("../README.md")]
 //!
 //! Each built-in task gives an [`Arena`], and is compiled only with its Cargo feature: `xor`,
-//! `poles`, `maze`, `vacuum`, `race`, `flock`, `soccer`, `tic-tac-toe` or `control`. Everything in
-//! [`neatwork_arena`] is exported here too.
+//! `poles`, `maze`, `vacuum`, `race`, `flock`, `soccer`, `tic-tac-toe`, `control` or `boxes`.
+//! Everything in [`neatwork_arena`] is exported here too.
 //!
 //! [`TaskName`] lists the tasks, and [`TaskSettings`] builds one from its name and options.
 
@@ -33,6 +33,10 @@ pub use joint_goal::{Duty, Ending, JointGoal};
 pub use minimax::{Game, minimax};
 pub use neatwork_arena::*;
 
+#[cfg(feature = "boxes")]
+mod boxes;
+#[cfg(feature = "boxes")]
+pub use boxes::Boxes;
 #[cfg(feature = "control")]
 mod control;
 #[cfg(feature = "control")]
@@ -114,5 +118,10 @@ registry::register_tasks! {
     SwingUp = "swing-up", if "control": control::SWING_UP;
     /// The same, from wild starts.
     SwingUpHard = "swing-up-hard", if "control": control::SWING_UP_HARD;
+    /// Finding the larger of two squares, with HyperNEAT.
+    Boxes = "boxes", if "boxes": boxes::DEFINITION {
+        /// For the boxes: the cells along each side of the field, a multiple of 11.
+        resolution: usize = 11, from 11, to 55;
+    };
     // Later tasks go at the end: formats without names store a task by its place in this list.
 }

@@ -29,6 +29,9 @@ pub enum Error {
     /// An archive or a grid cannot be set up.
     #[error(transparent)]
     Novelty(#[from] neatwork_novelty::Error),
+    /// A substrate or a pattern is wrong.
+    #[error(transparent)]
+    Substrate(neatwork_substrate::Error),
     /// The search refused a call, or the fitness function failed.
     #[error(transparent)]
     Search(neatwork_evolve::Error),
@@ -134,6 +137,15 @@ impl From<neatwork_genome::Error> for Error {
         match error {
             neatwork_genome::Error::Core(error) => Self::Core(error),
             error => Self::Genome(error),
+        }
+    }
+}
+
+impl From<neatwork_substrate::Error> for Error {
+    fn from(error: neatwork_substrate::Error) -> Self {
+        match error {
+            neatwork_substrate::Error::Core(error) => Self::Core(error),
+            error => Self::Substrate(error),
         }
     }
 }

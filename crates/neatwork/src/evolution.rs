@@ -4,8 +4,9 @@ use neatwork_arena::Arena;
 use neatwork_evolve::{IntoEvaluation, Trial};
 use neatwork_math::Simd;
 use neatwork_net::Network;
+use neatwork_substrate::Substrate;
 
-use crate::{Engine, Error, InArena, LocalClosure, Outcome, Run, Settings};
+use crate::{Engine, Error, InArena, LocalClosure, OnSubstrate, Outcome, Run, Settings};
 
 /// A run whose loop belongs to the caller. [`Neat::start`](crate::Neat::start) makes one.
 ///
@@ -30,24 +31,29 @@ impl Evolution {
         &self,
         fitness: impl FnMut(&mut Network, Trial) -> R,
     ) -> Result<Outcome, Error> {
-        self.confirm_with(&mut LocalClosure::new(fitness))
+        self.confirm_with(&mut OnSubstrate::new(
+            LocalClosure::new(fitness),
+            self.substrate(),
+            Simd::Auto,
+        ))
     }
 
     /// [`Run::confirm_with`] an arena.
     pub fn confirm_in(&self, arena: &dyn Arena) -> Result<Outcome, Error> {
         arena.check(self.shape())?;
-        self.confirm_with(&mut InArena::new(arena, self.settings().task.rules(Simd::Auto)))
+        let evaluator = InArena::new(arena, self.settings().task.rules(Simd::Auto));
+        self.confirm_with(&mut OnSubstrate::new(evaluator, self.substrate(), Simd::Auto))
     }
 
     /// The numbers of inputs and outputs.
     pub fn shape(&self) -> (usize, usize) {
-        self.search().strategy().pool().shape()
+        self.substrate().map_or(self.search().strategy().pool().shape(), Substrate::shape)
     }
 
-    /// Changes settings, from the next generation that is bred. The seed, preset, search, grid, task
-    /// and objective cannot change. On an error nothing does.
+    /// Changes settings, from the next generation that is bred. The seed, preset, search, grid, task,
+    /// substrate, output range and objective cannot change. On an error nothing does.
     pub fn configure(&mut self, change: impl FnOnce(&mut Settings)) -> Result<(), Error> {
-        const FIXED: [&str; 9] = [
+        const FIXED: &[&str] = &[
             "run.seed",
             "run.preset",
             "run.start_from",
@@ -57,6 +63,8 @@ impl Evolution {
             "diversity.bounds",
             "diversity.cells",
             "task.",
+            "substrate.",
+            "genome.output_range",
         ];
         let mut settings = self.settings().clone();
         change(&mut settings);

@@ -21,6 +21,7 @@ mod evolution;
 pub mod experiment;
 pub mod figures;
 mod findings;
+mod hyperneat;
 mod neat;
 mod outcome;
 mod phenotype;
@@ -33,6 +34,7 @@ pub use error::Error;
 pub use evaluators::{Closure, InArena, LocalClosure};
 pub use evolution::Evolution;
 pub use findings::{EliteMap, Findings, Found};
+pub use hyperneat::{OnSubstrate, Patterned};
 pub use neat::Neat;
 pub use neatwork_arena as arena;
 pub use neatwork_core as core;
@@ -42,6 +44,8 @@ pub use neatwork_genome as genome;
 pub use neatwork_math as math;
 pub use neatwork_net as net;
 pub use neatwork_novelty as novelty;
+pub use neatwork_substrate as substrate;
+pub use neatwork_substrate::{Layer, Pattern};
 pub use neatwork_tasks as tasks;
 pub use outcome::{FrontMember, Outcome};
 pub use phenotype::Phenotype;
@@ -65,7 +69,7 @@ pub mod prelude {
     pub use neatwork_net::Network;
 
     pub use crate::{
-        Checkpoint, Evolution, Generation, Neat, Outcome, Preset, Purpose, Reward, Run, Settings,
-        Trial,
+        Checkpoint, Evolution, Generation, Layer, Neat, Outcome, Preset, Purpose, Reward, Run,
+        Settings, Trial,
     };
 }

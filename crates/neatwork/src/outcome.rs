@@ -5,7 +5,7 @@ use neatwork_evolve::{Record, StopReason};
 use neatwork_genome::Genome;
 use neatwork_net::Network;
 
-use crate::{Findings, Settings};
+use crate::{Findings, Pattern, Settings};
 
 /// A run's champion and its counts. `G` and `P` are those of its [`Run`](crate::Run).
 #[derive(Clone, Debug, PartialEq)]
@@ -13,6 +13,8 @@ use crate::{Findings, Settings};
 pub struct Outcome<G = Genome, P = Network> {
     /// The best network, without its dead structure. A solver outranks a fitter non-solver.
     pub champion: P,
+    /// Under HyperNEAT, the pattern that makes the champion. [`Outcome::genome`] is the pattern's.
+    pub pattern: Option<Pattern>,
     /// Its fitness. Under noise, the mean of its [samples](Outcome::samples).
     pub fitness: f64,
     /// The standard error of that fitness, if it is known: 0 if it was scored again and agreed.

@@ -1,7 +1,9 @@
 //! What a run makes of its genomes.
 
 use neatwork_core::{Genome, Size};
+use neatwork_math::Simd;
 use neatwork_net::{Express, InputWatch, Names, Network};
+use neatwork_substrate::Substrate;
 
 /// What a [`Run`](crate::Run) turns genomes into: a [`Network`] if they [encode](Express) one, and
 /// otherwise `()`.
@@ -11,6 +13,12 @@ pub trait Phenotype<G>: Sized {
 
     /// A result to keep, and its size.
     fn finished(genome: &G, names: &Names) -> (Self, Size);
+
+    /// What it makes on a substrate, if it is a pattern network.
+    #[must_use]
+    fn on(self, _substrate: &Substrate) -> Self {
+        self
+    }
 
     /// The network that it is, if it is one.
     fn as_network(&self) -> Option<&Network>;
@@ -28,6 +36,13 @@ impl<G: Genome + Express> Phenotype<G> for Network {
         let mut network = pruned.network();
         network.names = names.clone();
         (network, pruned.size())
+    }
+
+    fn on(self, substrate: &Substrate) -> Self {
+        let mut network = Network::default();
+        network.rewire(|wiring| substrate.wire(self.wiring(), Simd::Auto, wiring));
+        network.names = self.names;
+        network
     }
 
     fn as_network(&self) -> Option<&Network> {

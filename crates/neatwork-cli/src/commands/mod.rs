@@ -5,6 +5,7 @@ pub mod compare;
 pub mod config;
 pub mod eval;
 pub mod export;
+pub mod express;
 pub mod import;
 pub mod report;
 pub mod run;

@@ -74,6 +74,7 @@ fn command_for(settings: &Settings) -> Option<String> {
             Some(" --incremental".into())
         }
         "genome.evolve_body" => Some(" --evolve-body".into()),
+        "substrate.layers" if settings.substrate.layers.is_empty() => Some(" --direct".into()),
         "goal.keep_going" => Some(" --keep-going".into()),
         _ => {
             let key = key.strip_prefix("task.")?;

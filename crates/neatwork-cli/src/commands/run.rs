@@ -180,6 +180,9 @@ impl Session {
             say(to_sentence(&outcome, seconds))?;
             if let Some(folder) = folder {
                 say(format_args!("  champion  {}", folder.champion().display()))?;
+                if outcome.pattern.is_some() {
+                    say(format_args!("  pattern   {}", folder.pattern().display()))?;
+                }
                 if !outcome.front.is_empty() {
                     say(format_args!("  front     {}", folder.front().display()))?;
                 }

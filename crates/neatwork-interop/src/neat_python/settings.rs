@@ -223,6 +223,6 @@ fn warn_of_extensions(conversion: &mut Conversion) {
         conversion.warn("The file's novelty search is left out: these settings reward fitness alone. To reward novelty, set run.search = \"novelty\", or pass --search novelty.");
     }
     if conversion.has(|entry| mentions(entry, "substrate")) {
-        conversion.warn("The file's HyperNEAT substrate is left out: these settings evolve a network directly, not a pattern of weights.");
+        conversion.warn("The file's HyperNEAT substrate is left out: these settings evolve a network directly, not a pattern of weights. For HyperNEAT, list its layers in substrate.layers.");
     }
 }

@@ -83,7 +83,7 @@ impl Engine {
     /// The pool as it would be under `settings`, which are checked against it.
     pub(crate) fn reconfigured_pool(&self, settings: &Settings) -> Result<GenePool, Error> {
         let mut pool = self.pool().clone();
-        pool.configure(settings.genome.clone(), settings.compatibility.clone())?;
+        pool.configure(settings.evolved_genome()?, settings.compatibility.clone())?;
         pool::check_room(&pool, settings)?;
         Ok(pool)
     }

@@ -15,6 +15,21 @@ pub(crate) fn gene_pool(
     if inputs == 0 {
         return Err(Error::setting("inputs", 0, "at least 1"));
     }
+    let (inputs, outputs) = match settings.hyperneat_substrate()? {
+        Some(substrate) if substrate.shape() == (inputs, outputs) => substrate.pattern_shape(),
+        Some(substrate) => {
+            let (first, last) = substrate.shape();
+            let allowed = format!(
+                "layers that start with the run's {inputs} inputs and end with its {outputs} outputs"
+            );
+            return Err(Error::setting(
+                "substrate.layers",
+                format!("(from {first} nodes to {last})"),
+                allowed,
+            ));
+        }
+        None => (inputs, outputs),
+    };
     for path in &settings.run.start_from {
         ancestors.extend(load_ancestors(path)?);
     }
@@ -28,8 +43,8 @@ pub(crate) fn gene_pool(
     if genome.max_links == GenomeSettings::default().max_links {
         genome.max_links = genome.max_links.max(2 * links).min(MAX_LINKS);
     }
-    let mut pool = GenePool::new(inputs, outputs, genome.clone())?;
-    pool.configure(settings.genome.clone(), settings.compatibility.clone())?;
+    let mut pool = GenePool::new(inputs, outputs, settings.evolved_genome()?)?;
+    pool.configure(settings.evolved_genome()?, settings.compatibility.clone())?;
     pool.start_from(ancestors)?;
     check_room(&pool, settings)?;
     Ok(pool)
@@ -46,7 +61,9 @@ fn load_ancestors(path: &str) -> Result<Vec<Genome>, Error> {
 }
 
 pub(super) fn check_room(pool: &GenePool, settings: &Settings) -> Result<(), Error> {
-    let links = pool.starting_links().max(1);
+    // Ask and tell hold a whole generation's networks at once.
+    let expressed = settings.hyperneat_substrate()?.map_or(1, |substrate| substrate.most_links());
+    let links = pool.starting_links().max(expressed);
     if population(settings) <= MAX_GENES / links {
         Ok(())
     } else {

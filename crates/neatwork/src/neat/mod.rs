@@ -15,7 +15,7 @@ use neatwork_genome::{GenePool, Genome, Mutation};
 use neatwork_math::Simd;
 use neatwork_net::{Names, Network};
 
-use crate::{Error, Evolution, Preset, Reward, Settings, TaskName, run::Inspector};
+use crate::{Error, Evolution, Layer, Preset, Reward, Settings, TaskName, run::Inspector};
 
 /// Sets up a run, and runs it.
 ///
@@ -144,6 +144,14 @@ impl<'a> Neat<'a> {
         self.configure(move |settings| {
             (settings.diversity.bounds, settings.diversity.cells) = (bounds, cells)
         })
+    }
+
+    /// Evolves by HyperNEAT: genomes are pattern networks, which give these layers their weights.
+    /// The first layer is the inputs and the last the outputs. Fitness functions, the champion and
+    /// its file still have an ordinary network.
+    pub fn substrate(self, layers: impl IntoIterator<Item = Layer>) -> Self {
+        let layers = layers.into_iter().collect();
+        self.configure(move |settings| settings.substrate.layers = layers)
     }
 
     /// Changes any settings.

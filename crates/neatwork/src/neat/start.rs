@@ -7,7 +7,8 @@ use neatwork_net::{Names, Network};
 
 use super::{Neat, Origin, arena_traits::ArenaTraits};
 use crate::{
-    Closure, Engine, Error, Evolution, InArena, LocalClosure, Outcome, Reward, Settings,
+    Closure, Engine, Error, Evolution, InArena, LocalClosure, OnSubstrate, Outcome, Patterned,
+    Reward, Settings,
     engine::{gene_pool, population},
 };
 
@@ -39,7 +40,7 @@ impl Neat<'_> {
         init: impl Fn() -> S + Sync,
         fitness: impl Fn(&mut S, &mut Network, Trial) -> R + Sync,
     ) -> Result<Outcome, Error> {
-        self.evaluate_with(|_| Ok(Closure::new(init, fitness)))
+        self.evaluate_networks(|_| Ok(Closure::new(init, fitness)))
     }
 
     /// [`Neat::run_seeded`] on the calling thread, in ask order.
@@ -47,13 +48,13 @@ impl Neat<'_> {
         self,
         fitness: impl FnMut(&mut Network, Trial) -> R,
     ) -> Result<Outcome, Error> {
-        self.evaluate_with(|_| Ok(LocalClosure::new(fitness)))
+        self.evaluate_networks(|_| Ok(LocalClosure::new(fitness)))
     }
 
     /// Runs in an arena, on all cores and in vector lanes.
     pub fn run_in(self, arena: &dyn Arena) -> Result<Outcome, Error> {
         let simd = self.simd;
-        self.in_arena(arena).evaluate_with(|run| {
+        self.in_arena(arena).evaluate_networks(|run| {
             arena.check(run.shape())?;
             Ok(InArena::new(arena, run.settings().task.rules(simd)))
         })
@@ -62,12 +63,22 @@ impl Neat<'_> {
     /// Runs on the built-in task that the settings name.
     pub fn solve(self) -> Result<Outcome, Error> {
         let simd = self.simd;
-        self.evaluate_with(|run| {
+        self.evaluate_networks(|run| {
             let task = &run.settings().task;
             let arena = task.arena()?;
             arena.check(run.shape())?;
             Ok(InArena::new(arena, task.rules(simd)))
         })
+    }
+
+    /// [`Neat::evaluate_with`] an evaluator of any genome that is [`Express`](neatwork_net::Express).
+    /// Under HyperNEAT it gets the substrate's networks.
+    pub fn evaluate_networks<E: Evaluator<Genome> + Evaluator<Patterned<Genome>>>(
+        self,
+        make: impl FnOnce(&Evolution) -> Result<E, Error>,
+    ) -> Result<Outcome, Error> {
+        let simd = self.simd;
+        self.evaluate_with(|run| Ok(OnSubstrate::new(make(run)?, run.substrate(), simd)))
     }
 
     /// Runs with the evaluator that `make` gives for the run, before anything is saved. Every other
@@ -78,6 +89,7 @@ impl Neat<'_> {
     ) -> Result<Outcome, Error> {
         let mut evolution = self.begin()?;
         let mut evaluator = make(&evolution)?;
+        evolution.check_evaluator(&evaluator)?;
         evolution.state.search.set_deterministic(evaluator.is_deterministic());
         self.open_folder(&mut evolution)?;
         evolution.run_observed(&mut evaluator, &mut self.observers).map_err(|error| match evolution
@@ -120,6 +132,10 @@ impl Neat<'_> {
         let (mut settings, mut pool) = self.found()?;
         pool.set_mutation(self.mutation.take());
         let seed = settings.pin_seed()?;
+        if !settings.is_direct() {
+            let allowed = "empty in real time, whose members are plain genomes";
+            return Err(Error::setting("substrate.layers", "(set)", allowed));
+        }
         let Settings { breeding, goal, run, .. } = &settings;
         if run.search != Reward::Objective {
             let allowed = "objective in real time, where the scores are yours";

@@ -3,6 +3,7 @@
 use neatwork_core::Seed;
 use neatwork_evolve::{Batch, Ticket, Trial};
 use neatwork_net::{InputWatch, Network};
+use neatwork_substrate::Substrate;
 
 use crate::Phenotype;
 
@@ -25,14 +26,17 @@ pub struct Generation<P = Network> {
 }
 
 impl<P> Generation<P> {
-    pub(super) fn of<G>(batch: &Batch<'_, G>) -> Self
+    pub(super) fn of<G>(batch: &Batch<'_, G>, substrate: Option<&Substrate>) -> Self
     where
         P: Phenotype<G>,
     {
         let trials: Vec<Trial> = (0..batch.genomes().len()).map(|at| batch.trial(at)).collect();
         let (mut networks, mut watches) = (Vec::with_capacity(trials.len()), Vec::new());
         for (index, (genome, trial)) in batch.genomes().iter().zip(&trials).enumerate() {
-            let (network, watch) = P::member(genome, trial.is_watched);
+            let (network, watch) = match substrate {
+                Some(substrate) => (P::member(genome, false).0.on(substrate), None),
+                None => P::member(genome, trial.is_watched),
+            };
             networks.push(network);
             watches.extend(watch.map(|watch| (index, watch)));
         }

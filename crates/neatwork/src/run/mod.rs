@@ -15,6 +15,7 @@ use neatwork_evolve::{
 };
 use neatwork_math::Simd;
 use neatwork_net::{Names, Network};
+use neatwork_substrate::Substrate;
 pub use state::SerdeStrategy;
 pub(crate) use state::State;
 
@@ -43,7 +44,7 @@ pub struct Run<S: SerdeStrategy, P: Phenotype<S::Genome> = Network> {
 }
 
 impl<S: SerdeStrategy, P: Phenotype<S::Genome>> Run<S, P> {
-    /// Starts a run of `strategy`. Of the settings it reads the seed and the goal.
+    /// Starts a run of `strategy`. Of the settings it reads the seed, the goal and any substrate.
     pub fn new(strategy: S, settings: Settings) -> Result<Self, Error> {
         Self::on(Workers::all(), strategy, settings)
     }
@@ -51,18 +52,20 @@ impl<S: SerdeStrategy, P: Phenotype<S::Genome>> Run<S, P> {
     pub(crate) fn on(workers: Workers, strategy: S, mut settings: Settings) -> Result<Self, Error> {
         settings.check()?;
         let seed = settings.pin_seed()?;
-        Ok(Self::from_state(State {
+        Self::from_state(State {
             search: Search::new(strategy, settings.goal.clone(), seed, workers)?,
             task_checksum: settings.task.checksum()?,
             settings,
             names: Names::default(),
             end_points: EndPoints::default(),
-        }))
+            substrate: None,
+        })
     }
 
-    pub(crate) fn from_state(state: State<S>) -> Self {
+    pub(crate) fn from_state(mut state: State<S>) -> Result<Self, Error> {
+        state.set_substrate::<P>()?;
         let (observers, pause) = (Mutex::default(), Pause::default());
-        Self { state, keeper: None, observers, pause, flow: Flow::Continue, is_breeding: false }
+        Ok(Self { state, keeper: None, observers, pause, flow: Flow::Continue, is_breeding: false })
     }
 
     /// Uses this many threads, in place of one for each core.
@@ -98,7 +101,7 @@ impl<S: SerdeStrategy, P: Phenotype<S::Genome>> Run<S, P> {
     /// The networks to evaluate next. Asking again gives the same ones, until they are told.
     pub fn ask(&mut self) -> Generation<P> {
         self.open_generation();
-        Generation::of(&self.state.search.ask())
+        Generation::of(&self.state.search.ask(), self.state.substrate.as_ref())
     }
 
     /// Takes one fitness for each network, in order. A wrong count, a generation that was told
@@ -131,7 +134,11 @@ impl<S: SerdeStrategy, P: Phenotype<S::Genome>> Run<S, P> {
 
     /// A network that waits for the task's longer test, which a built-in task gives by itself.
     pub fn pending_test(&self) -> Option<P> {
-        Some(P::member(self.search().pending_test()?, false).0)
+        let (own, _) = P::member(self.search().pending_test()?, false);
+        Some(match self.substrate() {
+            Some(substrate) => own.on(substrate),
+            None => own,
+        })
     }
 
     /// Takes the result of the [pending test](Run::pending_test).
@@ -157,6 +164,7 @@ impl<S: SerdeStrategy, P: Phenotype<S::Genome>> Run<S, P> {
         evaluator: &mut dyn Evaluator<S::Genome>,
         observers: &mut [Box<Inspector<'_, Self>>],
     ) -> Result<Outcome<S::Genome, P>, Error> {
+        self.check_evaluator(evaluator)?;
         let after = self.keeper.as_ref().map(Keeper::interval);
         self.state.search.set_pause(Pause { after, ..self.pause.clone() });
         self.state.search.set_deterministic(evaluator.is_deterministic());
@@ -199,7 +207,7 @@ impl<S: SerdeStrategy, P: Phenotype<S::Genome>> Run<S, P> {
 
     /// The champion's network alone, which is cheaper than the whole [outcome](Run::outcome).
     pub fn champion(&self) -> Option<P> {
-        Some(P::finished(&self.search().champion()?.genome, &self.state.names).0)
+        Some(self.state.finished(&self.search().champion()?.genome).0)
     }
 
     /// The outcome that the run would have if its budget ended here: under noise, with a last choice
@@ -208,6 +216,7 @@ impl<S: SerdeStrategy, P: Phenotype<S::Genome>> Run<S, P> {
         &self,
         evaluator: &mut dyn Evaluator<S::Genome>,
     ) -> Result<Outcome<S::Genome, P>, Error> {
+        self.check_evaluator(evaluator)?;
         Ok(self.state.complete(self.search().confirm(evaluator)?))
     }
 
@@ -231,6 +240,12 @@ impl<S: SerdeStrategy, P: Phenotype<S::Genome>> Run<S, P> {
         &self.state.settings
     }
 
+    /// Under HyperNEAT, the substrate that its genomes are patterns for. Wrap an evaluator of your
+    /// own in [`OnSubstrate`](crate::OnSubstrate) with it.
+    pub fn substrate(&self) -> Option<&Substrate> {
+        self.state.substrate.as_ref()
+    }
+
     /// Changes budgets or the target. On an error nothing changes.
     pub fn set_goal(&mut self, goal: neatwork_evolve::GoalSettings) -> Result<(), Error> {
         self.state.search.set_goal(goal.clone())?;
@@ -247,6 +262,18 @@ impl<S: SerdeStrategy, P: Phenotype<S::Genome>> Run<S, P> {
     pub(crate) fn take_observers(&mut self, other: &mut Self) {
         self.observers().append(other.observers());
         self.pause = other.pause.clone();
+    }
+
+    /// One that scored the pattern networks themselves would evolve nonsense without a word.
+    pub(crate) fn check_evaluator(
+        &self,
+        evaluator: &dyn Evaluator<S::Genome>,
+    ) -> Result<(), Error> {
+        if self.substrate().is_some() && !evaluator.is_indirect() {
+            let allowed = "empty, unless the evaluator is wrapped in `OnSubstrate`";
+            return Err(Error::setting("substrate.layers", "(set)", allowed));
+        }
+        Ok(())
     }
 
     fn open_generation(&mut self) {

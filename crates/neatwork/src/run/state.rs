@@ -1,8 +1,9 @@
 //! The part of a run that a checkpoint holds.
 
-use neatwork_core::NonDominated;
+use neatwork_core::{NonDominated, Size};
 use neatwork_evolve::{Search, StopReason, Strategy};
 use neatwork_net::Names;
+use neatwork_substrate::{Pattern, Substrate};
 use serde::{Deserialize, Serialize, de::DeserializeOwned};
 
 use crate::{Error, Findings, FrontMember, Outcome, Phenotype, Settings, findings::EndPoints};
@@ -26,9 +27,38 @@ pub(crate) struct State<S: SerdeStrategy> {
     pub names: Names,
     pub search: Search<S>,
     pub end_points: EndPoints,
+    /// The settings' own, once it is known to fit the genomes.
+    #[serde(skip)]
+    pub substrate: Option<Substrate>,
 }
 
 impl<S: SerdeStrategy> State<S> {
+    /// Takes up the settings' substrate, if they have one and the genomes encode networks.
+    pub fn set_substrate<P: Phenotype<S::Genome>>(&mut self) -> Result<(), Error> {
+        let Some(substrate) = self.settings.hyperneat_substrate()? else { return Ok(()) };
+        let (first, _) = P::member(&self.search.strategy().candidates()[0], false);
+        if let Some(pattern) = first.as_network() {
+            substrate.check_pattern(pattern)?;
+            self.substrate = Some(substrate);
+        }
+        Ok(())
+    }
+
+    /// A result to keep, and its size.
+    pub fn finished<P: Phenotype<S::Genome>>(&self, genome: &S::Genome) -> (P, Size) {
+        let (own, size) = P::finished(genome, &self.names);
+        let Some(substrate) = &self.substrate else { return (own, size) };
+        let made = own.on(substrate);
+        let size = made.as_network().map_or(size, |network| substrate.size(network.wiring()));
+        (made, size)
+    }
+
+    pub fn pattern<P: Phenotype<S::Genome>>(&self, genome: &S::Genome) -> Option<Pattern> {
+        let substrate = self.substrate.clone()?;
+        let (pattern, _) = P::finished(genome, &substrate.pattern_names());
+        Pattern::new(substrate, pattern.as_network()?.clone()).ok()
+    }
+
     pub fn outcome<P: Phenotype<S::Genome>>(
         &self,
         stop: StopReason,
@@ -42,11 +72,12 @@ impl<S: SerdeStrategy> State<S> {
         outcome: neatwork_evolve::Outcome<S::Genome>,
     ) -> Outcome<S::Genome, P> {
         let best = outcome.champion;
-        let (champion, size) = P::finished(&best.genome, &self.names);
+        let (champion, size) = self.finished(&best.genome);
         let front =
             Vec::from_iter(self.search.front().into_iter().map(|one| self.front_member(one)));
         Outcome {
             champion,
+            pattern: self.pattern::<P>(&best.genome),
             fitness: best.evaluation.fitness,
             standard_error: best.standard_error,
             samples: best.samples,
@@ -77,7 +108,7 @@ impl<S: SerdeStrategy> State<S> {
         &self,
         NonDominated { genome, objectives, is_solver }: NonDominated<S::Genome>,
     ) -> FrontMember<S::Genome, P> {
-        let (network, size) = P::finished(&genome, &self.names);
+        let (network, size) = self.finished(&genome);
         let goal = &self.settings.goal;
         let solved = goal.target.zip(objectives.first()).map_or(is_solver, |(target, &fitness)| {
             goal.objective.orient(fitness) >= goal.objective.orient(target)

@@ -5,6 +5,7 @@ mod diversity;
 mod ignored;
 mod preset;
 mod read;
+mod substrate;
 mod write;
 
 pub use diversity::{DiversitySettings, Reward};
@@ -14,6 +15,7 @@ use neatwork_evolve::{
 };
 use neatwork_genome::{CompatibilitySettings, GenomeSettings};
 use neatwork_novelty::NoveltySettings;
+use neatwork_substrate::SubstrateSettings;
 pub use neatwork_tasks::{Baseline, Contestant, TaskName, TaskSettings};
 pub use preset::{Ablation, Breeder, Preset};
 pub use read::SettingsFile;
@@ -97,6 +99,8 @@ sections! {
     diversity: DiversitySettings,
     /// How objectives are traded off.
     pareto: ParetoSettings,
+    /// The layers that HyperNEAT's pattern network gives weights to.
+    substrate: SubstrateSettings,
 }
 
 neatwork_core::serde_checked!(Settings);

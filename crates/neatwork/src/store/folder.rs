@@ -30,6 +30,11 @@ impl RunFolder {
         self.0.join("champion.json")
     }
 
+    /// Under HyperNEAT, the pattern that makes the champion.
+    pub fn pattern(&self) -> PathBuf {
+        self.0.join("pattern.json")
+    }
+
     /// The settings that repeat the run.
     pub fn config(&self) -> PathBuf {
         self.0.join("config.toml")
@@ -116,7 +121,7 @@ impl RunFolder {
     }
 
     /// The files that are replaced whole, by way of a temporary one.
-    pub(super) fn replaced_files(&self) -> [PathBuf; 7] {
+    pub(super) fn replaced_files(&self) -> [PathBuf; 8] {
         [
             self.checkpoint(),
             self.config(),
@@ -125,6 +130,7 @@ impl RunFolder {
             self.comparison(),
             self.runs(),
             self.front_table(),
+            self.pattern(),
         ]
     }
 }

@@ -7,7 +7,7 @@ use neatwork_genome::Genome;
 use neatwork_net::{MAX_FILE_BYTES, Network};
 use serde::{Deserialize, Serialize};
 
-use crate::Error;
+use crate::{Error, Pattern};
 
 const VERSION: u64 = 1;
 
@@ -17,6 +17,8 @@ enum Format {
     Genomes,
     #[serde(rename = "neatwork-network")]
     Network,
+    #[serde(rename = "neatwork-pattern")]
+    Pattern,
 }
 
 #[derive(Serialize, Deserialize)]
@@ -38,7 +40,7 @@ pub fn save_genomes(path: impl AsRef<Path>, genomes: &[Genome]) -> Result<(), Er
     Ok(files::write_bounded(path, MAX_FILE_BYTES, |out| Ok(serde_json::to_writer(out, &file)?))?)
 }
 
-/// Reads a genome file, or a network file as one genome.
+/// Reads a genome file, or a network or pattern file as one genome.
 pub fn load_genomes(path: impl AsRef<Path>) -> Result<Vec<Genome>, Error> {
     let path = path.as_ref();
     parse(&files::read_text(path, MAX_FILE_BYTES)?).map_err(|error| error.in_file(path))
@@ -48,8 +50,11 @@ fn parse(text: &str) -> Result<Vec<Genome>, Error> {
     let malformed = |error| Error::Format(format!("not a genome or network file: {error}"));
     let header: GenomeFile<serde::de::IgnoredAny> =
         serde_json::from_str(text).map_err(malformed)?;
-    if let Format::Network = header.format {
-        return Ok(vec![Genome::from_network(&Network::from_json(text)?)?]);
+    let one = |network: &Network| Ok(vec![Genome::from_network(network)?]);
+    match header.format {
+        Format::Network => return one(&Network::from_json(text)?),
+        Format::Pattern => return one(Pattern::from_json(text)?.network()),
+        Format::Genomes => {}
     }
     neatwork_core::Error::unless_version(header.version, VERSION)?;
     match serde_json::from_str::<GenomeFile<Vec<_>>>(text).map_err(malformed)?.genomes {

@@ -80,7 +80,10 @@ impl Keeper {
         };
         written.and_then(|()| self.history.sync()).map_err(writing(&folder.history()))?;
         if let Some(champion) = search.champion() {
-            match P::finished(&champion.genome, &state.names).0.as_network() {
+            if let Some(pattern) = state.pattern::<P>(&champion.genome) {
+                pattern.save(folder.pattern())?;
+            }
+            match state.finished::<P>(&champion.genome).0.as_network() {
                 Some(network) => network.save(folder.champion())?,
                 None => {
                     files::write(&folder.champion(), genome_json(&champion.genome)?.as_bytes())?
@@ -109,7 +112,7 @@ impl Keeper {
         ] {
             let texts = kept
                 .iter()
-                .map(|found| file_text(&P::finished(&found.genome, &state.names).0, &found.genome));
+                .map(|found| file_text(&state.finished::<P>(&found.genome).0, &found.genome));
             write_numbered(&path, texts)?;
         }
         if !outcome.front.is_empty() {

@@ -39,7 +39,7 @@ impl<S: SerdeStrategy, P: Phenotype<S::Genome>> Checkpoint for Run<S, P> {
     }
 
     fn read_state(version: u32, cbor: &mut dyn Read) -> Result<Self, Error> {
-        Ok(Self::from_state(if version == 1 { upgraded(decode(cbor)?)? } else { decode(cbor)? }))
+        Self::from_state(if version == 1 { upgraded(decode(cbor)?)? } else { decode(cbor)? })
     }
 }
 
@@ -64,7 +64,7 @@ impl<'de, S: SerdeStrategy, P: Phenotype<S::Genome>> Deserialize<'de> for Run<S,
         };
         let run = match saved {
             Saved::Checkpoint(bytes) => Self::from_bytes(&bytes),
-            Saved::Fields(old) => upgraded(*old).map(Self::from_state),
+            Saved::Fields(old) => upgraded(*old).and_then(Self::from_state),
         };
         run.map_err(de::Error::custom)
     }

@@ -64,7 +64,7 @@ impl Evolution {
                 old.explorer.end_points.take().map(|(_, cells)| cells).unwrap_or_default();
             old.upgrade(&settings, told).map(engine::Engine)
         })?;
-        Ok(State { settings, task_checksum, names, search, end_points })
+        Ok(State { settings, task_checksum, names, search, end_points, substrate: None })
     }
 }
 
