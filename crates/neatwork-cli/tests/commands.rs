@@ -299,3 +299,36 @@ fn a_maze_file_is_used_and_watched() {
     sandbox.write("mine.txt", "2\n0 0\n90");
     sandbox.refuses("run maze --maze mine.txt", "mine.txt: line 3: the file ends here");
 }
+
+#[test]
+fn express_makes_the_champion_again_or_a_larger_network() {
+    let sandbox = Sandbox::new();
+    sandbox.ok("run boxes --seed 1 --max-evaluations 40 --out a");
+    sandbox.ok("express a/pattern.json --resolution 11 --out same.json");
+    assert!(sandbox.read("same.json") == sandbox.read("a/champion.json"));
+    sandbox.ok("express a/pattern.json --out same.json");
+    sandbox.refuses("express a/pattern.json --resolution 22 --out same.json", "--force");
+    sandbox.ok("express a/pattern.json --resolution 22 --out same.json --force");
+    sandbox.ok("eval boxes same.json --resolution 22");
+
+    sandbox.refuses("express a/pattern.json --out a/pattern.json --force", "is an input");
+    sandbox.refuses("express a/pattern.json --resolution 1000 --out b", "resolution of 1000");
+    sandbox.refuses("express a/champion.json --out b", "not a neatwork pattern");
+    sandbox.ok("run boxes --direct --seed 1 --max-evaluations 4 --out a --force");
+    assert!(!sandbox.path("a/pattern.json").exists());
+}
+
+#[test]
+fn a_pareto_run_saves_the_front_that_it_prints() {
+    let sandbox = Sandbox::new();
+    let json = |arguments: &str| -> serde_json::Value {
+        serde_json::from_str(&sandbox.ok(&format!("{arguments} --json"))).unwrap()
+    };
+    let run = json("run xor --search pareto --seed 1 --max-evaluations 5000 --out a");
+    let front = run["front"].as_array().unwrap();
+    assert!(front.len() > 2);
+    for (member, number) in front.iter().zip(1..) {
+        let scored = json(&format!("eval xor a/front/{number:03}.json"));
+        assert_eq!([&scored["fitness"], &scored["solved"]], [&member["fitness"], &member["solved"]]);
+    }
+}

@@ -71,7 +71,9 @@ fn files(folder: &Path) -> [Vec<u8>; 4] {
 fn a_closure_gives_the_bytes_of_one_process() {
     job(&[1, 2, 4], |folder| {
         let mut leader = Cluster::new().threads(2).serve_seeded(noisy_xor).unwrap();
-        let runs: [fn() -> Neat<'static>; 4] = [
+        let runs: [fn() -> Neat<'static>; 6] = [
+            || classic(10).search(Reward::Pareto),
+            || classic(10).substrate([Layer::grid(2, 1), Layer::grid(3, 3), Layer::grid(1, 1)]),
             || classic(30).recurrent(true),
             || classic(10).search(Reward::Novelty),
             || classic(2).population(20_000),
@@ -87,6 +89,16 @@ fn a_closure_gives_the_bytes_of_one_process() {
             assert_eq!(counts.iter().sum::<u64>(), outcome.evaluations);
             assert!(counts[1..].iter().all(|&count| count > 0), "{counts:?}");
         }
+    });
+}
+
+#[test]
+fn objectives_come_back_from_the_ranks() {
+    job(&[3], |_| {
+        let objectives = |net: &mut Network| [[0.0, 1.0], [1.0, 0.5]].map(|x| net.activate(&x)[0]);
+        let mut leader = Cluster::new().threads(1).serve(objectives).unwrap();
+        let neat = || Neat::new(2, 1).search(Reward::Pareto).seed(1).max_generations(5);
+        assert_eq!(leader.run(neat()).unwrap(), neat().run(objectives).unwrap());
     });
 }
 
