@@ -329,6 +329,9 @@ fn a_pareto_run_saves_the_front_that_it_prints() {
     assert!(front.len() > 2);
     for (member, number) in front.iter().zip(1..) {
         let scored = json(&format!("eval xor a/front/{number:03}.json"));
-        assert_eq!([&scored["fitness"], &scored["solved"]], [&member["fitness"], &member["solved"]]);
+        assert_eq!(
+            [&scored["fitness"], &scored["solved"]],
+            [&member["fitness"], &member["solved"]]
+        );
     }
 }

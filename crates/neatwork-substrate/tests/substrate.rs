@@ -45,7 +45,8 @@ fn every_width_makes_the_network_that_a_plain_loop_describes() {
         let mut pattern = linear(Activation::Sin, &genes);
 
         let inputs = Vec::from_iter((0..count).map(|_| rng.within(0.2)));
-        let (mut values, mut connections) = (Vec::from_iter(inputs.iter().map(|&x| f64::from(x))), 0);
+        let (mut values, mut connections) =
+            (Vec::from_iter(inputs.iter().map(|&x| f64::from(x))), 0);
         for (layer, pair) in places.windows(2).enumerate() {
             let mut ask = |[x, y]: [f32; 2], [u, v]: [f32; 2], output: usize| {
                 let answer = f64::from(pattern.activate(&[x, y, u, v, u - x, v - y])[output]);
@@ -54,7 +55,8 @@ fn every_width_makes_the_network_that_a_plain_loop_describes() {
             };
             let node = |&target: &[f32; 2]| {
                 let terms = pair[0].iter().zip(&values);
-                let sum: f64 = terms.map(|(&from, value)| value * ask(from, target, 2 * layer)).sum();
+                let sum: f64 =
+                    terms.map(|(&from, value)| value * ask(from, target, 2 * layer)).sum();
                 let z = sum + ask([0.0; 2], target, 2 * layer + 1);
                 f64::from(Activation::Tanh.apply(z as f32))
             };
@@ -123,7 +125,8 @@ fn version_1_opens_and_saves_as_it_was() {
     let pattern = Pattern::from_json(FIXTURE).unwrap();
     assert_eq!(pattern.to_json(), FIXTURE);
     // A large square about row 5 and column 5, and a small one in the corner.
-    let is_on = |cell: usize| cell == 0 || [cell / 11, cell % 11].iter().all(|at| (4..7).contains(at));
+    let is_on =
+        |cell: usize| cell == 0 || [cell / 11, cell % 11].iter().all(|at| (4..7).contains(at));
     let field = Vec::from_iter((0..121).map(|cell| f32::from(u8::from(is_on(cell)))));
     let outputs = pattern.express().activate(&field).to_vec();
     assert!((0..121).all(|cell| cell == 60 || outputs[cell] < outputs[60]));

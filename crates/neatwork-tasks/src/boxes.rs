@@ -11,6 +11,14 @@ pub(crate) const DEFINITION: Definition = Definition {
     budget: Some(30_000),
     // Ten inputs are on at once. Larger weights would round several outputs up to 1.
     settings: "substrate.layers = [[11, 11], [11, 11]]\nsubstrate.weight_scale = 1.0",
+    // Chosen on this task: a pattern needs hidden nodes sooner, and finer steps, than a controller.
+    classic_settings: "
+        run.population = 100
+        breeding.target_species = 8
+        [genome]
+        add_link = 0.1
+        add_node = 0.1
+        weight_step = 0.5",
     flags: &[Flag {
         name: "resolution",
         key: "resolution",

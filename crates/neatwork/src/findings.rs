@@ -7,9 +7,10 @@ use neatwork_evolve::{Search, Strategy};
 use neatwork_genome::Genome;
 use neatwork_net::{Express, Network};
 use neatwork_novelty::Grid;
+use neatwork_substrate::Substrate;
 use serde::{Deserialize, Serialize};
 
-use crate::{Reward, Settings};
+use crate::{Reward, Settings, hyperneat::network_on};
 
 /// How many of the newest archive entries a run reports.
 const NEWEST: usize = 10;
@@ -26,18 +27,20 @@ pub struct Found<G = Genome> {
     pub fitness: f64,
     /// Its behaviour; for an elite, its place on the grid.
     pub behaviour: Vec<f32>,
+    /// Under HyperNEAT, what the genome is a pattern for.
+    pub(crate) substrate: Option<Substrate>,
 }
 
 impl<G: Express> Found<G> {
     /// Its network, without dead structure.
     pub fn network(&self) -> Network {
-        self.genome.pruned().network()
+        network_on(self.genome.pruned().network(), self.substrate.as_ref())
     }
 }
 
 impl<G> From<Archived<G>> for Found<G> {
     fn from(Archived { genome, fitness, behaviour }: Archived<G>) -> Self {
-        Self { genome, fitness, behaviour }
+        Self { genome, fitness, behaviour, substrate: None }
     }
 }
 
@@ -91,6 +94,7 @@ impl<G: neatwork_core::Genome> Findings<G> {
             genome: record.genome.clone(),
             fitness: record.evaluation.fitness,
             behaviour: record.evaluation.behaviour.clone().unwrap_or_default(),
+            substrate: None,
         });
         let has_map = settings.run.search == Reward::Elites;
         Self {

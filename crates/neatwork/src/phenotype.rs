@@ -1,9 +1,10 @@
 //! What a run makes of its genomes.
 
 use neatwork_core::{Genome, Size};
-use neatwork_math::Simd;
 use neatwork_net::{Express, InputWatch, Names, Network};
 use neatwork_substrate::Substrate;
+
+use crate::hyperneat::network_on;
 
 /// What a [`Run`](crate::Run) turns genomes into: a [`Network`] if they [encode](Express) one, and
 /// otherwise `()`.
@@ -14,9 +15,9 @@ pub trait Phenotype<G>: Sized {
     /// A result to keep, and its size.
     fn finished(genome: &G, names: &Names) -> (Self, Size);
 
-    /// What it makes on a substrate, if it is a pattern network.
+    /// What it makes on the substrate, if there is one and it is a network.
     #[must_use]
-    fn on(self, _substrate: &Substrate) -> Self {
+    fn on(self, _substrate: Option<&Substrate>) -> Self {
         self
     }
 
@@ -38,11 +39,8 @@ impl<G: Genome + Express> Phenotype<G> for Network {
         (network, pruned.size())
     }
 
-    fn on(self, substrate: &Substrate) -> Self {
-        let mut network = Network::default();
-        network.rewire(|wiring| substrate.wire(self.wiring(), Simd::Auto, wiring));
-        network.names = self.names;
-        network
+    fn on(self, substrate: Option<&Substrate>) -> Self {
+        network_on(self, substrate)
     }
 
     fn as_network(&self) -> Option<&Network> {

@@ -46,7 +46,15 @@ fn a_pattern_finds_the_boxes_and_keeps_them_at_three_times_the_resolution() {
 #[test]
 fn either_preset_evolves_the_same_pattern_by_run_and_by_ask_and_tell() {
     for preset in PRESETS {
-        let neat = || hyperneat(preset).max_evaluations(9000);
+        // What the manual advises for classic NEAT.
+        let advice = |settings: &mut Settings| {
+            (settings.genome.weight_step, settings.genome.add_node) = (0.5, 0.1);
+            settings.breeding.target_species = Some(8);
+        };
+        let neat = || match preset {
+            Preset::Default => hyperneat(preset).max_evaluations(9000),
+            Preset::Classic => hyperneat(preset).max_evaluations(9000).configure(advice),
+        };
         let mut outcome = neat().threads(3).run(mirror).unwrap();
         // The best that ignores the inputs scores −5.
         assert!(outcome.fitness > -4.0, "{preset:?}: {}", outcome.fitness);
@@ -114,7 +122,9 @@ fn fronts_and_archives_hold_the_substrates_networks() {
     }
     let behaving = |net: &mut Network| (mirror(net), net.activate(&[0.5; CELLS])[..2].to_vec());
     let findings = neat(Reward::Elites).grid(&[[0.0, 1.0]; 2], 5).run(behaving).unwrap().findings;
-    for found in findings.records.iter().chain(&findings.archive).chain(&findings.map.unwrap().elites) {
+    for found in
+        findings.records.iter().chain(&findings.archive).chain(&findings.map.unwrap().elites)
+    {
         assert_eq!(f64::from(mirror(&mut found.network())), found.fitness);
     }
 }
@@ -131,7 +141,8 @@ fn an_evaluator_must_express_the_patterns() {
 #[test]
 fn what_a_substrate_cannot_do_is_refused_at_the_start() {
     let neat = || hyperneat(Preset::Default);
-    let wide = |side| Neat::new(side * side, side * side).substrate(vec![Layer::grid(side, side); 2]);
+    let wide =
+        |side| Neat::new(side * side, side * side).substrate(vec![Layer::grid(side, side); 2]);
     for (neat, cause) in [
         (neat().recurrent(true), "genome.recurrent"),
         (neat().substrate([Layer::grid(2, 2), Layer::grid(CELLS, 1)]), "the run's 6 inputs"),

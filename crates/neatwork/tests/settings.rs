@@ -126,6 +126,7 @@ fn every_documented_value_runs() {
                     Ok(outcome) => assert!(outcome.fitness.is_finite()),
                     Err(error) => {
                         let is_refused = key == "max_links" && value == "0"
+                            || value == "'boxes'" && error.to_string().contains("substrate.layers")
                             || key == "search" && error.to_string().contains("behaviour");
                         assert!(is_refused, "{key} = {value}: {error}")
                     }

@@ -33,11 +33,8 @@ impl<P> Generation<P> {
         let trials: Vec<Trial> = (0..batch.genomes().len()).map(|at| batch.trial(at)).collect();
         let (mut networks, mut watches) = (Vec::with_capacity(trials.len()), Vec::new());
         for (index, (genome, trial)) in batch.genomes().iter().zip(&trials).enumerate() {
-            let (network, watch) = match substrate {
-                Some(substrate) => (P::member(genome, false).0.on(substrate), None),
-                None => P::member(genome, trial.is_watched),
-            };
-            networks.push(network);
+            let (network, watch) = P::member(genome, trial.is_watched && substrate.is_none());
+            networks.push(network.on(substrate));
             watches.extend(watch.map(|watch| (index, watch)));
         }
         let (seed, stage) = (trials[0].shared_seed, batch.stage());

@@ -134,11 +134,7 @@ impl<S: SerdeStrategy, P: Phenotype<S::Genome>> Run<S, P> {
 
     /// A network that waits for the task's longer test, which a built-in task gives by itself.
     pub fn pending_test(&self) -> Option<P> {
-        let (own, _) = P::member(self.search().pending_test()?, false);
-        Some(match self.substrate() {
-            Some(substrate) => own.on(substrate),
-            None => own,
-        })
+        Some(P::member(self.search().pending_test()?, false).0.on(self.substrate()))
     }
 
     /// Takes the result of the [pending test](Run::pending_test).

@@ -48,7 +48,7 @@ impl<S: SerdeStrategy> State<S> {
     pub fn finished<P: Phenotype<S::Genome>>(&self, genome: &S::Genome) -> (P, Size) {
         let (own, size) = P::finished(genome, &self.names);
         let Some(substrate) = &self.substrate else { return (own, size) };
-        let made = own.on(substrate);
+        let made = own.on(Some(substrate));
         let size = made.as_network().map_or(size, |network| substrate.size(network.wiring()));
         (made, size)
     }
@@ -96,7 +96,8 @@ impl<S: SerdeStrategy> State<S> {
             tests: outcome.tests,
             test_episodes: outcome.test_episodes,
             stage_starts: self.search.stage_starts().into(),
-            findings: Findings::of(&self.search, &self.settings, &self.end_points),
+            findings: Findings::of(&self.search, &self.settings, &self.end_points)
+                .on(self.substrate.as_ref()),
             front_counts_connections: !front.is_empty() && self.search.objective_count() == 0,
             front,
             settings: self.settings.clone(),
