@@ -12,7 +12,16 @@ use neatwork::{
 
 use crate::{
     Figure, History, findings, network_figure,
-    plots::{comparison, drawing::drawings, front, heat_map::heat_map, images::images, progress},
+    plots::{
+        comparison,
+        drawing::drawings,
+        front,
+        heat_map::heat_map,
+        images::images,
+        network::MOST_LINKS,
+        pattern::{pattern_network, receptive_field},
+        progress,
+    },
     replay::Player,
 };
 
@@ -127,14 +136,14 @@ impl Report {
                 counted(outcome.size.hidden_nodes as u64, "hidden node"),
                 counted(outcome.size.connections as u64, "connection"),
             );
-            self = self.network(network);
+            let pattern = outcome.pattern.as_ref();
+            // A substrate's links are usually too many to tell apart.
+            let field = pattern.and_then(|pattern| receptive_field(pattern, network));
+            if field.is_none() || outcome.size.connections <= MOST_LINKS {
+                self = self.network(network);
+            }
+            self.figures.extend(pattern.and_then(pattern_network).into_iter().chain(field));
         }
-        let pattern = outcome.pattern.as_ref().and_then(|one| network_figure(one.network()).ok());
-        self.figures.extend(pattern.map(|figure| {
-            Figure { title: "The pattern network".into(), ..figure }.captioned(
-                "It is asked about each pair of the substrate's nodes, and gives the champion's weights.",
-            )
-        }));
         self.sentence.push('.');
         self.figures.extend(front::figures(outcome));
         self.settings = vec![(String::new(), outcome.settings.clone())];

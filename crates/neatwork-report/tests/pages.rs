@@ -59,7 +59,9 @@ fn every_task_has_its_pictures() {
             TaskName::Boxes => "Where it sees the large square",
             _ => "class=\"actors\"",
         }));
-        assert_eq!(page.contains("The pattern network"), task == TaskName::Boxes);
+        for title in ["The pattern network", "What one node sees"] {
+            assert_eq!(page.contains(title), task == TaskName::Boxes);
+        }
         assert_eq!(page.contains("625 starts"), task == TaskName::DoublePoleHidden);
     }
 }

@@ -7,4 +7,5 @@ pub(crate) mod heat_map;
 pub(crate) mod images;
 mod layout;
 pub(crate) mod network;
+pub(crate) mod pattern;
 pub(crate) mod progress;

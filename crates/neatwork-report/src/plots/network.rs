@@ -17,7 +17,7 @@ use crate::{
     figure::{label, px, width_of},
 };
 
-const MOST_LINKS: usize = 1500;
+pub(crate) const MOST_LINKS: usize = 1500;
 const ROW: f64 = 44.0;
 const MOST_HEIGHT: f64 = 640.0;
 

@@ -3,11 +3,13 @@
 use super::*;
 use crate::LaneTask;
 
+type Policy = fn(&[f32]) -> Vec<f32>;
+
 /// Plays until the episode ends or for `most` actions, and checks the actions taken, the total
 /// reward and the last observation.
 #[track_caller]
 fn check(
-    (task, policy): (impl LaneTask, fn(&[f32]) -> Vec<f32>),
+    (task, policy): (impl LaneTask, Policy),
     start: &[f32],
     most: usize,
     (steps, reward, last): (usize, f32, &[f32]),
