@@ -1,11 +1,13 @@
-//! Novelty search, local competition and MAP-Elites on plain vectors, from `neatwork-evolve` and
-//! `neatwork-novelty` alone. A jointed arm should reach everywhere, and bend as little as it can.
+//! Novelty search, local competition, MAP-Elites and CMA-MAE on plain vectors, from `neatwork-evolve`
+//! and `neatwork-novelty` alone. A jointed arm should reach everywhere, and bend as little as it can.
 
 use neatwork_evolve::{
     neatwork_core::{Evaluation, Seed},
     *,
 };
-use neatwork_novelty::{Archive, Elites, Grid, Metric, Mix, NoveltyRanker, NoveltySettings};
+use neatwork_novelty::{
+    Annealing, Archive, Elites, Grid, Metric, Mix, NoveltyRanker, NoveltySettings,
+};
 
 type Failure = Box<dyn std::error::Error>;
 
@@ -58,5 +60,10 @@ fn main() -> Result<(), Failure> {
     }
     let elites = MapElites::new(arm.clone(), 50, 10, Elites::new(grid.clone()))?;
     report("MAP-Elites", coverage(elites, &grid)?);
+
+    let mut map = Elites::new(grid.clone());
+    map.anneal(Annealing { learning_rate: 0.2, floor: None })?;
+    let gaussians = EmitterSettings { mutants: 0, ..Default::default() };
+    report("CMA-MAE", coverage(Emitters::new(arm, Some(50), 10, gaussians, map)?, &grid)?);
     Ok(())
 }

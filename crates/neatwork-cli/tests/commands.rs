@@ -288,6 +288,18 @@ fn every_search_runs_under_both_presets_and_what_it_keeps_can_be_replayed() {
 }
 
 #[test]
+fn a_map_says_how_many_behaviours_fell_outside_its_bounds() {
+    let sandbox = Sandbox::new();
+    let run = "run maze --search elites --seed 1 --max-steps 50 --max-evaluations 300";
+    assert_eq!(sandbox.json(run).remove(0)["map"]["outside"], 0);
+    sandbox.write("narrow.toml", "bounds = [[0, 1], [0, 1]]");
+    let map = sandbox.json(&format!("{run} --config narrow.toml")).remove(0)["map"].take();
+    assert!(map["outside"] == 300 && map["elites"] == 1 && map["cells"] == 400, "{map}");
+    let text = sandbox.ok(&format!("{run} --config narrow.toml"));
+    assert!(text.contains("300 behaviours fell outside diversity.bounds"), "{text}");
+}
+
+#[test]
 fn a_maze_file_is_used_and_watched() {
     let sandbox = Sandbox::new();
     sandbox.write("mine.txt", "2\n0 0\n90\n0 500\n-20 -20 20 -20\n-20 50 20 50");

@@ -5,8 +5,8 @@
 //! - A [`Search`] wraps a strategy with what every run needs: ask and tell, [`GoalSettings`], the
 //!   counts, and a champion that is neither lost nor lucky under noise. [`Search::run`] loops with
 //!   an [`Evaluator`], such as [`Fitness`], and shows each [`Record`] to an [`Observer`].
-//! - [`Ranked`] makes any strategy select on something other than fitness, and [`MapElites`] breeds
-//!   from an archive. `neatwork-novelty` has a ranker and an archive for them.
+//! - [`Ranked`] makes any strategy select on something other than fitness, and [`MapElites`] and
+//!   [`Emitters`] (CMA-MAE) fill an archive. `neatwork-novelty` has a ranker and an archive for them.
 //! - [`Nsga2`] trades several objectives off, and a [`ParetoRanker`] has any strategy do so.
 //! - [`Adaptive`] needs the fewest evaluations, for genomes that have weights and can grow.
 //! - [`RealTime`] replaces one member at a time, for populations that live in a game.
@@ -22,6 +22,7 @@ mod budget;
 mod champion;
 mod coevolution;
 mod dispatch;
+mod emitters;
 mod error;
 mod evaluator;
 mod generational;
@@ -50,6 +51,7 @@ pub use breeding::BreedingSettings;
 pub use champion::Champion;
 pub use coevolution::HallOfFame;
 pub use dispatch::{Dispatcher, Jobs};
+pub use emitters::{EmitterSettings, Emitters};
 pub use error::{Error, Failure};
 pub use evaluator::{Evaluator, Fitness, IntoEvaluation};
 pub use generational::Generational;

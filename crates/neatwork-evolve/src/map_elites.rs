@@ -2,10 +2,12 @@
 
 use std::collections::VecDeque;
 
-use neatwork_core::{Archived, EliteArchive, Evaluation, Genome};
+use neatwork_core::{Archived, EliteArchive, Evaluation, Genome, Tessellation};
 use serde::{Deserialize, Serialize};
 
 use crate::{Error, Next, Strategy, error::consistent, strategy::check_population};
+
+const MAX_TOURNAMENT: usize = 1000;
 
 /// Breeds from an [`EliteArchive`], such as `neatwork-novelty`'s grid. Until that has a member,
 /// children are drawn at random.
@@ -26,9 +28,6 @@ pub struct MapElites<G: Genome, A> {
 }
 
 impl<G: Genome, A: EliteArchive<G>> MapElites<G, A> {
-    /// The largest tournament.
-    const MAX_TOURNAMENT: usize = 1000;
-
     /// A strategy with `population` children in each generation. Each parent is the most
     /// promising of `tournament` elites; with 1 it is any.
     pub fn new(
@@ -51,7 +50,7 @@ impl<G: Genome, A: EliteArchive<G>> MapElites<G, A> {
     /// Changes the generations to come. On an error nothing changes.
     pub fn configure(&mut self, population: usize, tournament: usize) -> Result<(), Error> {
         (self.population, self.tournament) =
-            (check_population(population)?, Self::check_tournament(tournament)?);
+            (check_population(population)?, check_tournament(tournament)?);
         Ok(())
     }
 
@@ -73,17 +72,9 @@ impl<G: Genome, A: EliteArchive<G>> MapElites<G, A> {
         elites
     }
 
-    fn check_tournament(size: usize) -> Result<usize, Error> {
-        if (1..=Self::MAX_TOURNAMENT).contains(&size) {
-            return Ok(size);
-        }
-        let allowed = format!("from 1 to {}", Self::MAX_TOURNAMENT);
-        Err(neatwork_core::Error::setting("tournament", size, allowed).into())
-    }
-
     fn check(&self) -> Result<(), Error> {
         check_population(self.population)?;
-        Self::check_tournament(self.tournament)?;
+        check_tournament(self.tournament)?;
         let elites = self.elites.members();
         let mut genomes =
             self.children.iter().chain(&self.waiting).chain(elites.iter().map(|one| &one.genome));
@@ -138,9 +129,26 @@ impl<G: Genome, A: EliteArchive<G>> Strategy for MapElites<G, A> {
     }
 
     fn archive(&self, told: &[Evaluation], most: usize) -> Vec<Archived<G>> {
-        let mut members = self.elites(told).members();
-        members.split_off(members.len().saturating_sub(most))
+        newest(&self.elites(told), most)
     }
+
+    fn tessellation(&self, told: &[Evaluation]) -> Option<Tessellation> {
+        self.elites(told).tessellation()
+    }
+}
+
+pub(crate) fn check_tournament(size: usize) -> Result<usize, Error> {
+    if (1..=MAX_TOURNAMENT).contains(&size) {
+        return Ok(size);
+    }
+    let allowed = format!("from 1 to {MAX_TOURNAMENT}");
+    Err(neatwork_core::Error::setting("tournament", size, allowed).into())
+}
+
+/// The holders of the `most` cells that were filled last.
+pub(crate) fn newest<G>(elites: &impl EliteArchive<G>, most: usize) -> Vec<Archived<G>> {
+    let mut members = elites.members();
+    members.split_off(members.len().saturating_sub(most))
 }
 
 impl<G, A> Serialize for MapElites<G, A>

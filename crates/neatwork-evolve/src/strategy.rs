@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use neatwork_core::{Archived, Evaluation, Genome, NonDominated, Seed};
+use neatwork_core::{Archived, Evaluation, Genome, NonDominated, Seed, Tessellation};
 
 use crate::{Error, MAX_POPULATION, Noise, SpeciesId, SpeciesSize, Workers};
 
@@ -83,6 +83,11 @@ pub trait Strategy {
     /// the evaluations of the first candidates, which it has not been given yet.
     fn archive(&self, _told: &[Evaluation], _most: usize) -> Vec<Archived<Self::Genome>> {
         Vec::new()
+    }
+
+    /// The cells of its [archive](Strategy::archive), if that is a map of elites.
+    fn tessellation(&self, _told: &[Evaluation]) -> Option<Tessellation> {
+        None
     }
 
     /// Whether it trades [objectives](Evaluation::objectives) off. Otherwise they are refused.

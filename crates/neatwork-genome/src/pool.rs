@@ -145,6 +145,11 @@ impl GenePool {
         (self.has_mutation, self.mutation) = (mutation.is_some(), mutation);
     }
 
+    /// Whether it has been given a [mutation](GenePool::set_mutation).
+    pub fn has_mutation(&self) -> bool {
+        self.has_mutation
+    }
+
     /// Whether it was saved with a [mutation](GenePool::set_mutation) that has not been set again.
     pub fn lacks_its_mutation(&self) -> bool {
         self.has_mutation && self.mutation.is_none()

@@ -102,8 +102,8 @@ impl<P, M: Measure> Archive<P, M> {
         &self.entries
     }
 
-    /// Each entry's payload, to change.
-    pub fn payloads_mut(&mut self) -> impl Iterator<Item = &mut P> {
+    /// Each entry's payload, oldest first, to change.
+    pub fn payloads_mut(&mut self) -> impl DoubleEndedIterator<Item = &mut P> {
         self.entries.iter_mut().map(|entry| &mut entry.payload)
     }
 

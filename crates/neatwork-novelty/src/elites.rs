@@ -1,89 +1,16 @@
-//! MAP-Elites (Mouret and Clune, 2015): the best of each cell of a grid over behaviours.
+//! MAP-Elites (Mouret and Clune, 2015): the best of each cell of a map of behaviours.
 
-use std::collections::BTreeMap;
+use std::{borrow::Cow, collections::BTreeMap};
 
 use neatwork_core::{
-    Archived, BehaviourError, EliteArchive, Error as SettingError, Evaluation, Rng,
+    Archived, BehaviourError, EliteArchive, Error as SettingError, Evaluation, Rng, Tessellation,
 };
 use serde::{Deserialize, Deserializer, Serialize, de::Error as _};
 
-use crate::{Error, MAX_VALUE};
-
-const MAX_CELLS: u64 = 1 << 40;
-
-/// Equal cells over a box. Behaviours outside it fall in the nearest cell.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-#[serde(try_from = "(Vec<[f32; 2]>, usize)", into = "(Vec<[f32; 2]>, usize)")]
-pub struct Grid {
-    bounds: Vec<[f32; 2]>,
-    side: usize,
-}
-
-impl Grid {
-    /// A grid with `side` cells between each pair of `bounds`.
-    pub fn new(bounds: Vec<[f32; 2]>, side: usize) -> Result<Self, Error> {
-        if bounds.is_empty()
-            || !bounds
-                .iter()
-                .all(|&[low, high]| -MAX_VALUE <= low && low < high && high <= MAX_VALUE)
-        {
-            let allowed =
-                "a [low, high] pair for each number of a behaviour, such as [[0, 1], [-5, 5]]";
-            return Err(
-                SettingError::setting("diversity.bounds", format!("{bounds:?}"), allowed).into()
-            );
-        }
-        let cells =
-            bounds.len().try_into().ok().and_then(|length| (side as u64).checked_pow(length));
-        if !cells.is_some_and(|cells| (1..=MAX_CELLS).contains(&cells)) {
-            return Err(SettingError::setting(
-                "diversity.cells",
-                side,
-                "at least 1, and give at most 2^40 cells in all",
-            )
-            .into());
-        }
-        Ok(Self { bounds, side })
-    }
-
-    /// The least and greatest value along each axis.
-    pub fn bounds(&self) -> &[[f32; 2]] {
-        &self.bounds
-    }
-
-    /// The cells along each axis.
-    pub fn side(&self) -> usize {
-        self.side
-    }
-
-    /// The cells in all.
-    pub fn cells(&self) -> u64 {
-        (self.side as u64).pow(self.bounds.len() as u32)
-    }
-
-    /// The number of a behaviour's cell, in which the first axis varies fastest.
-    pub fn cell(&self, behaviour: &[f32]) -> Result<u64, Error> {
-        BehaviourError::check(behaviour, Some(self.bounds.len()))?;
-        let side = self.side as u64;
-        Ok(behaviour.iter().zip(&self.bounds).rev().fold(0, |cell, (&value, &[low, high])| {
-            cell * side + (((value - low) / (high - low) * side as f32) as u64).min(side - 1)
-        }))
-    }
-}
-
-impl TryFrom<(Vec<[f32; 2]>, usize)> for Grid {
-    type Error = Error;
-
-    fn try_from((bounds, side): (Vec<[f32; 2]>, usize)) -> Result<Self, Error> {
-        Self::new(bounds, side)
-    }
-}
-
-impl From<Grid> for (Vec<[f32; 2]>, usize) {
-    fn from(grid: Grid) -> Self {
-        (grid.bounds, grid.side)
-    }
-}
+use crate::{
+    Annealing, Error, Grid, MAX_CENTROID_NUMBERS, MAX_LENGTH, Resolution, centroids::Centroids,
+    threshold::Threshold,
+};
 
 /// The holder of a cell.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -97,33 +24,134 @@ pub struct Elite<P> {
     pub payload: P,
     /// How often its cell has been picked or landed in.
     tries: u32,
+    /// A map from version 0.1.0 has none.
+    #[serde(default)]
+    threshold: Option<Threshold>,
 }
 
-/// The fittest behaviour found in each cell of a [`Grid`], each with a payload `P`.
+impl<P> Elite<P> {
+    fn threshold(&self) -> Threshold {
+        self.threshold.unwrap_or(Threshold::at(self.fitness))
+    }
+}
+
+/// Where a map's bounds come from.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+enum Bounds {
+    #[default]
+    Given,
+    /// The first behaviour will say how many axes there are.
+    Unknown(Resolution),
+    Learnt,
+}
+
+/// The fittest behaviour found in each cell of a map, each with a payload `P`.
+///
+/// ```
+/// use neatwork_novelty::{Elites, Resolution};
+///
+/// let mut map = Elites::learning_bounds(Resolution::Side(10))?;
+/// for metres in [500.0, 9000.0, 4000.0, 4001.0] {
+///     map.offer(&[metres], 1.0, || ())?;
+/// }
+/// assert_eq!((map.elites().len(), map.outside()), (3, 0));
+/// # Ok::<(), neatwork_novelty::Error>(())
+/// ```
 #[derive(Clone, Debug, Serialize, Deserialize)]
 #[serde(remote = "Self")]
 pub struct Elites<P> {
     grid: Grid,
     elites: Vec<Elite<P>>,
+    /// If there are any, they divide the grid's box in its place.
+    #[serde(default)]
+    centroids: Option<Centroids>,
+    #[serde(default)]
+    bounds: Bounds,
+    #[serde(default)]
+    outside: u64,
+    #[serde(default)]
+    annealing: Annealing,
+    /// The least and the greatest finite fitness that have held a cell.
+    #[serde(default)]
+    held: Option<[f64; 2]>,
     /// From a cell to an index into `elites`.
     #[serde(skip)]
     holders: BTreeMap<u64, usize>,
 }
 
 impl<P> Elites<P> {
-    /// An empty map.
+    /// An empty map over a grid.
     pub fn new(grid: Grid) -> Self {
-        Self { grid, elites: Vec::new(), holders: BTreeMap::new() }
+        Self {
+            grid,
+            elites: Vec::new(),
+            centroids: None,
+            bounds: Bounds::Given,
+            outside: 0,
+            annealing: Annealing::default(),
+            held: None,
+            holders: BTreeMap::new(),
+        }
     }
 
-    /// Its grid.
+    /// An empty map with a least and a greatest value for each axis.
+    pub fn within(bounds: Vec<[f32; 2]>, resolution: Resolution) -> Result<Self, Error> {
+        resolution.check()?;
+        let axes = bounds.len();
+        if axes > MAX_LENGTH {
+            let (pairs, allowed) = (format!("{axes} pairs"), format!("at most {MAX_LENGTH} pairs"));
+            return Err(SettingError::setting("diversity.bounds", pairs, allowed).into());
+        }
+        let mut map = Self::new(Grid::new(bounds, 1)?);
+        if let Resolution::Centroids(count) = resolution
+            && resolution.for_axes(axes) != resolution
+        {
+            let allowed = format!("at most {} for {axes} axes", MAX_CENTROID_NUMBERS / axes);
+            return Err(SettingError::setting("diversity.centroids", count, allowed).into());
+        }
+        map.divide(map.grid.bounds().into(), resolution)?;
+        Ok(map)
+    }
+
+    /// An empty map whose bounds widen to hold every behaviour. When they do, its cells move, and
+    /// of elites that come to share one the fittest stays.
+    pub fn learning_bounds(resolution: Resolution) -> Result<Self, Error> {
+        resolution.check()?;
+        let grid = Grid::new(vec![[0.0, 1.0]], 1)?;
+        Ok(Self { bounds: Bounds::Unknown(resolution), ..Self::new(grid) })
+    }
+
+    /// Sets how thresholds rise from now on. They decide the improvements that emitters are told,
+    /// and never who holds a cell.
+    pub fn anneal(&mut self, annealing: Annealing) -> Result<(), Error> {
+        annealing.check().map(|()| self.annealing = annealing)
+    }
+
+    /// Its grid. That has a single cell if centroids divide it, or if nothing has been learnt yet.
     pub fn grid(&self) -> &Grid {
         &self.grid
+    }
+
+    /// The cells in all.
+    pub fn cells(&self) -> u64 {
+        self.centroids.as_ref().map_or(self.grid.cells(), |all| all.points().len() as u64)
+    }
+
+    /// The number of a behaviour's cell, as the bounds stand.
+    pub fn cell(&self, behaviour: &[f32]) -> Result<u64, Error> {
+        let cell = self.grid.cell(behaviour)?;
+        let nearest = |centroids: &Centroids| centroids.nearest(&self.grid.shares(behaviour));
+        Ok(self.centroids.as_ref().map_or(cell, |centroids| nearest(centroids) as u64))
     }
 
     /// The elites, in the order that their cells were first filled.
     pub fn elites(&self) -> &[Elite<P>] {
         &self.elites
+    }
+
+    /// How many behaviours fell outside the given bounds, and were put in the nearest cell.
+    pub fn outside(&self) -> u64 {
+        self.outside
     }
 
     /// Keeps a behaviour unless its cell holds a fitter one or its fitness is NaN, and says if it did.
@@ -133,23 +161,13 @@ impl<P> Elites<P> {
         fitness: f64,
         payload: impl FnOnce() -> P,
     ) -> Result<bool, Error> {
-        let cell = self.grid.cell(behaviour)?;
+        BehaviourError::check(behaviour, self.length())?;
         if fitness.is_nan() {
             return Ok(false);
         }
-        let index = *self.holders.entry(cell).or_insert(self.elites.len());
-        let elite =
-            |tries| Elite { behaviour: behaviour.into(), fitness, payload: payload(), tries };
-        let Some(held) = self.elites.get_mut(index) else {
-            self.elites.push(elite(0));
-            return Ok(true);
-        };
-        held.tries = held.tries.saturating_add(1);
-        let wins = fitness >= held.fitness;
-        if wins {
-            *held = elite(held.tries);
-        }
-        Ok(wins)
+        self.learn_bounds(&[behaviour])?;
+        let (cell, floor) = (self.cell(behaviour)?, self.floor([fitness]));
+        Ok(self.place(cell, behaviour, fitness, floor, payload))
     }
 
     /// An elite to breed from: of several drawn at random, the one whose cell has been picked or
@@ -164,39 +182,161 @@ impl<P> Elites<P> {
 
     /// The share of the cells that are filled.
     pub fn coverage(&self) -> f64 {
-        self.elites.len() as f64 / self.grid.cells() as f64
+        self.elites.len() as f64 / self.cells() as f64
     }
 
     /// The sum of the elites' fitness above `floor`, which should be the least that a task gives.
     pub fn qd_score(&self, floor: f64) -> f64 {
         self.elites.iter().map(|elite| (elite.fitness - floor).max(0.0)).sum()
     }
+
+    /// The length of its behaviours, once that is known.
+    fn length(&self) -> Option<usize> {
+        (!matches!(self.bounds, Bounds::Unknown(_))).then_some(self.grid.bounds().len())
+    }
+
+    fn divide(&mut self, bounds: Vec<[f32; 2]>, resolution: Resolution) -> Result<(), Error> {
+        let axes = bounds.len();
+        (self.grid, self.centroids) = match resolution.for_axes(axes) {
+            Resolution::Side(side) => (Grid::new(bounds, side)?, None),
+            Resolution::Centroids(count) => {
+                (Grid::new(bounds, 1)?, Some(Centroids::spread(count, axes)))
+            }
+        };
+        Ok(())
+    }
+
+    /// Makes room for checked behaviours, unless the bounds were given.
+    fn learn_bounds(&mut self, behaviours: &[&[f32]]) -> Result<(), Error> {
+        if let (Bounds::Unknown(resolution), Some(first)) = (self.bounds, behaviours.first()) {
+            self.divide(Grid::bounds_around(first), resolution)?;
+            self.bounds = Bounds::Learnt;
+        }
+        if self.bounds != Bounds::Learnt || !self.grid.widen(behaviours) {
+            return Ok(());
+        }
+        self.holders.clear();
+        for elite in std::mem::take(&mut self.elites) {
+            let cell = self.cell(&elite.behaviour)?;
+            let index = *self.holders.entry(cell).or_insert(self.elites.len());
+            match self.elites.get_mut(index) {
+                None => self.elites.push(elite),
+                Some(held) if elite.fitness > held.fitness => *held = elite,
+                Some(_) => {}
+            }
+        }
+        Ok(())
+    }
+
+    /// An empty map has only the newcomers' fitness to go by.
+    fn floor(&self, newcomers: impl IntoIterator<Item = f64>) -> f64 {
+        self.annealing.floor(self.held.or_else(|| newcomers.into_iter().fold(None, spanning)))
+    }
+
+    /// Says whether the behaviour took the cell.
+    fn place(
+        &mut self,
+        cell: u64,
+        behaviour: &[f32],
+        fitness: f64,
+        floor: f64,
+        payload: impl FnOnce() -> P,
+    ) -> bool {
+        self.outside = self.outside.saturating_add((!self.grid.contains(behaviour)).into());
+        let rate = self.annealing.learning_rate;
+        let raised = |old: Threshold| Some(old.raised(fitness, floor, rate));
+        let index = *self.holders.entry(cell).or_insert(self.elites.len());
+        let elite = |tries, threshold| Elite {
+            behaviour: behaviour.into(),
+            fitness,
+            payload: payload(),
+            tries,
+            threshold,
+        };
+        match self.elites.get_mut(index) {
+            None => self.elites.push(elite(0, raised(Threshold::AT_FLOOR))),
+            Some(held) => {
+                held.tries = held.tries.saturating_add(1);
+                held.threshold = raised(held.threshold());
+                if fitness < held.fitness {
+                    return false;
+                }
+                *held = elite(held.tries, held.threshold);
+            }
+        }
+        self.held = spanning(self.held, fitness);
+        true
+    }
+
+    /// Where an evaluation lies, if it has a fitness and a behaviour that fits.
+    fn point<'a>(&self, evaluation: &'a Evaluation) -> Option<Cow<'a, [f32]>> {
+        let behaviour = evaluation.behaviour.as_deref().filter(|_| !evaluation.fitness.is_nan())?;
+        let axes = self.grid.bounds().len();
+        let point = if self.bounds == Bounds::Given && behaviour.len() > axes {
+            let points = (behaviour.len() / axes) as f32;
+            let mean = |axis| behaviour.iter().skip(axis).step_by(axes).sum::<f32>() / points;
+            (0..axes).map(mean).collect()
+        } else {
+            Cow::Borrowed(behaviour)
+        };
+        BehaviourError::check(&point, self.length()).is_ok().then_some(point)
+    }
+
+    fn check(&mut self) -> Result<(), Box<dyn std::error::Error>> {
+        self.annealing.check()?;
+        if let Bounds::Unknown(resolution) = self.bounds {
+            resolution.check()?;
+            if !self.elites.is_empty() {
+                return Err("there are elites but no bounds".into());
+            }
+        }
+        let axes = self.grid.bounds().len();
+        if self.centroids.as_ref().is_some_and(|all| all.points()[0].len() != axes) {
+            return Err("the centroids do not fit the bounds".into());
+        }
+        for (index, elite) in self.elites.iter().enumerate() {
+            if self.holders.insert(self.cell(&elite.behaviour)?, index).is_some() {
+                return Err("two elites share a cell".into());
+            }
+        }
+        Ok(())
+    }
 }
 
-/// A behaviour that is a list of points is placed by their mean.
+/// The range, widened to hold a fitness if that is finite.
+fn spanning(range: Option<[f64; 2]>, fitness: f64) -> Option<[f64; 2]> {
+    let [least, most] = range.unwrap_or([fitness; 2]);
+    if fitness.is_finite() { Some([least.min(fitness), most.max(fitness)]) } else { range }
+}
+
+/// Within given bounds, a behaviour that is a list of points is placed by their mean.
 impl<G: Clone> EliteArchive<G> for Elites<G> {
     fn axes(&self) -> usize {
-        self.grid.bounds.len()
+        if self.bounds == Bounds::Given { self.grid.bounds().len() } else { 1 }
     }
 
     fn add(&mut self, genomes: &[G], evaluations: &[Evaluation]) -> Vec<f64> {
-        let axes = self.grid.bounds.len();
-        let point = |evaluation: &Evaluation| {
-            let behaviour = evaluation.behaviour.as_deref().unwrap_or_default();
-            let points = (behaviour.len() / axes) as f32;
-            let mean = |axis| behaviour.iter().skip(axis).step_by(axes).sum::<f32>() / points;
-            Vec::from_iter((0..axes).map(mean))
-        };
-        let points = Vec::from_iter(evaluations.iter().map(point));
-        let improvement = |(point, evaluation): (&Vec<f32>, &Evaluation)| {
-            let Ok(cell) = self.grid.cell(point) else { return f64::NAN };
-            let held = self.holders.get(&cell).map(|&index| self.elites[index].fitness);
-            evaluation.fitness - held.unwrap_or(0.0)
-        };
-        let improvements = points.iter().zip(evaluations).map(improvement).collect();
-        for ((genome, point), evaluation) in genomes.iter().zip(&points).zip(evaluations) {
-            // A behaviour that fits no cell is not kept.
-            let _ = self.offer(point, evaluation.fitness, || genome.clone());
+        let mut improvements = vec![f64::NAN; evaluations.len()];
+        let scored = evaluations.iter().enumerate().take(genomes.len());
+        let mut points =
+            Vec::from_iter(scored.filter_map(|(index, one)| Some((index, self.point(one)?))));
+        let length = points.first().map(|(_, point)| point.len());
+        points.retain(|(_, point)| Some(point.len()) == length);
+        let behaviours = Vec::from_iter(points.iter().map(|(_, point)| &point[..]));
+        self.learn_bounds(&behaviours).expect("the behaviours and the resolution were checked");
+
+        // All are measured before any is placed, so that their order favours none.
+        let floor = self.floor(points.iter().map(|&(index, _)| evaluations[index].fitness));
+        let mut cells = Vec::with_capacity(points.len());
+        for (index, point) in &points {
+            let cell = self.cell(point).expect("the behaviour was checked");
+            let held = self.holders.get(&cell).map(|&holder| self.elites[holder].threshold());
+            improvements[*index] =
+                held.unwrap_or(Threshold::AT_FLOOR).improvement(evaluations[*index].fitness, floor);
+            cells.push(cell);
+        }
+        for ((index, point), cell) in points.into_iter().zip(cells) {
+            self.place(cell, &point, evaluations[index].fitness, floor, || genomes[index].clone());
         }
         improvements
     }
@@ -214,9 +354,27 @@ impl<G: Clone> EliteArchive<G> for Elites<G> {
         self.elites.iter().map(member).collect()
     }
 
+    fn tessellation(&self) -> Option<Tessellation> {
+        let bounds = self.length().map(|_| self.grid.bounds())?;
+        let scaled = |shares: &Vec<f32>| {
+            shares
+                .iter()
+                .zip(bounds)
+                .map(|(share, [low, high])| low + share * (high - low))
+                .collect()
+        };
+        Some(Tessellation {
+            bounds: bounds.into(),
+            side: self.grid.side(),
+            centroids: self.centroids.iter().flat_map(Centroids::points).map(scaled).collect(),
+            outside: self.outside,
+        })
+    }
+
     fn clear(&mut self) {
         self.elites.clear();
         self.holders.clear();
+        self.held = None;
     }
 }
 
@@ -229,15 +387,7 @@ impl<P: Serialize> Serialize for Elites<P> {
 impl<'de, P: Deserialize<'de>> Deserialize<'de> for Elites<P> {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
         let mut map = Self::deserialize(deserializer)?;
-        for (index, elite) in map.elites.iter().enumerate() {
-            if map
-                .holders
-                .insert(map.grid.cell(&elite.behaviour).map_err(D::Error::custom)?, index)
-                .is_some()
-            {
-                return Err(D::Error::custom("two elites share a cell"));
-            }
-        }
+        map.check().map_err(D::Error::custom)?;
         Ok(map)
     }
 }

@@ -5,6 +5,10 @@ use serde::{Deserialize, Serialize};
 
 use crate::{Archive, Measure, Metric, blend, compete_locally};
 
+/// An archive keeps the genomes of this many of its newest entries. Novelty needs only their
+/// behaviours, and thousands of genomes would be most of a checkpoint.
+const KEPT_GENOMES: usize = 100;
+
 /// How fitness counts beside novelty.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub enum Mix {
@@ -20,8 +24,8 @@ pub enum Mix {
 #[derive(Clone, Debug, Serialize, Deserialize)]
 #[serde(bound(deserialize = "G: Deserialize<'de>, M: Measure + Deserialize<'de>"))]
 pub struct NoveltyRanker<G, M = Metric> {
-    /// Earlier behaviours, each with its genome and its fitness.
-    pub archive: Archive<(G, f64), M>,
+    /// Earlier behaviours, each with its fitness, and the newest 100 with their genomes.
+    pub archive: Archive<(Option<G>, f64), M>,
     /// How fitness counts.
     pub mix: Mix,
 }
@@ -44,8 +48,10 @@ impl<G: Clone, M: Measure> Ranker<G> for NoveltyRanker<G, M> {
                 compete_locally(&survey, &fitness, |entry| self.archive.entries()[entry].payload.1)
             }
         };
-        let payload = |index: usize| (genomes[members[index]].clone(), fitness[index]);
+        let payload = |index: usize| (Some(genomes[members[index]].clone()), fitness[index]);
         self.archive.offer(&batch, &novelty, payload, rng).expect("the survey checked the batch");
+        let older = self.archive.payloads_mut().rev().skip(KEPT_GENOMES);
+        older.take_while(|(genome, _)| genome.is_some()).for_each(|(genome, _)| *genome = None);
 
         for (index, score) in members.into_iter().zip(earned) {
             scores[index] = score;
@@ -61,10 +67,9 @@ impl<G: Clone, M: Measure> Ranker<G> for NoveltyRanker<G, M> {
         let entries = self.archive.entries();
         let newest = entries.range(entries.len().saturating_sub(most)..);
         newest
-            .map(|entry| Archived {
-                genome: entry.payload.0.clone(),
-                fitness: entry.payload.1,
-                behaviour: entry.behaviour.clone(),
+            .filter_map(|entry| {
+                let (genome, fitness) = entry.payload.clone();
+                Some(Archived { genome: genome?, fitness, behaviour: entry.behaviour.clone() })
             })
             .collect()
     }

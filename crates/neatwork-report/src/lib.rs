@@ -11,6 +11,7 @@
 
 mod chart;
 mod dot;
+mod elites;
 mod figure;
 mod findings;
 mod history;

@@ -11,7 +11,9 @@ use neatwork::{
 };
 
 use crate::{
-    Figure, History, findings, network_figure,
+    Figure, History,
+    elites::elite_map,
+    findings, network_figure,
     plots::{
         comparison,
         drawing::drawings,
@@ -147,7 +149,7 @@ impl Report {
         self.sentence.push('.');
         self.figures.extend(front::figures(outcome));
         self.settings = vec![(String::new(), outcome.settings.clone())];
-        let map = outcome.findings.map.as_ref().and_then(|map| findings::elite_map(map, false));
+        let map = outcome.findings.map.as_ref().and_then(|map| elite_map(map, false));
         self.exhibits(map.as_slice(), &Names::default())
     }
 
@@ -170,7 +172,7 @@ impl Report {
         if let Some(map) =
             outcome.findings.map.as_ref().filter(|_| exhibits.iter().any(runs_downwards))
         {
-            let turned = findings::elite_map(map, true);
+            let turned = elite_map(map, true);
             self.figures
                 .retain(|figure| turned.as_ref().is_none_or(|turned| turned.title != figure.title));
             exhibits.extend(turned);

@@ -166,6 +166,26 @@ fn odd_runs_and_networks_are_drawn() {
 }
 
 #[test]
+fn every_kind_of_map_is_drawn_and_says_what_fell_outside() {
+    let page = |name: &str, axes: usize, setup: fn(Neat<'_>) -> Neat<'_>| {
+        page_of(name, |history| {
+            let neat = Neat::new(1, axes).seed(1).search(Reward::Elites).max_evaluations(2000);
+            setup(neat).observe(history).run(|net| {
+                let outputs = net.activate(&[1.0]);
+                (outputs.iter().sum::<f32>(), outputs.to_vec())
+            })
+        })
+    };
+    assert!(page("map-learnt", 2, |neat| neat).contains(" of 400 cells"));
+    assert!(page("map-fine", 2, |neat| neat.grid(&[], 5000)).contains(" of 25,000,000 cells"));
+    assert!(page("map-line", 1, |neat| neat.centroids(9)).contains("hold 9 of 9 cells"));
+    assert!(page("map-centroids", 2, |neat| neat.centroids(60)).contains(" of 60 cells"));
+    assert!(page("map-long", 8, |neat| neat).contains("over the first two axes"));
+    let narrow = page("map-narrow", 2, |neat| neat.grid(&[[0.4, 0.6]; 2], 10));
+    assert!(narrow.contains("behaviours fell outside diversity.bounds"));
+}
+
+#[test]
 fn a_resumed_run_has_the_page_of_an_unbroken_one() {
     let scratch = tempfile::tempdir().unwrap();
     let [whole, broken] = [("whole", 3000), ("broken", 1000)].map(|(name, budget)| {

@@ -50,7 +50,7 @@ impl Evolution {
         self.substrate().map_or(self.search().strategy().pool().shape(), Substrate::shape)
     }
 
-    /// Changes settings, from the next generation that is bred. The seed, preset, search, grid, task,
+    /// Changes settings, from the next generation that is bred. The seed, preset, search, map, task,
     /// substrate, output range and objective cannot change. On an error nothing does.
     pub fn configure(&mut self, change: impl FnOnce(&mut Settings)) -> Result<(), Error> {
         const FIXED: &[&str] = &[
@@ -62,6 +62,9 @@ impl Evolution {
             "diversity.metric",
             "diversity.bounds",
             "diversity.cells",
+            "diversity.centroids",
+            "diversity.learning_rate",
+            "diversity.floor",
             "task.",
             "substrate.",
             "genome.output_range",

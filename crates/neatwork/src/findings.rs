@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use neatwork_core::{Archived, Evaluation, Point};
+use neatwork_core::{Archived, Evaluation, Point, Tessellation};
 use neatwork_evolve::{Search, Strategy};
 use neatwork_genome::Genome;
 use neatwork_net::{Express, Network};
@@ -10,7 +10,7 @@ use neatwork_novelty::Grid;
 use neatwork_substrate::Substrate;
 use serde::{Deserialize, Serialize};
 
-use crate::{Reward, Settings, hyperneat::network_on};
+use crate::{Settings, hyperneat::network_on};
 
 /// How many of the newest archive entries a run reports.
 const NEWEST: usize = 10;
@@ -25,7 +25,7 @@ pub struct Found<G = Genome> {
     pub genome: G,
     /// Its fitness, as the search scored it once.
     pub fitness: f64,
-    /// Its behaviour; for an elite, its place on the grid.
+    /// Its behaviour; for an elite, its place on the map.
     pub behaviour: Vec<f32>,
     /// Under HyperNEAT, what the genome is a pattern for.
     pub(crate) substrate: Option<Substrate>,
@@ -48,25 +48,59 @@ impl<G> From<Archived<G>> for Found<G> {
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct EliteMap<G = Genome> {
-    /// The grid.
+    /// The grid, within the bounds that were given or learnt. With centroids it has a single cell.
     pub grid: Grid,
+    /// The centre of each cell, unless they are the grid's.
+    pub centroids: Vec<Vec<f32>>,
     /// The best of each cell that was reached.
     pub elites: Vec<Found<G>>,
     /// The share of the cells that were reached.
     pub coverage: f64,
     /// The sum of the elites' fitness, measured from the worst if that is below zero.
     pub qd_score: f64,
+    /// How many behaviours fell outside the given bounds, and were put in the nearest cell.
+    pub outside: u64,
 }
 
 impl<G: neatwork_core::Genome> EliteMap<G> {
     fn of<S: Strategy<Genome = G>>(search: &Search<S>, settings: &Settings) -> Option<Self> {
-        let grid = Grid::new(settings.diversity.bounds.clone(), settings.diversity.cells).ok()?;
+        let Tessellation { bounds, side, centroids, outside } =
+            search.strategy().tessellation(search.told())?;
+        let grid = Grid::new(bounds, side).ok()?;
         let elites: Vec<Found<G>> =
             search.archive(usize::MAX).into_iter().map(Found::from).collect();
         let scores = elites.iter().map(|elite| settings.goal.objective.orient(elite.fitness));
         let floor = scores.clone().fold(0.0, f64::min);
         let qd_score = scores.map(|score| (score - floor).max(0.0)).sum();
-        Some(Self { coverage: elites.len() as f64 / grid.cells() as f64, qd_score, grid, elites })
+        let mut map = Self { grid, centroids, elites, coverage: 0.0, qd_score, outside };
+        map.coverage = map.elites.len() as f64 / map.cells() as f64;
+        Some(map)
+    }
+}
+
+impl<G> EliteMap<G> {
+    /// The cells in all.
+    pub fn cells(&self) -> u64 {
+        self.grid.cells().max(self.centroids.len() as u64)
+    }
+
+    /// A sentence or two on its cells, its score and any behaviours outside its bounds.
+    pub fn summary(&self) -> String {
+        use crate::figures::{count, counted, fitness};
+        let mut text = format!(
+            "Elites hold {} of {} ({:.1}%), with a QD-score of {}.",
+            count(self.elites.len() as u64),
+            counted(self.cells(), "cell"),
+            100.0 * self.coverage,
+            fitness(self.qd_score)
+        );
+        if self.outside > 0 {
+            text += &format!(
+                " {} fell outside diversity.bounds, and went to the nearest cell.",
+                counted(self.outside, "behaviour")
+            );
+        }
+        text
     }
 }
 
@@ -78,7 +112,7 @@ pub struct Findings<G = Genome> {
     pub records: Vec<Found<G>>,
     /// The ten newest entries of the archive or cells of the map, newest first.
     pub archive: Vec<Found<G>>,
-    /// The map, under [`Reward::Elites`].
+    /// The map, under [`Reward::Elites`](crate::Reward::Elites).
     pub map: Option<EliteMap<G>>,
     /// Every behaviour of the run, if they are points in the plane, to 1/160 of the bounds.
     pub end_points: Vec<Point>,
@@ -96,11 +130,10 @@ impl<G: neatwork_core::Genome> Findings<G> {
             behaviour: record.evaluation.behaviour.clone().unwrap_or_default(),
             substrate: None,
         });
-        let has_map = settings.run.search == Reward::Elites;
         Self {
             records: records.collect(),
             archive: search.archive(NEWEST).into_iter().rev().map(Found::from).collect(),
-            map: has_map.then(|| EliteMap::of(search, settings)).flatten(),
+            map: EliteMap::of(search, settings),
             end_points: end_points.points(settings),
         }
     }

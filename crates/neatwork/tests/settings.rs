@@ -181,17 +181,22 @@ fn a_setting_is_called_ignored_exactly_if_changing_it_changes_nothing() {
         weight_step = 0.1; nudge = 'gaussian'; mutated_share = 0.4; redraw_weight = 0.9; \
         toggle_link = 1; enable_link = 1; delete_link = 0.5; delete_node = 0.5; add_link = 0.9; \
         new_weight = 0.1; neighbours = 1; metric = 'point_wise'; blend = 0.9; \
-        mating = 0.1; cells = 2; frontier = 1";
+        mating = 0.1; cells = 2; frontier = 1; centroids = 7; newcomers = 0.9";
     let searches = ["objective", "novelty", "blend", "local", "elites", "random", "pareto"]
         .map(|search| format!("search = '{search}'"));
     let strategies = ["preset = 'classic'", "strategy = 'plus'", "strategy = 'species'"];
-    for search in searches.iter().map(String::as_str).chain(strategies) {
+    // Beside mutants, no Gaussian emitter starts in so short a run.
+    let gaussians = "gaussians = 1; batch_size = 40; initial_step = 3; growth = 1; \
+        learning_rate = 1; floor = 3; newcomers = 0.9; weight_step = 0.1";
+    let cases = searches.iter().map(String::as_str).chain(strategies).map(|one| (one, changes));
+    let emitters = ["search = 'elites'\nmutants = 0", "search = 'elites'\npreset = 'classic'"];
+    for (search, changes) in cases.chain(emitters.map(|one| (one, gaussians))) {
         let unchanged = read(&format!("{common}\n{search}")).unwrap();
         assert_eq!(unchanged.ignored(), [""; 0]);
         let expected = trace(&unchanged);
         for change in changes.split("; ") {
             let changed = read(&format!("{common}\n{search}\n{change}")).unwrap();
-            let is_ignored = trace(&changed) == expected;
+            let is_ignored = changed != unchanged && trace(&changed) == expected;
             assert_eq!(changed.ignored().len(), usize::from(is_ignored), "{search}, {change}");
         }
     }

@@ -171,6 +171,14 @@ impl Session {
         }
         if self.json {
             let mut object = to_json(&outcome, seconds);
+            if let Some(map) = &outcome.findings.map {
+                object["map"] = json!({
+                    "cells": map.cells(),
+                    "elites": map.elites.len(),
+                    "qd_score": map.qd_score,
+                    "outside": map.outside,
+                });
+            }
             if let Some(counts) = runner.rank_evaluations() {
                 object["rank_evaluations"] = json!(counts);
             }
@@ -178,6 +186,9 @@ impl Session {
             folder.inspect(|folder| remark(format_args!("Report: {}", folder.report().display())));
         } else {
             say(to_sentence(&outcome, seconds))?;
+            if let Some(map) = &outcome.findings.map {
+                say(map.summary())?;
+            }
             if let Some(folder) = folder {
                 say(format_args!("  champion  {}", folder.champion().display()))?;
                 if outcome.pattern.is_some() {

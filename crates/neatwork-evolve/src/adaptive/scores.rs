@@ -17,7 +17,7 @@ pub(crate) fn finite(score: f64) -> f64 {
 }
 
 /// The mean of finite numbers, without overflow.
-pub(super) fn mean(values: &[f64]) -> f64 {
+pub(crate) fn mean(values: &[f64]) -> f64 {
     values.iter().map(|value| value / values.len() as f64).sum()
 }
 

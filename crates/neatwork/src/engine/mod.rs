@@ -1,15 +1,17 @@
 //! The strategy that settings ask for: a breeder, and what it is told to reward.
 
 mod breeder;
+mod map;
 mod pool;
 
 pub(crate) use breeder::{Breeding, population};
-use neatwork_core::{Archived, Evaluation, Genome as _, NonDominated};
+use neatwork_core::{Archived, Evaluation, Genome as _, NonDominated, Tessellation};
 use neatwork_evolve::{
-    MapElites, Next, Nsga2, ParetoRanker, RandomRanker, Ranked, SpeciesId, SpeciesSize, Strategy,
+    Emitters, MapElites, Next, Nsga2, ParetoRanker, RandomRanker, Ranked, SpeciesId, SpeciesSize,
+    Strategy,
 };
 use neatwork_genome::{GenePool, Genome};
-use neatwork_novelty::{Archive, Elites, Grid, Mix, NoveltyRanker};
+use neatwork_novelty::{Archive, Elites, Mix, NoveltyRanker};
 pub(crate) use pool::gene_pool;
 use serde::{Deserialize, Serialize};
 
@@ -26,6 +28,7 @@ pub(crate) enum Selection {
     Random(Ranked<Breeding, RandomRanker>),
     Novelty(Ranked<Breeding, NoveltyRanker<Genome>>),
     Elites(MapElites<Genome, Elites<Genome>>),
+    Emitters(Emitters<Genome, Elites<Genome>>),
     Pareto(Ranked<Breeding, ParetoRanker<Genome>>),
     Nsga2(Nsga2<Genome>),
 }
@@ -60,11 +63,7 @@ impl Engine {
                 let ranker = NoveltyRanker { archive, mix: mix(settings) };
                 Selection::Novelty(Ranked { strategy: Breeding::new(pool, settings)?, ranker })
             }
-            Reward::Elites => {
-                let elites = Elites::new(Grid::new(diversity.bounds.clone(), diversity.cells)?);
-                let size = population(settings);
-                Selection::Elites(MapElites::new(pool, size, diversity.frontier, elites)?)
-            }
+            Reward::Elites => map::selection(pool, settings)?,
         }))
     }
 
@@ -77,11 +76,15 @@ impl Engine {
             | Selection::Novelty(Ranked { strategy, .. }) => strategy.pool(),
             Selection::Nsga2(strategy) => strategy.context(),
             Selection::Elites(strategy) => strategy.context(),
+            Selection::Emitters(strategy) => strategy.context(),
         }
     }
 
     /// The pool as it would be under `settings`, which are checked against it.
     pub(crate) fn reconfigured_pool(&self, settings: &Settings) -> Result<GenePool, Error> {
+        if let Selection::Emitters(_) = self.0 {
+            map::check_change(self.pool(), settings)?;
+        }
         let mut pool = self.pool().clone();
         pool.configure(settings.evolved_genome()?, settings.compatibility.clone())?;
         pool::check_room(&pool, settings)?;
@@ -112,6 +115,7 @@ impl Engine {
                 *strategy.context_mut() = pool;
                 Ok(())
             }
+            Selection::Emitters(strategy) => map::configure(strategy, pool, settings),
         }
     }
 
@@ -128,6 +132,7 @@ impl Engine {
             Selection::Random(strategy) => strategy,
             Selection::Novelty(strategy) => strategy,
             Selection::Elites(strategy) => strategy,
+            Selection::Emitters(strategy) => strategy,
         }
     }
 
@@ -139,6 +144,7 @@ impl Engine {
             Selection::Random(strategy) => strategy,
             Selection::Novelty(strategy) => strategy,
             Selection::Elites(strategy) => strategy,
+            Selection::Emitters(strategy) => strategy,
         }
     }
 }
@@ -178,6 +184,9 @@ macro_rules! forward_strategy {
             }
             fn archive(&self, told: &[Evaluation], most: usize) -> Vec<Archived<Genome>> {
                 self.inner().archive(told, most)
+            }
+            fn tessellation(&self, told: &[Evaluation]) -> Option<Tessellation> {
+                self.inner().tessellation(told)
             }
             fn needs_objectives(&self) -> bool {
                 self.inner().needs_objectives()

@@ -64,9 +64,9 @@ pub(super) fn check_room(pool: &GenePool, settings: &Settings) -> Result<(), Err
     // Ask and tell hold a whole generation's networks at once.
     let expressed = settings.hyperneat_substrate()?.map_or(1, |substrate| substrate.most_links());
     let links = pool.starting_links().max(expressed);
-    if population(settings) <= MAX_GENES / links {
-        Ok(())
-    } else {
-        Err(Error::TooManyGenes { members: population(settings), links })
-    }
+    let members = match settings.run.population {
+        None if settings.has_emitters() => settings.emitters.largest_generation(),
+        _ => population(settings),
+    };
+    if members <= MAX_GENES / links { Ok(()) } else { Err(Error::TooManyGenes { members, links }) }
 }

@@ -138,12 +138,18 @@ impl<'a> Neat<'a> {
     }
 
     /// The grid of [`Reward::Elites`]: a least and greatest value for each axis, and the cells
-    /// along each.
+    /// along each. Without bounds, the arena's are taken, or else they are learnt.
     pub fn grid(self, bounds: &[[f32; 2]], cells: usize) -> Self {
         let bounds = bounds.to_vec();
         self.configure(move |settings| {
             (settings.diversity.bounds, settings.diversity.cells) = (bounds, cells)
         })
+    }
+
+    /// Gives [`Reward::Elites`] this many cells around centroids in place of a grid, as suits
+    /// behaviours of many numbers.
+    pub fn centroids(self, count: usize) -> Self {
+        self.configure(move |settings| settings.diversity.centroids = Some(count))
     }
 
     /// Evolves by HyperNEAT: genomes are pattern networks, which give these layers their weights.

@@ -1,8 +1,10 @@
 //! What selection rewards, and the settings of the searches for diversity.
 
 use neatwork_core::settings;
-use neatwork_novelty::Metric;
+use neatwork_novelty::{MAX_CENTROIDS, Metric};
 use serde::{Deserialize, Serialize};
+
+use super::{Preset, Settings};
 
 /// What selection rewards. The champion is always the best by fitness.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
@@ -17,7 +19,7 @@ pub enum Reward {
     Blend,
     /// Novelty, and being fitter than those that behave alike.
     Local,
-    /// Being the fittest in a cell of a grid over behaviours: MAP-Elites.
+    /// Being the fittest in a cell of a map of behaviours: MAP-Elites.
     Elites,
     /// Nothing: a control for experiments.
     Random,
@@ -51,12 +53,28 @@ settings! {
         metric: Metric = Metric::Euclidean;
         /// The share of novelty in a blend.
         blend: f64 = 0.5, from 0, to 1;
-        /// A [low, high] pair for each axis of the elites' grid; if empty, the task's own. A
-        /// behaviour that is a list of such points is placed by their mean.
+        /// A [low, high] pair for each axis of the elites' map; if empty, the task's own, or else
+        /// they are learnt. A behaviour that is a list of such points is placed by their mean.
         bounds: Vec<[f32; 2]> = Vec::new();
-        /// The cells along each axis of the grid.
+        /// The cells along each axis of the grid. One of more than three axes and a million cells
+        /// gives way to 1,000 centroids.
         cells: usize = 20, from 1, to 10_000;
+        /// If set, the map has this many cells around centroids, in place of a grid.
+        centroids: Option<usize> = None, from 1, to MAX_CENTROIDS;
         /// Each parent is the least tried of this many elites, which favours the frontier.
         frontier: usize = 10, from 1, to 1000;
+        /// How far a cell's threshold moves towards each fitness that beats it. Gaussian emitters seek
+        /// what beats the thresholds most: at 0 only fitness, and at 1 mostly empty cells.
+        learning_rate: f64 = 0.2, from 0, to 1;
+        /// The threshold of an empty cell: a fitness worse than any that matters. If it is not set,
+        /// it is learnt.
+        floor: Option<f64> = None, from -f64::MAX, to f64::MAX;
+    }
+}
+
+impl Settings {
+    /// Whether emitters fill a map of elites, and not mutation alone.
+    pub(crate) fn has_emitters(&self) -> bool {
+        (self.run.search, self.run.preset) == (Reward::Elites, Preset::Default)
     }
 }

@@ -58,6 +58,8 @@ impl Settings {
             == (Preset::Default, Reward::Objective, Breeder::Auto);
         let has_species =
             !adapts && !has_grid && !self.uses_nsga2() && run.strategy != Breeder::Plus;
+        let has_mutants = !self.has_emitters() || self.emitters.mutants > 0;
+        let has_gaussians = self.has_emitters() && self.emitters.gaussians > 0;
         match (section, key) {
             ("run", "strategy") => !has_grid,
             ("adaptation", _) => adapts,
@@ -65,11 +67,15 @@ impl Settings {
             ("genome", _) if CROSSOVER.contains(&key) => has_species || self.uses_nsga2(),
             // Mutants of the starting genomes fill a first generation of a set size.
             ("genome", _) if MUTATION.contains(&key) => {
-                !adapts || run.population.is_some() && !run.start_from.is_empty()
+                !adapts && has_mutants || run.population.is_some() && !run.start_from.is_empty()
             }
             ("novelty", _) | ("diversity", "metric") => has_archive,
             ("diversity", "blend") => run.search == Reward::Blend,
-            ("diversity", "cells" | "frontier") => has_grid,
+            ("diversity", "cells") => has_grid && self.diversity.centroids.is_none(),
+            ("diversity", "centroids" | "frontier") => has_grid,
+            ("emitters", "mutants" | "gaussians") => self.has_emitters(),
+            ("emitters", "newcomers") => self.has_emitters() && has_mutants,
+            ("emitters", _) | ("diversity", "learning_rate" | "floor") => has_gaussians,
             ("genome", "output_activation" | "readout") => self.is_direct(),
             ("substrate", "layers") => true,
             ("substrate", _) => !self.is_direct(),

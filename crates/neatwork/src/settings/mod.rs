@@ -11,7 +11,8 @@ mod write;
 pub use diversity::{DiversitySettings, Reward};
 use neatwork_core::{Key, Section, Seed, settings};
 use neatwork_evolve::{
-    AdaptationSettings, BreedingSettings, GoalSettings, MAX_POPULATION, ParetoSettings,
+    AdaptationSettings, BreedingSettings, EmitterSettings, GoalSettings, MAX_POPULATION,
+    ParetoSettings,
 };
 use neatwork_genome::{CompatibilitySettings, GenomeSettings};
 use neatwork_novelty::NoveltySettings;
@@ -97,6 +98,8 @@ sections! {
     novelty: NoveltySettings,
     /// How the searches for diversity see behaviours.
     diversity: DiversitySettings,
+    /// Which emitters fill a map of elites.
+    emitters: EmitterSettings,
     /// How objectives are traded off.
     pareto: ParetoSettings,
     /// The layers that HyperNEAT's pattern network gives weights to.

@@ -92,7 +92,8 @@ impl Settings {
         match (preset, search) {
             (Preset::Default, Reward::Objective) => settings.use_adaptation(),
             (Preset::Default, Reward::Pareto) => settings.use_trade_offs(),
-            (Preset::Default, _) => settings.use_exploration(),
+            (Preset::Default, Reward::Elites) => settings.use_emitters(),
+            (Preset::Default, _) => settings.use_novelty(),
             // The sections' own defaults are the paper's.
             (Preset::Classic, _) => settings.run.population = Some(Preset::CLASSIC_POPULATION),
         }
@@ -125,6 +126,12 @@ impl Settings {
         self.breeding.target_species = Some(16);
     }
 
+    /// Novelty never objects to more structure, so genomes must lose it as fast as they gain it.
+    fn use_novelty(&mut self) {
+        self.use_exploration();
+        (self.genome.delete_link, self.genome.delete_node) = (0.05, 0.04);
+    }
+
     /// Survivors are kept for long, so their children need steps of every size.
     fn use_trade_offs(&mut self) {
         self.use_adaptation();
@@ -133,6 +140,15 @@ impl Settings {
         (genome.nudge, genome.weight_step, genome.mutated_share) = (Nudge::Multiscale, 3.0, 0.5);
         (genome.add_link, genome.add_node, genome.redraw_weight) = (0.1, 0.05, 0.02);
         genome.change_activation = 0.1;
+    }
+
+    /// A mutation moves a few weights far, and emitters scale it down by a random share.
+    fn use_emitters(&mut self) {
+        self.use_exploration();
+        let genome = &mut self.genome;
+        (genome.start_hidden, genome.mutate_weights, genome.redraw_weight) = (0, 1.0, 0.0);
+        (genome.nudge, genome.mutated_share, genome.weight_step) = (Nudge::Gaussian, 0.3, 3.0);
+        (genome.weight_cap, self.diversity.frontier) = (16.0, 30);
     }
 
     fn use_adaptation(&mut self) {

@@ -51,7 +51,7 @@ struct Explorer {
 #[derive(Deserialize)]
 enum Store {
     None,
-    Archive(Archive<(Genome, f64)>),
+    Archive(Archive<(Option<Genome>, f64)>),
     Elites(Elites<Genome>),
 }
 
