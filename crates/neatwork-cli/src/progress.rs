@@ -3,7 +3,7 @@
 use std::time::{Duration, Instant};
 
 use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
-use neatwork::evolve::{GoalSettings, Record};
+use neatwork::evolve::Record;
 
 use crate::commands::remark;
 use neatwork::figures::{counted, fitness as figure};
@@ -37,13 +37,8 @@ impl Progress {
         }
     }
 
-    pub fn show_generation(&mut self, record: &Record, goal: &GoalSettings) {
-        let share = |spent: u64, budget: Option<u64>| {
-            budget.map_or(0.0, |budget| spent as f64 / budget as f64)
-        };
-        let spent = share(record.evaluations, goal.evaluation_budget())
-            .max(share(record.generation, goal.max_generations));
-        self.show(spent, || {
+    pub fn show_generation(&mut self, record: &Record, share: f64) {
+        self.show(share, || {
             let (evaluations, best) =
                 (counted(record.evaluations, "evaluation"), figure(record.best));
             format!(

@@ -60,6 +60,11 @@ impl Import {
         for warning in &converted.warnings {
             say(format_args!("Warning: {warning}"))?;
         }
+        if converted.settings.goal.objective == Objective::Minimize {
+            say(
+                "Warning: These settings minimise. Built-in tasks are maximised, so remove goal.objective to run one.",
+            )?;
+        }
         Ok(())
     }
 }

@@ -144,12 +144,13 @@ impl Session {
         folder: Option<&RunFolder>,
         runner: &mut Runner,
     ) -> Result<Outcome, Failure> {
-        let (started, mut progress, goal) =
-            (Instant::now(), Progress::new(), settings.goal.clone());
+        let (started, mut progress) = (Instant::now(), Progress::new());
         if let Some(generations) = self.checkpoint_every {
             neat = neat.checkpoint_every(generations);
         }
-        let neat = neat.observe(move |record: &Record| progress.show_generation(record, &goal));
+        let neat = neat.inspect(move |run, record| {
+            progress.show_generation(record, run.search().share_spent())
+        });
         let outcome = runner.solve(neat)?;
         let seconds = started.elapsed().as_secs_f64();
 

@@ -237,6 +237,23 @@ impl<S: Strategy> Search<S> {
         &self.told
     }
 
+    /// The actions that the evaluations have simulated.
+    pub fn steps(&self) -> u64 {
+        self.progress.counts.steps
+    }
+
+    /// How much is spent of the budget that is nearest its end, from 0 to 1.
+    pub fn share_spent(&self) -> f64 {
+        let goal = &self.goal;
+        let spending = [
+            (self.evaluations(), goal.evaluation_budget()),
+            (self.generations(), goal.max_generations),
+            (self.steps(), goal.max_total_steps),
+        ];
+        let shares = spending.iter().filter_map(|&(spent, all)| Some(spent as f64 / all? as f64));
+        shares.fold(0.0, f64::max).min(1.0)
+    }
+
     /// The current generation's members: any that validation wants, and then the strategy's.
     pub fn members(&self) -> &[S::Genome] {
         if self.progress.checks.is_empty() {

@@ -23,6 +23,19 @@ pub struct Converted {
     pub notes: Vec<Note>,
     /// Where the search as a whole is not the file's. These also head the settings file.
     pub warnings: Vec<String>,
+    /// What the settings leave out, since it fits only the file's own fitness function.
+    pub problem: Problem,
+}
+
+/// What a settings file says of the fitness function that it was written for.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub struct Problem {
+    /// Its `num_inputs`.
+    pub inputs: Option<usize>,
+    /// Its `num_outputs`.
+    pub outputs: Option<usize>,
+    /// The fitness that counts as a solution.
+    pub fitness_threshold: Option<f64>,
 }
 
 /// What became of a key.
@@ -67,13 +80,15 @@ pub struct Conversion {
     /// Comments for the top of the file.
     pub remarks: Vec<String>,
     warnings: Vec<String>,
+    pub problem: Problem,
 }
 
 impl Conversion {
     pub fn new(entries: Vec<Entry>, defaults: &[(&str, &str)]) -> Self {
         let mut values = plain_classic_settings();
         values.extend(defaults.iter().map(|&(key, value)| (key.into(), value.into())));
-        Self { entries, fates: BTreeMap::new(), values, remarks: Vec::new(), warnings: Vec::new() }
+        let (remarks, warnings, problem) = Default::default();
+        Self { entries, fates: BTreeMap::new(), values, remarks, warnings, problem }
     }
 
     pub fn has(&self, matches: impl Fn(&Entry) -> bool) -> bool {
@@ -186,7 +201,13 @@ impl Conversion {
         });
         let settings =
             SettingsFile::parse(&toml).expect("each value was checked").settings(None, None);
-        Converted { notes: notes.collect(), settings, toml, warnings: self.warnings }
+        Converted {
+            notes: notes.collect(),
+            settings,
+            toml,
+            warnings: self.warnings,
+            problem: self.problem,
+        }
     }
 }
 

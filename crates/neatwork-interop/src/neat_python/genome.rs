@@ -4,7 +4,7 @@ use neatwork::{genome::Start, net::Activation};
 use serde_json::json;
 
 use super::{
-    conversion::{Conversion, Fate, Section},
+    conversion::{Conversion, Fate, Problem, Section},
     ini::Entry,
     network::activation_named,
 };
@@ -66,6 +66,9 @@ pub fn convert(conversion: &mut Conversion) -> Result<(), Error> {
 fn shape(conversion: &mut Conversion, entry: &Entry, genome: &Section) -> Result<(), Error> {
     match &*entry.key {
         "num_inputs" | "num_outputs" => {
+            let Problem { inputs, outputs, .. } = &mut conversion.problem;
+            *(if entry.key == "num_inputs" { inputs } else { outputs }) =
+                Some(entry.number()? as usize);
             let advice = format!(
                 "{} = {} comes from the task, or from Neat::new(inputs, outputs)",
                 entry.key,

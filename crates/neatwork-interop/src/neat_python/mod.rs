@@ -9,7 +9,7 @@ mod settings;
 
 use std::path::Path;
 
-pub use conversion::{Converted, Fate, Note};
+pub use conversion::{Converted, Fate, Note, Problem};
 use neatwork::{core::files, evolve::Objective, net::Network};
 
 use crate::Error;

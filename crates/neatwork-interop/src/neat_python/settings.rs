@@ -89,6 +89,7 @@ fn run(conversion: &mut Conversion, entry: &Entry) -> Result<(), Error> {
         "no_fitness_termination" => conversion.carry(entry, "goal.keep_going", entry.flag()?)?,
         // On another fitness's scale, it would call a poor network a solution.
         "fitness_threshold" => {
+            conversion.problem.fitness_threshold = Some(entry.number()?);
             let advice = format!(
                 "fitness_threshold fits only your own fitness function; with that, set goal.target = {:?}",
                 entry.number()?
@@ -126,9 +127,6 @@ fn direction(
         (None, _) => Objective::Maximize,
     };
     conversion.imply(KEY, json!(objective));
-    if objective == Objective::Minimize {
-        conversion.warn("These settings minimise. Built-in tasks are maximised, so remove goal.objective to run one.");
-    }
     let Some(entry) = criterion else { return Ok(()) };
     match (&*entry.word(), objective) {
         ("max", Objective::Maximize) | ("min", Objective::Minimize) => {

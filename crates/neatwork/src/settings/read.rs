@@ -34,8 +34,13 @@ impl SettingsFile {
 
     /// Reads TOML text.
     pub fn parse(text: &str) -> Result<Self, Error> {
-        let table: Map<String, Value> = toml::from_str(text)
+        let table = toml::from_str(text)
             .map_err(|error| Error::Format(error.to_string().trim_end().into()))?;
+        Self::from_table(table)
+    }
+
+    /// Reads a table of sections, or of keys such as `genome.add_node`.
+    pub fn from_table(table: Map<String, Value>) -> Result<Self, Error> {
         if let Some((_, version)) = table.iter().find(|(key, _)| plain(key) == "version")
             && version.as_f64() != Some(VERSION as f64)
         {

@@ -1,0 +1,32 @@
+"""Evolve neural networks.
+
+`evolve` runs a search on a fitness function, and `Evolution` is the same search for a program that
+owns its loop. `neatwork.gym` evolves a policy for a Gymnasium environment.
+
+>>> outcome = evolve(lambda net: -abs(net.activate([1])[0] - 0.8), inputs=1, outputs=1, seed=1, target=-0.001)
+>>> round(outcome.champion.activate([1])[0], 2)
+0.8
+"""
+
+from neatwork._evolution import Evolution
+from neatwork._evolve import evolve
+from neatwork._native import VERSION as __version__
+from neatwork._native import Generation, Network
+from neatwork._options import Options
+from neatwork._types import Evaluation, Found, FrontMember, Outcome, Record, RunError, Trial
+
+__all__ = [
+    "Evaluation",
+    "Evolution",
+    "Found",
+    "FrontMember",
+    "Generation",
+    "Network",
+    "Options",
+    "Outcome",
+    "Record",
+    "RunError",
+    "Trial",
+    "__version__",
+    "evolve",
+]

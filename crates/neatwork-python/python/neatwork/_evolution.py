@@ -1,0 +1,67 @@
+"""The search as ask and tell."""
+
+from collections.abc import Iterable
+
+from typing_extensions import Self, Unpack
+
+from neatwork._native import Generation, Search
+from neatwork._options import Options, refuse_unknown
+from neatwork._types import Outcome, Record, Score, StopReason
+
+
+class Evolution:
+    """The search of `evolve`, for a program that owns its loop. It takes the same `Options`.
+
+    With `save_to`, use it in a `with` block, which saves it however the loop ends.
+
+    >>> evolution = Evolution(inputs=1, outputs=1, seed=1, population=50, target=-0.001)
+    >>> while not evolution.stop_reason:
+    ...     generation = evolution.ask()
+    ...     outputs = generation.activate([[1.0]] * len(generation))
+    ...     record = evolution.tell(generation, -abs(outputs[:, 0] - 0.8))
+    >>> evolution.outcome.solved
+    True
+    """
+
+    def __init__(self, **options: Unpack[Options]) -> None:
+        refuse_unknown(options, Options)
+        self._search = Search(dict(options))
+        self._closed_with: tuple[StopReason | None, Outcome | None] | None = None
+
+    def ask(self) -> Generation:
+        """The networks to score next. Asking again gives the same ones, until they are told."""
+        return self._search.ask()
+
+    def tell(self, generation: Generation, scores: Iterable[Score]) -> Record:
+        """Takes a score for each network, in order.
+
+        A wrong count, or a generation that was told already, is a ValueError that changes nothing.
+        """
+        return self._search.tell(generation, list(scores))
+
+    @property
+    def stop_reason(self) -> StopReason | None:
+        """Why the target or a budget says to stop, if one does. Ask and tell go on working regardless."""
+        return self._closed_with[0] if self._closed_with else self._search.stop_reason()
+
+    @property
+    def outcome(self) -> Outcome | None:
+        """The best so far, once a score is a number."""
+        return self._closed_with[1] if self._closed_with else self._search.outcome()
+
+    def save(self) -> None:
+        """Brings its folder and report up to date, if it has one."""
+        self._search.save()
+
+    def close(self) -> None:
+        """Saves it, and leaves its folder free for another run. Its outcome can still be read."""
+        if not self._closed_with:
+            self.save()
+            self._closed_with = self.stop_reason, self.outcome
+            self._search.close()
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.close()

@@ -1,0 +1,89 @@
+from collections.abc import Callable
+from typing import final
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+from typing_extensions import Self
+
+from neatwork._options import Path
+from neatwork._types import Fitness, Outcome, Record, Score, StopReason, Trial
+from neatwork._workers import Pool
+
+__all__ = ["VERSION", "Generation", "Network", "Search", "run", "score_job"]
+
+VERSION: str
+
+@final
+class Network:
+    """A network that is ready to run. A copy keeps its memory; a file or a pickle does not."""
+
+    def activate(self, inputs: ArrayLike) -> list[float]:
+        """The outputs for one row of inputs. A recurrent network remembers the call."""
+
+    def activate_rows(self, rows: ArrayLike) -> NDArray[np.float32]:
+        """`activate` on each row of a table in turn."""
+
+    def reset(self) -> None:
+        """Clears its memory."""
+
+    @property
+    def inputs(self) -> int: ...
+    @property
+    def outputs(self) -> int: ...
+    @property
+    def recurrent(self) -> bool: ...
+    @staticmethod
+    def load(path: Path) -> Network: ...
+    @staticmethod
+    def from_neat_python(path: Path, dt: float | None = None) -> Network:
+        """Reads what neat-python's `export_network_json` wrote. A CTRNN needs `dt`, its time step."""
+
+    def save(self, path: Path) -> None: ...
+    @staticmethod
+    def from_json(text: str) -> Network: ...
+    def to_json(self) -> str: ...
+    def export(self, path: Path, name: str = "net") -> None:
+        """Writes it in the format that the path ends in: .onnx, .rs, .c, .h, .dot or .svg."""
+
+    def _repr_svg_(self) -> str: ...
+    def __eq__(self, other: object, /) -> bool: ...
+    def __copy__(self) -> Network: ...
+    def __deepcopy__(self, memo: object, /) -> Network: ...
+
+@final
+class Generation:
+    """Networks that are waiting for their fitness. Each starts with a fresh memory."""
+
+    def activate(self, observations: ArrayLike, alive: ArrayLike | None = None) -> NDArray[np.float32]:
+        """Steps each network on its own row. One that is not `alive` is left alone, and its outputs are 0."""
+
+    @property
+    def networks(self) -> list[Network]: ...
+    @property
+    def trials(self) -> list[Trial]: ...
+    @property
+    def seed(self) -> int:
+        """A seed for the world that they play in, new each generation."""
+
+    @property
+    def stage(self) -> int: ...
+    def __len__(self) -> int: ...
+
+@final
+class Search:
+    def __new__(cls, options: dict[str, object]) -> Self: ...
+    def ask(self) -> Generation: ...
+    def tell(self, generation: Generation, scores: list[Score]) -> Record: ...
+    def stop_reason(self) -> StopReason | None: ...
+    def outcome(self) -> Outcome | None: ...
+    def save(self) -> None: ...
+    def close(self) -> None: ...
+
+def run(
+    options: dict[str, object],
+    fitness: Fitness,
+    pool: Pool | None,
+    callback: Callable[[Record], object] | None,
+    progress: Callable[[Record, float], None] | None,
+) -> Outcome: ...
+def score_job(fitness: Fitness, job: bytes) -> bytes: ...

@@ -1,0 +1,135 @@
+"""What a run takes and gives. The native module makes these by name."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, field
+from typing import Literal, SupportsFloat, TypeAlias
+
+from numpy.typing import ArrayLike
+
+from neatwork._native import Network
+
+StopReason: TypeAlias = Literal["solved", "evaluations", "generations", "steps", "requested", "interrupted", "failed"]
+
+
+@dataclass(frozen=True)
+class Evaluation:
+    """A fitness with more beside it. NaN ranks below every number."""
+
+    fitness: SupportsFloat | Sequence[SupportsFloat]
+    """A number or, for `search="pareto"`, one for each objective."""
+    behaviour: ArrayLike | None = None
+    """What the network did, as a point that the searches for diversity compare with others'."""
+    steps: int = 0
+    """The actions simulated, which `max_total_steps` counts."""
+    solved: bool = False
+    """Whether the task is solved. It ends a run that has no target."""
+
+
+Score: TypeAlias = SupportsFloat | Sequence[SupportsFloat] | tuple[SupportsFloat, ArrayLike] | Evaluation
+
+
+@dataclass(frozen=True)
+class Trial:
+    """The conditions of one evaluation. Take all randomness from its 64-bit seeds, and a run repeats exactly."""
+
+    episode_seed: int
+    """The best seed for a world: networks that are ranked together share it, and copies of one do not."""
+    seed: int
+    """A seed that no other evaluation has."""
+    shared_seed: int
+    """A seed that the whole generation has."""
+    stage: int
+    """The latest stage of a curriculum to score on, from 0."""
+    is_validation: bool
+    """Whether it is scored to find or measure the champion. Score it like any other."""
+
+
+@dataclass(frozen=True)
+class Record:
+    """One generation, and the run so far."""
+
+    generation: int
+    """Its number, counted from 1."""
+    evaluations: int
+    steps: int
+    best: float
+    """The champion's fitness."""
+    generation_best: float
+    mean: float
+    species: int
+    stage: int
+    champion: Network | None
+    """None until a score is a number."""
+
+
+@dataclass(frozen=True)
+class Found:
+    """A network that a search for diversity kept, with its one score."""
+
+    network: Network
+    fitness: float
+    behaviour: list[float]
+
+
+@dataclass(frozen=True)
+class FrontMember:
+    """One of a run's best trade-offs between objectives, as it was scored once."""
+
+    network: Network
+    objectives: list[float]
+    """After a single fitness come the connections, negated unless the run minimises."""
+    solved: bool
+
+
+@dataclass(frozen=True)
+class Outcome:
+    """A run's champion and its counts."""
+
+    champion: Network
+    fitness: float
+    """Under noise, the mean of `samples` evaluations that had no part in choosing the champion."""
+    standard_error: float | None
+    samples: int
+    solved: bool
+    solved_at: int | None
+    """The evaluations up to the first solution."""
+    stop: StopReason
+    seed: int
+    """The seed that repeats the run."""
+    evaluations: int
+    """Every call of the fitness."""
+    confirmations: int
+    """Those of the evaluations that went to finding and measuring the champion."""
+    failures: int
+    """Those that gave NaN."""
+    generations: int
+    steps: int
+    archive: list[Found] = field(repr=False)
+    """The ten newest entries of a novelty archive or a map."""
+    elites: list[Found] = field(repr=False)
+    """The best of each cell, under `search="elites"`."""
+    front: list[FrontMember] = field(repr=False)
+    """The best trade-offs, under `search="pareto"`."""
+    summary: str = field(repr=False)
+
+    def __str__(self) -> str:
+        return self.summary
+
+
+class RunError(RuntimeError):
+    """Something ended a run that had begun. That is the `__cause__`, and the run's folder has been saved."""
+
+    def __init__(self, message: str, best: Outcome | None = None) -> None:
+        super().__init__(message)
+        self.best = best
+        """The best so far, if anything had been scored."""
+
+
+@dataclass(frozen=True)
+class Fitness:
+    """A fitness function, and how to call it."""
+
+    function: Callable[..., Score]
+    takes_trial: bool

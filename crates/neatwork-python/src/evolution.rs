@@ -1,0 +1,144 @@
+//! Ask and tell, behind `neatwork.Evolution`.
+
+use neatwork::{Evolution, core::Evaluation};
+use numpy::PyArray2;
+use pyo3::{exceptions::PyValueError, prelude::*, types::PyDict};
+
+use crate::{
+    arrays::{Rows, read_row, read_rows},
+    error::exception,
+    fitness::evaluation,
+    network::Network,
+    options::{Setup, warn_of_ignored},
+    results,
+    run::report,
+};
+
+/// Networks that are waiting for their fitness. Each starts with a fresh memory.
+#[pyclass(module = "neatwork", frozen)]
+pub struct Generation {
+    /// Its networks have been moved to `networks`.
+    generation: neatwork::Generation,
+    shape: (usize, usize),
+    /// The networks, in the order that `tell` takes their scores.
+    #[pyo3(get)]
+    networks: Vec<Py<Network>>,
+}
+
+#[pymethods]
+impl Generation {
+    /// Steps each network on its own row of `observations`, and gives an array with a row of
+    /// outputs for each. A network that is not `alive` is left alone, and its outputs are 0.
+    #[pyo3(signature = (observations, alive = None))]
+    fn activate<'py>(
+        &self,
+        observations: &Bound<'py, PyAny>,
+        alive: Option<&Bound<'py, PyAny>>,
+    ) -> PyResult<Bound<'py, PyArray2<f32>>> {
+        let (py, (inputs, outputs), count) = (observations.py(), self.shape, self.networks.len());
+        let rows = read_rows(observations, inputs)?;
+        let mut flags = vec![1.0; count];
+        alive.map(|alive| read_row(alive, &mut flags)).transpose()?;
+        for (name, length) in [("observations", rows.count), ("alive", flags.len())] {
+            if length != count {
+                return Err(PyValueError::new_err(format!(
+                    "the generation has {count} networks, but {name} has {length} rows; give one for each"
+                )));
+            }
+        }
+        let mut values = vec![0.0; count * outputs];
+        let rows = rows.values.chunks(inputs).zip(values.chunks_mut(outputs));
+        for ((network, flag), (row, values)) in self.networks.iter().zip(flags).zip(rows) {
+            if flag != 0.0 {
+                values.copy_from_slice(network.try_borrow_mut(py)?.network.activate(row));
+            }
+        }
+        Rows { count, values }.into_array(py, outputs)
+    }
+
+    /// The `Trial` of each network.
+    #[getter]
+    fn trials<'py>(&self, py: Python<'py>) -> PyResult<Vec<Bound<'py, PyAny>>> {
+        self.generation.trials.iter().map(|&trial| results::trial(py, trial)).collect()
+    }
+
+    /// A seed for the world that they play in, new each generation.
+    #[getter]
+    fn seed(&self) -> u64 {
+        self.generation.seed.0
+    }
+
+    /// The latest stage of a curriculum to score them on, from 0.
+    #[getter]
+    fn stage(&self) -> usize {
+        self.generation.stage
+    }
+
+    fn __len__(&self) -> usize {
+        self.networks.len()
+    }
+}
+
+/// A run, until it is closed and gives up its folder.
+#[pyclass]
+pub struct Search(Option<Evolution>);
+
+impl Search {
+    fn run(&mut self) -> PyResult<&mut Evolution> {
+        self.0.as_mut().ok_or_else(|| PyValueError::new_err("this evolution has been closed"))
+    }
+}
+
+#[pymethods]
+impl Search {
+    #[new]
+    fn new(options: &Bound<'_, PyDict>) -> PyResult<Self> {
+        let run = Setup::new(options)?.neat.start().map_err(exception)?;
+        warn_of_ignored(options.py(), &run)?;
+        Ok(Self(Some(run)))
+    }
+
+    fn ask(&mut self, py: Python<'_>) -> PyResult<Generation> {
+        let run = self.run()?;
+        let mut generation = run.ask();
+        let networks = generation.networks.drain(..).map(|one| Py::new(py, Network::from(one)));
+        Ok(Generation {
+            networks: networks.collect::<PyResult<_>>()?,
+            generation,
+            shape: run.shape(),
+        })
+    }
+
+    fn tell<'py>(
+        &mut self,
+        generation: &Generation,
+        scores: Vec<Bound<'py, PyAny>>,
+        py: Python<'py>,
+    ) -> PyResult<Bound<'py, PyAny>> {
+        let scores: Vec<Evaluation> = scores.iter().map(evaluation).collect::<PyResult<_>>()?;
+        let run = self.run()?;
+        let record = run.tell(&generation.generation, scores).map_err(exception)?;
+        if run.stop_reason().is_some() {
+            run.folder().map(report).transpose()?;
+        }
+        results::record(py, run, &record)
+    }
+
+    fn stop_reason(&mut self) -> PyResult<Option<&'static str>> {
+        Ok(self.run()?.stop_reason().map(results::stop))
+    }
+
+    fn outcome<'py>(&mut self, py: Python<'py>) -> PyResult<Option<Bound<'py, PyAny>>> {
+        self.run()?.outcome().map(|outcome| results::outcome(py, &outcome)).transpose()
+    }
+
+    fn save(&mut self) -> PyResult<()> {
+        let run = self.run()?;
+        run.save_folder().map_err(exception)?;
+        run.folder().map_or(Ok(()), report)
+    }
+
+    fn close(&mut self) {
+        self.0 = None;
+    }
+}

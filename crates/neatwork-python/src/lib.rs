@@ -1,0 +1,28 @@
+//! The native half of the Python package. It converts values and errors, and holds no algorithm.
+
+#![cfg(feature = "extension")]
+
+mod arrays;
+mod error;
+mod evolution;
+mod fitness;
+mod network;
+mod options;
+mod results;
+mod run;
+mod settings;
+
+/// Use these through the `neatwork` package.
+#[pyo3::pymodule]
+mod _native {
+    #[pymodule_export]
+    use crate::{
+        evolution::{Generation, Search},
+        fitness::score_job,
+        network::Network,
+        run::run,
+    };
+
+    #[pymodule_export]
+    const VERSION: &str = env!("CARGO_PKG_VERSION");
+}

@@ -1,0 +1,110 @@
+//! What a run gives back, as the dataclasses of `neatwork._types`.
+
+use neatwork::{
+    Evolution, Found, FrontMember, Outcome, Purpose, Trial,
+    evolve::{Record, StopReason},
+};
+use pyo3::{prelude::*, sync::PyOnceLock, types::PyDict};
+
+use crate::network::Network;
+
+/// The class of that name in `neatwork._types`.
+pub fn class<'py>(py: Python<'py>, name: &str) -> PyResult<Bound<'py, PyAny>> {
+    static TYPES: PyOnceLock<Py<PyModule>> = PyOnceLock::new();
+    let types = TYPES.get_or_try_init(py, || py.import("neatwork._types").map(Bound::unbind))?;
+    types.bind(py).getattr(name)
+}
+
+/// Calls a class with keywords.
+macro_rules! instance {
+    ($py:expr, $class:literal, { $($field:ident: $value:expr,)+ }) => {{
+        let fields = PyDict::new($py);
+        $(fields.set_item(pyo3::intern!($py, stringify!($field)), $value)?;)+
+        class($py, $class)?.call((), Some(&fields))
+    }};
+}
+
+pub fn trial(py: Python<'_>, trial: Trial) -> PyResult<Bound<'_, PyAny>> {
+    instance!(py, "Trial", {
+        episode_seed: trial.episode_seed().0,
+        seed: trial.seed.0,
+        shared_seed: trial.shared_seed.0,
+        stage: trial.stage,
+        is_validation: trial.purpose == Purpose::Validation,
+    })
+}
+
+pub fn record<'py>(
+    py: Python<'py>,
+    run: &Evolution,
+    record: &Record,
+) -> PyResult<Bound<'py, PyAny>> {
+    instance!(py, "Record", {
+        generation: record.generation,
+        evaluations: record.evaluations,
+        steps: run.search().steps(),
+        best: record.best,
+        generation_best: record.generation_best,
+        mean: record.mean,
+        species: record.species.len(),
+        stage: record.stage,
+        champion: run.champion().map(Network::from),
+    })
+}
+
+pub fn outcome<'py>(py: Python<'py>, outcome: &Outcome) -> PyResult<Bound<'py, PyAny>> {
+    let findings = &outcome.findings;
+    let elites = findings.map.as_ref().map_or(&[][..], |map| &map.elites);
+    instance!(py, "Outcome", {
+        champion: Network::from(outcome.champion.clone()),
+        fitness: outcome.fitness,
+        standard_error: outcome.standard_error,
+        samples: outcome.samples,
+        solved: outcome.solved,
+        solved_at: outcome.solved_at,
+        stop: stop(outcome.stop),
+        seed: outcome.seed.0,
+        evaluations: outcome.evaluations,
+        confirmations: outcome.confirmations,
+        failures: outcome.failures,
+        generations: outcome.generations,
+        steps: outcome.steps,
+        archive: found(py, &findings.archive)?,
+        elites: found(py, elites)?,
+        front: front(py, &outcome.front)?,
+        summary: format!("{}; fitness {}", outcome.effort(), outcome.fitness_text()),
+    })
+}
+
+fn found<'py>(py: Python<'py>, all: &[Found]) -> PyResult<Vec<Bound<'py, PyAny>>> {
+    let one = |found: &Found| {
+        instance!(py, "Found", {
+            network: Network::from(found.network()),
+            fitness: found.fitness,
+            behaviour: &found.behaviour,
+        })
+    };
+    all.iter().map(one).collect()
+}
+
+fn front<'py>(py: Python<'py>, all: &[FrontMember]) -> PyResult<Vec<Bound<'py, PyAny>>> {
+    let one = |member: &FrontMember| {
+        instance!(py, "FrontMember", {
+            network: Network::from(member.network.clone()),
+            objectives: &member.objectives,
+            solved: member.solved,
+        })
+    };
+    all.iter().map(one).collect()
+}
+
+pub fn stop(reason: StopReason) -> &'static str {
+    match reason {
+        StopReason::Solved => "solved",
+        StopReason::Evaluations => "evaluations",
+        StopReason::Generations => "generations",
+        StopReason::Steps => "steps",
+        StopReason::Requested => "requested",
+        _ => "failed",
+    }
+}
