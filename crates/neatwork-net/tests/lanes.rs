@@ -91,11 +91,38 @@ fn a_saved_network_is_the_same_network() {
 
 #[test]
 fn activations_match_their_definitions() {
-    let z = -0.7;
-    let expected =
-        [z, 1.0 / (1.0 + libm::exp(-z)), libm::tanh(z), 0.0, libm::sin(z), libm::exp(-z * z), -z];
-    for (activation, expected) in Activation::ALL.iter().zip(expected) {
-        assert!((f64::from(activation.apply(z as f32)) - expected).abs() < 1e-6, "{activation:?}");
+    use Activation::*;
+
+    let definition = |activation, z: f64| match activation {
+        Identity => z,
+        Sigmoid => 1.0 / (1.0 + libm::exp(-z)),
+        Tanh => libm::tanh(z),
+        Relu => z.max(0.0),
+        Sin => libm::sin(z),
+        Gauss => libm::exp(-z * z),
+        Abs => z.abs(),
+        Exp => libm::exp(z.min(60.0)),
+        Inv if z == 0.0 => 0.0,
+        Inv => 1.0 / z,
+        Log => libm::log(z.max(1e-7)),
+        Square => z * z,
+        Cube => z * z * z,
+        Clamped => z.clamp(-1.0, 1.0),
+        Hat => (1.0 - z.abs()).max(0.0),
+        HeldSin => libm::sin(z.clamp(-60.0, 60.0)),
+        Softplus => libm::log(1.0 + libm::exp(z.min(60.0))) / 5.0,
+        Elu | Lelu if z > 0.0 => z,
+        Elu => libm::exp(z) - 1.0,
+        Lelu => 0.005 * z,
+        Selu if z > 0.0 => 1.050_700_987 * z,
+        Selu => 1.758_099_341 * (libm::exp(z) - 1.0),
+    };
+    for &activation in Activation::ALL {
+        for z in [-70.0, -2.5, -0.7, 0.0, 0.3, 1.5, 70.0] {
+            let (actual, expected) = (activation.apply(z), definition(activation, z.into()));
+            let error = (f64::from(actual) - expected).abs() / expected.abs().max(1.0);
+            assert!(error < 1e-5, "{activation:?} of {z}: {actual}, not {expected}");
+        }
     }
 }
 

@@ -146,10 +146,13 @@ fn first_output(net: &mut Network) -> f32 {
 fn damaged_text_files_never_panic() {
     survives("classic-v1/champion.json", |bytes| {
         let network = Network::from_json(&String::from_utf8_lossy(&bytes));
-        network.is_ok_and(|network| {
+        network.is_ok_and(|mut network| {
             let mut copy = Genome::from_network(&network).unwrap().network();
             assert_eq!((copy.inputs(), copy.outputs()), (network.inputs(), network.outputs()));
-            first_output(&mut copy);
+            let row = vec![0.5; network.inputs()];
+            for (copied, read) in copy.activate(&row).iter().zip(network.activate(&row)) {
+                assert!(copied == read || copied.is_nan() && read.is_nan(), "{copied}, {read}");
+            }
             true
         })
     });
