@@ -33,6 +33,18 @@ pub trait Ranker<G> {
     /// A score for each genome. All randomness must come from `rng`.
     fn rank(&mut self, genomes: &[G], evaluations: &[Evaluation], rng: &mut Rng) -> Vec<f64>;
 
+    /// A score for each member of a population that lives on. The first are those that it has
+    /// ranked before, and `_known` has their latest scores. By default all are ranked afresh.
+    fn rank_newcomers(
+        &mut self,
+        genomes: &[G],
+        evaluations: &[Evaluation],
+        _known: &[f64],
+        rng: &mut Rng,
+    ) -> Vec<f64> {
+        self.rank(genomes, evaluations, rng)
+    }
+
     /// Whether every evaluation that is not NaN must have a behaviour.
     fn needs_behaviour(&self) -> bool {
         false

@@ -26,6 +26,9 @@ settings! {
         mutation_only: f64 = 0.25, from 0, to 1;
         /// The share of matings that cross species.
         interspecies: f64 = 0.001, from 0, to 1;
+        /// In a steady state, the children that are scored together. Fewer than 16 leave vector
+        /// lanes idle.
+        births: usize = 16, from 1, to 1e9;
     }
 }
 

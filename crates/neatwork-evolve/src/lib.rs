@@ -1,7 +1,8 @@
 #![doc = include_str!("../README.md")]
 //!
 //! - A [`Strategy`] turns one generation's evaluations into the next generation. [`Generational`]
-//!   is NEAT's: species, fitness sharing, exact quotas, stagnation and elitism.
+//!   is NEAT's: species, fitness sharing, exact quotas, stagnation and elitism. [`SteadyState`]
+//!   replaces only a few members at a time.
 //! - A [`Search`] wraps a strategy with what every run needs: ask and tell, [`GoalSettings`], the
 //!   counts, and a champion that is neither lost nor lucky under noise. [`Search::run`] loops with
 //!   an [`Evaluator`], such as [`Fitness`], and shows each [`Record`] to an [`Observer`].
@@ -38,6 +39,7 @@ mod search;
 mod sharing;
 mod simple;
 mod species;
+mod steady_state;
 mod strategy;
 mod trial;
 mod validation;
@@ -71,6 +73,7 @@ pub use search::{Outcome, Search, v1};
 pub use sharing::{quotas, shared_fitness};
 pub use simple::{MuPlusLambda, RandomGuessing};
 pub use species::SpeciesSet;
+pub use steady_state::SteadyState;
 pub use strategy::{Next, Strategy};
 pub use trial::{Purpose, Trial};
 pub use vector::{Vector, VectorSettings};

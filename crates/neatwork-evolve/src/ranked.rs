@@ -26,13 +26,7 @@ impl<S: Strategy, R: Ranker<S::Genome>> Strategy for Ranked<S, R> {
     }
 
     fn advance(&mut self, evaluations: &[Evaluation], next: Next<'_>) {
-        let mut rng = next.seed.derive(u64::MAX - 1).rng();
-        let scores = self.ranker.rank(self.strategy.candidates(), evaluations, &mut rng);
-        let mut ranked = evaluations.to_vec();
-        for (evaluation, score) in ranked.iter_mut().zip(scores) {
-            evaluation.fitness = score;
-        }
-        self.strategy.advance(&ranked, next);
+        self.strategy.advance_by(&mut self.ranker, evaluations, next);
     }
 
     fn forget_scores(&mut self) {
@@ -81,7 +75,12 @@ impl<S: Strategy, R: Ranker<S::Genome>> Strategy for Ranked<S, R> {
     }
 }
 
-/// Ranks at random: a control for experiments. NaN still ranks last.
+/// A ranker's stream, apart from those that a strategy derives from small numbers.
+pub(crate) fn ranking_rng(next: Next<'_>) -> Rng {
+    next.seed.derive(u64::MAX - 1).rng()
+}
+
+/// Gives each member a random score for life: a control for experiments. NaN still ranks last.
 #[derive(Clone, Copy, Debug, Default, Serialize, Deserialize)]
 pub struct RandomRanker;
 
@@ -89,5 +88,15 @@ impl<G> Ranker<G> for RandomRanker {
     fn rank(&mut self, _: &[G], evaluations: &[Evaluation], rng: &mut Rng) -> Vec<f64> {
         let draw = |one: &Evaluation| if one.fitness.is_nan() { f64::NAN } else { rng.unit() };
         evaluations.iter().map(draw).collect()
+    }
+
+    fn rank_newcomers(
+        &mut self,
+        genomes: &[G],
+        evaluations: &[Evaluation],
+        known: &[f64],
+        rng: &mut Rng,
+    ) -> Vec<f64> {
+        [known, &self.rank(&genomes[known.len()..], &evaluations[known.len()..], rng)].concat()
     }
 }

@@ -8,11 +8,10 @@ use crate::{
     breeding::RankKey,
     error::{COUNTER_LIMIT, consistent},
     shared_fitness,
+    sharing::{draw_share, weakest},
+    species::SORTS_PER_TURNOVER,
     strategy::check_population,
 };
-
-/// How often everyone is sorted into species again, for each turnover of the population.
-const SORTS_PER_TURNOVER: u64 = 4;
 
 /// A living member.
 #[derive(Debug)]
@@ -158,19 +157,11 @@ impl<G: Distance> RealTime<G> {
 
     fn weakest(&self, spared: usize) -> Option<usize> {
         let sizes = self.species.sizes();
-        let floor = self
-            .scored()
-            .map(|(_, score)| score)
-            .filter(|score| score.is_finite())
-            .fold(0.0, f64::min);
-        let rivals = self.scored().filter(|&(slot, _)| slot != spared);
-        let weakest = rivals.max_by_key(|&(slot, score)| {
-            let shared = (score / 2.0 - floor / 2.0)
-                / sizes[self.species.species_of[slot] as usize].members as f64;
-            // The oldest of equals goes, so that a plateau keeps turning over.
-            (RankKey::new(shared, 0), std::cmp::Reverse(self.lives[slot].birth))
-        });
-        weakest.map(|(slot, _)| slot)
+        let size_at = |slot: usize| sizes[self.species.species_of[slot] as usize].members;
+        let mut members =
+            Vec::from_iter(self.scored().map(|(slot, score)| (slot, score, size_at(slot))));
+        members.sort_unstable_by_key(|&(slot, ..)| self.lives[slot].birth);
+        weakest(members.iter().copied(), spared)
     }
 
     /// A species, drawn in proportion to its scored members' mean.
@@ -179,12 +170,7 @@ impl<G: Distance> RealTime<G> {
         let (scores, homes): (Vec<f64>, Vec<u32>) =
             self.scored().map(|(slot, score)| (score, species_of[slot])).unzip();
         let shares = shared_fitness(&scores, &homes, self.species.species.len());
-        let mut left = rng.unit() * shares.iter().sum::<f64>();
-        let drawn = shares.iter().position(|share| {
-            left -= share;
-            left < 0.0
-        });
-        drawn.map_or(species_of[best], |index| index as u32)
+        draw_share(&shares, rng).map_or(species_of[best], |index| index as u32)
     }
 
     fn check(&self) -> Result<(), Error> {

@@ -1,5 +1,9 @@
 //! Fitness sharing and offspring quotas.
 
+use neatwork_core::Rng;
+
+use crate::strategy::rank_key;
+
 /// The sum of each species' shared scores, which is its mean score, up to a common factor.
 ///
 /// `species_of` gives each score's species, below `species`. If any score is negative, all are
@@ -42,4 +46,29 @@ pub fn quotas(shares: &[f64], total: usize) -> Vec<usize> {
     let left_over = total - quotas.iter().sum::<usize>();
     by_remainder.into_iter().take(left_over).for_each(|index| quotas[index] += 1);
     quotas
+}
+
+/// An index that is drawn in proportion to its share, unless all are zero.
+pub(crate) fn draw_share(shares: &[f64], rng: &mut Rng) -> Option<usize> {
+    let mut left = rng.unit() * shares.iter().sum::<f64>();
+    shares.iter().position(|share| {
+        left -= share;
+        left < 0.0
+    })
+}
+
+/// The member of least shared score, other than `spared`. Each is an index, a score and the size of
+/// its species. The first of equals goes, so that a plateau keeps turning over if that is the oldest.
+pub(crate) fn weakest(
+    members: impl Iterator<Item = (usize, f64, usize)> + Clone,
+    spared: usize,
+) -> Option<usize> {
+    let scores = members.clone().map(|(_, score, _)| score);
+    let floor = scores.filter(|score| score.is_finite()).fold(0.0, f64::min);
+    let rivals = members.filter(|&(index, ..)| index != spared);
+    // Halves cannot overflow when subtracted.
+    let weakest = rivals.min_by_key(|&(_, score, size)| {
+        std::cmp::Reverse(rank_key((score / 2.0 - floor / 2.0) / size as f64))
+    });
+    weakest.map(|(index, ..)| index)
 }

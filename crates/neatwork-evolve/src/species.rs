@@ -11,6 +11,8 @@ use crate::{
 
 /// The factor by which a steered threshold moves.
 const STEERING: f64 = 1.1;
+/// How often a population that lives on is sorted into species again, for each turnover.
+pub(crate) const SORTS_PER_TURNOVER: u64 = 4;
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub(crate) struct Species<G> {
@@ -108,11 +110,32 @@ impl<G: Distance> SpeciesSet<G> {
         context: &G::Context,
         settings: &BreedingSettings,
     ) {
-        self.species_of[index] = self
-            .find(genome, home, 0, context, self.threshold(settings))
-            .or_else(|| self.found(genome, settings, self.species_of.len()))
-            .unwrap_or(home);
+        self.species_of[index] = self.species_for(genome, home, context, settings);
         self.drop_empty();
+    }
+
+    /// Adds a member, whose parent was in the species `home`.
+    pub(crate) fn push(
+        &mut self,
+        genome: &G,
+        home: u32,
+        context: &G::Context,
+        settings: &BreedingSettings,
+    ) {
+        let species = self.species_for(genome, home, context, settings);
+        self.species_of.push(species);
+    }
+
+    fn species_for(
+        &mut self,
+        genome: &G,
+        home: u32,
+        context: &G::Context,
+        settings: &BreedingSettings,
+    ) -> u32 {
+        self.find(genome, home, 0, context, self.threshold(settings))
+            .or_else(|| self.found(genome, settings, self.species_of.len()))
+            .unwrap_or(home)
     }
 
     fn threshold(&self, settings: &BreedingSettings) -> f64 {
@@ -166,7 +189,7 @@ impl<G: Distance> SpeciesSet<G> {
         })
     }
 
-    fn drop_empty(&mut self) {
+    pub(crate) fn drop_empty(&mut self) {
         let sizes = self.sizes();
         if sizes.iter().any(|size| size.members == 0) {
             let mut kept = 0;

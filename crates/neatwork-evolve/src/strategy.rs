@@ -2,9 +2,9 @@
 
 use std::collections::BTreeMap;
 
-use neatwork_core::{Archived, Evaluation, Genome, NonDominated, Seed, Tessellation};
+use neatwork_core::{Archived, Evaluation, Genome, NonDominated, Ranker, Seed, Tessellation};
 
-use crate::{Error, MAX_POPULATION, Noise, SpeciesId, SpeciesSize, Workers};
+use crate::{Error, MAX_POPULATION, Noise, SpeciesId, SpeciesSize, Workers, ranked::ranking_rng};
 
 /// What a strategy needs to know to make its next generation.
 #[derive(Clone, Copy, Debug)]
@@ -46,6 +46,22 @@ pub trait Strategy {
 
     /// Makes the next generation, given an evaluation of each candidate.
     fn advance(&mut self, evaluations: &[Evaluation], next: Next<'_>);
+
+    /// The same, selecting on a ranker's scores in place of fitness. Only a strategy whose members
+    /// outlive their generation needs its own, to have them ranked with the newcomers.
+    fn advance_by(
+        &mut self,
+        ranker: &mut dyn Ranker<Self::Genome>,
+        evaluations: &[Evaluation],
+        next: Next<'_>,
+    ) {
+        let scores = ranker.rank(self.candidates(), evaluations, &mut ranking_rng(next));
+        let mut ranked = evaluations.to_vec();
+        for (evaluation, score) in ranked.iter_mut().zip(scores) {
+            evaluation.fitness = score;
+        }
+        self.advance(&ranked, next);
+    }
 
     /// Drops whatever it knows of earlier scores, because the task has changed. The current
     /// generation is about to be scored again.

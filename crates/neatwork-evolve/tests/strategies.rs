@@ -67,6 +67,7 @@ fn every_strategy_counts_resumes_and_minimises_exactly() {
         )
         .unwrap()
     });
+    holds_the_contract(|| SteadyState::new(shape(8), 50, BreedingSettings::default()).unwrap());
     holds_the_contract(|| MuPlusLambda::new(shape(8), 5, 20).unwrap());
     holds_the_contract(|| MuPlusLambda::hill_climbing(shape(8)));
     holds_the_contract(|| RandomGuessing::new(shape(8)));
@@ -80,6 +81,8 @@ fn climbing_beats_guessing() {
         &mut minimize(MuPlusLambda::new(shape(8), 5, 20).unwrap(), 0.05, 5000),
         sphere
     )));
+    let steady = SteadyState::new(shape(8), 30, BreedingSettings::default()).unwrap();
+    assert!(solves(run(&mut minimize(steady, 0.05, 5000), sphere)));
     assert!(!solves(run(&mut minimize(RandomGuessing::new(shape(8)), 0.05, 5000), sphere)));
 }
 
@@ -139,6 +142,30 @@ fn a_stagnant_species_stops_breeding_but_the_best_never_does() {
         counts[..5].iter().all(|&count| count > 2) && counts[5..].iter().all(|&count| count == 1),
         "{counts:?}"
     );
+}
+
+#[test]
+fn a_steady_state_drops_its_weakest_to_keep_its_size() {
+    let settings = BreedingSettings { max_species: 1, births: 3, ..Default::default() };
+    let mut strategy = SteadyState::<Vector>::new(shape(4), 8, settings.clone()).unwrap();
+    let workers = Workers::one();
+    let next = Next::new(Seed(1), &workers);
+    let advance = |strategy: &mut SteadyState<Vector>, scores: &[f64]| {
+        let before = strategy.members().to_vec();
+        strategy.advance(&Vec::from_iter(scores.iter().map(|&score| score.into())), next);
+        before
+    };
+    strategy.start(next);
+    advance(&mut strategy, &[5.0, f64::NAN, 9.0, 1.0, 4.0, 1.0, 7.0, 6.0]);
+    assert_eq!((strategy.members().len(), strategy.candidates().len()), (11, 3));
+
+    // NaN goes, then the child that scored least, and then the older of two equals.
+    let before = advance(&mut strategy, &[8.0, 0.5, 3.0]);
+    assert_eq!(strategy.members()[..8], [0, 2, 4, 5, 6, 7, 8, 10].map(|at| before[at].clone()));
+
+    strategy.configure(2, settings).unwrap();
+    let before = advance(&mut strategy, &[0.0; 3]);
+    assert_eq!(strategy.members()[..2], [1, 6].map(|at| before[at].clone()));
 }
 
 #[test]
@@ -245,7 +272,7 @@ proptest::proptest! {
 
     #[test]
     fn any_search_keeps_its_budget_and_population_however_it_is_split_and_saved(
-        (kind, population) in (0..5, proptest::prop_oneof![2..5usize, 5..40usize]),
+        (kind, population) in (0..6, proptest::prop_oneof![2..5usize, 5..40usize]),
         (budget, size) in (0..3, proptest::prop_oneof![1..60u64, 60..900u64]),
         target in proptest::option::of(-0.5..1.0),
         (keep_going, is_staged, is_declared) in proptest::prelude::any::<(bool, bool, bool)>(),
@@ -273,6 +300,10 @@ proptest::proptest! {
                 ends_alike_however_it_is_split(make, &goal, luck);
             }
             3 => ends_alike_however_it_is_split(plus, &goal, luck),
+            4 => {
+                let make = || SteadyState::new(shape(3), population, breeding()).unwrap();
+                ends_alike_however_it_is_split(make, &goal, luck);
+            }
             _ => ends_alike_however_it_is_split(|| plus().rescoring(), &goal, luck),
         }
     }

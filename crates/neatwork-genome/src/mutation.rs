@@ -43,11 +43,15 @@ impl Genome {
     }
 
     /// Nudges or redraws every weight. One that was loaded beyond the cap can only move inwards.
+    ///
+    /// If the body evolves, half of the time it changes in their place. Changing both at once would
+    /// all but never better a network that is tuned to its body.
     pub fn mutate_weights(&mut self, pool: &GenePool, rng: &mut Rng) {
         let settings = pool.settings();
         let (step, cap) = (settings.weight_step as f32, settings.weight_cap as f32);
-        let count = if settings.evolve_body { self.weights.len() } else { self.switches.len() };
-        let weights = &mut self.weights[..count];
+        let (links, body) = self.weights.split_at_mut(self.switches.len());
+        let moves_body = settings.evolve_body && !body.is_empty() && rng.chance(0.5);
+        let weights = if moves_body { body } else { links };
         let mutate = |weight: &mut f32, kept: bool, nudge: f32| {
             let cap = weight.abs().at_least(cap);
             *weight = (*weight * f32::from(u8::from(kept)) + nudge).at_least(-cap).at_most(cap);

@@ -128,6 +128,7 @@ impl GenePool {
                 genome.edit(|genes| crate::output_range::impose(genes, self));
             }
         }
+        ancestors.iter_mut().for_each(|genome| genome.fit_body(self));
         ancestors.iter().for_each(|genome| self.reserve_ids(genome));
         (self.ancestors, self.founders) = (ancestors, 0);
         Ok(())

@@ -25,6 +25,8 @@ pub enum Start {
     OneInput,
     /// The same, but it also feeds every hidden node.
     OneInputToAll,
+    /// The same as `Layered`, but the bias too reaches outputs only through the hidden nodes.
+    Funnel,
 }
 
 /// What nodes multiply their sums by.
@@ -72,8 +74,9 @@ settings! {
         /// mutations then delay just the links between nodes, and a dense start has self-loops.
         synchronous: bool = false;
         /// The first generation's links: "full" (every input and a bias to every node),
-        /// "lean" (half have no biases; self-loops if recurrent), "layered", "random", "unconnected",
-        /// "one_input" (a random one to every output) or "one_input_to_all" (to every node).
+        /// "lean" (half have no biases; self-loops if recurrent), "layered", "funnel" (layered, with
+        /// no biases on outputs), "random", "unconnected", "one_input" (a random one to every output)
+        /// or "one_input_to_all" (to every node).
         start: Start = Start::Full;
         /// The share of those links that each genome keeps, at random. Biases all stay.
         start_share: f64 = 1.0, from 0, to 1;

@@ -33,7 +33,7 @@ pub(crate) fn founder(pool: &mut GenePool, rng: &mut Rng) -> Genome {
 
 /// Whether they differ only in their weights.
 fn founders_are_alike(settings: &GenomeSettings) -> bool {
-    matches!(settings.start, Start::Full | Start::Layered | Start::Unconnected)
+    matches!(settings.start, Start::Full | Start::Layered | Start::Funnel | Start::Unconnected)
         && settings.start_share == 1.0
         && !settings.draw_activations
 }
@@ -87,7 +87,7 @@ impl Layout {
             Start::Unconnected => biases,
             Start::OneInput => biases + self.outputs,
             Start::OneInputToAll => biases + nodes,
-            Start::Full | Start::Lean | Start::Layered | Start::Random => {
+            Start::Full | Start::Lean | Start::Layered | Start::Funnel | Start::Random => {
                 let sources = self.inputs + 1 + usize::from(settings.starts_with_loops());
                 let between_nodes = self.hidden.saturating_mul(self.outputs);
                 sources.saturating_mul(nodes).saturating_add(between_nodes)
@@ -117,7 +117,9 @@ impl Layout {
             Start::Unconnected => Vec::new(),
             Start::OneInput => fan_out(NodeId(rng.index(self.inputs) as u64), self.outputs()),
             Start::OneInputToAll => fan_out(NodeId(rng.index(self.inputs) as u64), self.nodes()),
-            Start::Full | Start::Lean | Start::Layered | Start::Random => self.all_links(settings),
+            Start::Full | Start::Lean | Start::Layered | Start::Funnel | Start::Random => {
+                self.all_links(settings)
+            }
         };
         if settings.start == Start::Random {
             links.retain(|_| rng.chance(0.5));
@@ -139,11 +141,15 @@ impl Layout {
 
     fn all_links(&self, settings: &GenomeSettings) -> Vec<Ends> {
         let inputs_and_bias = || ids(0, self.inputs + 1);
-        let is_layered = settings.start == Start::Layered && self.hidden > 0;
+        let feeds_outputs = |from: &NodeId| match settings.start {
+            Start::Layered if self.hidden > 0 => *from == self.bias(),
+            Start::Funnel => self.hidden == 0,
+            _ => true,
+        };
         let timing = settings.timing_between_nodes();
         let mut links = Vec::new();
         for to in self.outputs() {
-            let sources = inputs_and_bias().filter(|&from| !is_layered || from == self.bias());
+            let sources = inputs_and_bias().filter(feeds_outputs);
             links.extend(sources.map(|from| Ends::direct(from, to)));
             links.extend(self.hidden().map(|from| Ends { from, to, timing }));
         }

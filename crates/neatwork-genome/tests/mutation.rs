@@ -156,3 +156,24 @@ fn a_large_genome_that_grows_in_place_equals_one_built_from_its_genes() {
     assert_valid(&family.genomes[0], &family.pool);
     assert!(family.genomes[0].nodes().len() > 128);
 }
+
+#[test]
+fn a_funnel_reaches_the_outputs_only_through_its_hidden_node() {
+    let settings = GenomeSettings { start: Start::Funnel, start_hidden: 1, ..Default::default() };
+    let [genome, _] = Family::new(settings, (10, 2), 1).genomes;
+    let ends: BTreeSet<_> = genome.links().map(|link| (link.from.0, link.to.0)).collect();
+    assert_eq!(ends, (0..=10).map(|from| (from, 13)).chain([(13, 11), (13, 12)]).collect());
+}
+
+#[test]
+fn a_mutation_moves_either_the_body_or_the_weights() {
+    let settings = GenomeSettings { body_genes: 3, evolve_body: true, ..Default::default() };
+    let Family { pool, genomes: [parent, _], rng } = &mut Family::new(settings, (2, 1), 1);
+    let moves_body = |_: &i32| {
+        let mut child = parent.clone();
+        child.mutate_weights(pool, rng);
+        assert_eq!(child.body() != parent.body(), child.links().eq(parent.links()));
+        child.body() != parent.body()
+    };
+    assert!((450..550).contains(&(0..1000).filter(moves_body).count()));
+}

@@ -32,6 +32,17 @@ pub struct NoveltyRanker<G, M = Metric> {
 
 impl<G: Clone, M: Measure> Ranker<G> for NoveltyRanker<G, M> {
     fn rank(&mut self, genomes: &[G], evaluations: &[Evaluation], rng: &mut Rng) -> Vec<f64> {
+        self.rank_newcomers(genomes, evaluations, &[], rng)
+    }
+
+    /// Everyone's novelty is measured afresh, but only newcomers may enter the archive.
+    fn rank_newcomers(
+        &mut self,
+        genomes: &[G],
+        evaluations: &[Evaluation],
+        known: &[f64],
+        rng: &mut Rng,
+    ) -> Vec<f64> {
         let mut scores = vec![f64::NAN; evaluations.len()];
         let scored = evaluations.iter().enumerate().filter(|(_, one)| !one.fitness.is_nan());
         let (members, batch): (Vec<usize>, Vec<&[f32]>) =
@@ -48,8 +59,10 @@ impl<G: Clone, M: Measure> Ranker<G> for NoveltyRanker<G, M> {
                 compete_locally(&survey, &fitness, |entry| self.archive.entries()[entry].payload.1)
             }
         };
-        let payload = |index: usize| (Some(genomes[members[index]].clone()), fitness[index]);
-        self.archive.offer(&batch, &novelty, payload, rng).expect("the survey checked the batch");
+        let new = members.partition_point(|&index| index < known.len());
+        let payload = |at: usize| (Some(genomes[members[new + at]].clone()), fitness[new + at]);
+        let offered = self.archive.offer(&batch[new..], &novelty[new..], payload, rng);
+        offered.expect("the survey checked the batch");
         let older = self.archive.payloads_mut().rev().skip(KEPT_GENOMES);
         older.take_while(|(genome, _)| genome.is_some()).for_each(|(genome, _)| *genome = None);
 

@@ -1,6 +1,6 @@
 //! Archives against brute force, and the faults that other libraries' archives have had.
 
-use neatwork_core::{Rng, Seed};
+use neatwork_core::{Archived, Evaluation, Ranker, Rng, Seed};
 use neatwork_novelty::*;
 use proptest::{prelude::*, test_runner::RngSeed};
 
@@ -183,4 +183,17 @@ fn a_grid_keeps_the_best_of_each_cell() {
     );
     assert_eq!((map.coverage(), map.qd_score(1.0)), (0.5, 6.0));
     assert_eq!(map.pick(50, &mut Seed(0).rng()).unwrap().payload, 3.0);
+}
+
+#[test]
+fn survivors_are_measured_afresh_but_only_newcomers_are_archived() {
+    let settings = all(NoveltySettings { neighbours: 1, ..Default::default() });
+    let archive = Archive::new(settings, Metric::Euclidean).unwrap();
+    let mut ranker = NoveltyRanker { archive, mix: Mix::NoveltyOnly };
+    let members = [(f64::NAN, 9.0), (1.0, 0.0), (2.0, 10.0), (3.0, 3.0)]
+        .map(|(fitness, place)| Evaluation::new(fitness).with_behaviour([place]));
+    let known = [f64::NAN, 10.0, 10.0];
+    let scores = ranker.rank_newcomers(&['a', 'b', 'c', 'd'], &members, &known, &mut Seed(1).rng());
+    assert!(scores[0].is_nan() && scores[1..] == [3.0, 7.0, 3.0], "{scores:?}");
+    assert_eq!(ranker.archive(9), [Archived { genome: 'd', fitness: 3.0, behaviour: vec![3.0] }]);
 }

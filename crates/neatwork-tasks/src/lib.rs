@@ -99,6 +99,8 @@ registry::register_tasks! {
     Race = "race", if "race": race::DEFINITION {
         /// For the race: numbers from 1 to 8, or the paths of track or circuit files.
         tracks: Vec<String> = vec!["1".into()];
+        /// For the race: the most sideways speed that the tyres take off in a step. Less is harder.
+        grip: f64 = 0.16, from 0, to 1;
     };
     /// Birds that share one network.
     Flock = "flock", if "flock": flock::DEFINITION;

@@ -84,6 +84,23 @@ fn the_car_tops_out_at_three_and_skids() {
 }
 
 #[test]
+fn less_grip_makes_a_longer_skid() {
+    let race = || Race::new(vec![Track::parse(FIELD).unwrap()]).unwrap();
+    let skid = |grip| {
+        let race = OneLane(race().with_grip(grip).unwrap());
+        let mut state = race.reset(Seed(1));
+        race.prepare(&mut state, Setup::new(0, &[]));
+        for step in 0..108 {
+            race.step(&mut state, &[1.0, if step < 100 { 0.5 } else { 0.0 }]);
+        }
+        let [_, _, _, cos, sin, vx, vy, ..] = state.0[..] else { unreachable!() };
+        vx * sin - vy * cos
+    };
+    assert!(skid(1.0).abs() < 1e-5 && skid(0.03) > skid(0.16) + 0.5);
+    assert!(race().with_grip(f64::NAN).unwrap_err().to_string().contains("task.grip"));
+}
+
+#[test]
 fn steering_straight_at_waypoints_does_not_get_round() {
     let laps = |number| {
         let arena = Race::new(vec![Track::built_in(number).unwrap()]).unwrap().arena();

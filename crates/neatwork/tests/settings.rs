@@ -181,10 +181,11 @@ fn a_setting_is_called_ignored_exactly_if_changing_it_changes_nothing() {
         weight_step = 0.1; nudge = 'gaussian'; mutated_share = 0.4; redraw_weight = 0.9; \
         toggle_link = 1; enable_link = 1; delete_link = 0.5; delete_node = 0.5; add_link = 0.9; \
         new_weight = 0.1; neighbours = 1; metric = 'point_wise'; blend = 0.9; \
-        mating = 0.1; cells = 2; frontier = 1; centroids = 7; newcomers = 0.9";
+        births = 3; mating = 0.1; cells = 2; frontier = 1; centroids = 7; newcomers = 0.9";
     let searches = ["objective", "novelty", "blend", "local", "elites", "random", "pareto"]
         .map(|search| format!("search = '{search}'"));
-    let strategies = ["preset = 'classic'", "strategy = 'plus'", "strategy = 'species'"];
+    let strategies =
+        ["preset = 'classic'", "strategy = 'plus'", "strategy = 'species'", "strategy = 'steady'"];
     // Beside mutants, no Gaussian emitter starts in so short a run.
     let gaussians = "gaussians = 1; batch_size = 40; initial_step = 3; growth = 1; \
         learning_rate = 1; floor = 3; newcomers = 0.9; weight_step = 0.1";

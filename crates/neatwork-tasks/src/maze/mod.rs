@@ -11,16 +11,26 @@ use crate::{
 };
 
 pub(crate) const DEFINITION: Definition = Definition {
-    // Lehman and Stanley's, but a generation at a time.
+    // Lehman and Stanley's. Gaps in the paper are filled from Lehman's C++.
     classic_settings: "
+        run.strategy = 'steady'
         run.population = 250
         compatibility.weight = 3.0
-        breeding.target_species = 16
+        compatibility.normaliser = 'one'
         novelty.admission = 'adaptive'
         novelty.admission_threshold = 6.0
+        [breeding]
+        threshold = 4.0
+        target_species = 16
+        survival = 0.4
+        mutation_only = 0.3
         [genome]
         recurrent = true
+        start = 'funnel'
         start_hidden = 1
+        mutate_weights = 0.6
+        toggle_link = 0.1
+        enable_link = 0.05
         add_link = 0.1
         add_node = 0.005
         weight_step = 0.8

@@ -13,8 +13,6 @@ const THRUST: f32 = 0.12;
 const REVERSE: f32 = 0.08;
 /// With the thrust, this gives a top speed of 3.
 const DRAG: f32 = 0.04;
-/// The most sideways speed that the tyres take off in a step. The rest is a skid.
-const GRIP: f32 = 0.16;
 /// Degrees turned for each pixel rolled, and the most in a step.
 const STEERING: f32 = 3.5;
 const MAX_TURN: f32 = 6.5;
@@ -39,9 +37,10 @@ fn three_way<L: Lanes>(output: L) -> L {
         .select(output.splat(0.0), command.below(output.splat(0.0)).select(-one, one))
 }
 
-/// Moves the car as if there were no walls. Low outputs are reverse and left.
+/// Moves the car as if there were no walls. Low outputs are reverse and left. Sideways speed beyond
+/// the `grip` is a skid.
 #[inline(always)]
-pub(super) fn roll<L: Lanes>(state: &mut [L], outputs: &[L]) {
+pub(super) fn roll<L: Lanes>(state: &mut [L], outputs: &[L], grip: f32) {
     state.copy_within(POSE..VELOCITY, LAST_POSE);
     let [x, y, heading, cos, sin, vx, vy, ..] = state else {
         unreachable!("the state starts with the car")
@@ -53,7 +52,7 @@ pub(super) fn roll<L: Lanes>(state: &mut [L], outputs: &[L]) {
 
     let (ahead, aside) = (*vx * *cos + *vy * *sin, *vy * *cos - *vx * *sin);
     let ahead = ahead * (1.0 - DRAG) + (drive * THRUST).at_least(-REVERSE);
-    let aside = (aside - aside.at_least(-GRIP).at_most(GRIP)) * (1.0 - DRAG);
+    let aside = (aside - aside.at_least(-grip).at_most(grip)) * (1.0 - DRAG);
     let (ahead, aside) = (
         ahead.at_least(-SPEED_LIMIT).at_most(SPEED_LIMIT),
         aside.at_least(-SPEED_LIMIT).at_most(SPEED_LIMIT),

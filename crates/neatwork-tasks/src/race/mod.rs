@@ -36,24 +36,38 @@ pub(crate) const DEFINITION: Definition = Definition {
         mutate_weights = 1.0
         weight_step = 0.3
         redraw_weight = 0.0",
-    flags: &[Flag {
-        name: "track",
-        key: "tracks",
-        value_name: "N[,N...]|FILE",
-        help: "built-in tracks from 1 to 8, or a track or circuit file",
-        set: |task, given| {
-            // A file's own name may have a comma in it.
-            let is_file = Path::new(given).is_file();
-            let names = given.split(|c| c == ',' && !is_file);
-            task.tracks = names.map(|name| name.trim().into()).collect();
-            Ok(())
+    flags: &[
+        Flag {
+            name: "track",
+            key: "tracks",
+            value_name: "N[,N...]|FILE",
+            help: "built-in tracks from 1 to 8, or a track or circuit file",
+            set: |task, given| {
+                // A file's own name may have a comma in it.
+                let is_file = Path::new(given).is_file();
+                let names = given.split(|c| c == ',' && !is_file);
+                task.tracks = names.map(|name| name.trim().into()).collect();
+                Ok(())
+            },
+            get: |task| task.tracks.join(","),
         },
-        get: |task| task.tracks.join(","),
-    }],
+        Flag {
+            name: "grip",
+            key: "grip",
+            value_name: "X",
+            help: "the most sideways speed that the tyres take off in a step; less is harder",
+            set: |task, given| {
+                let refusal = |_| Error::setting("task.grip", given, "a number from 0 to 1");
+                task.grip = given.parse().map_err(refusal)?;
+                Ok(())
+            },
+            get: |task| task.grip.to_string(),
+        },
+    ],
     baselines: &[(Baseline::Waypoint, |task, _| Ok((Box::new(waypoint_driver()), task.arena()?)))],
     paths: |task| task.tracks.iter_mut().filter(|name| name.parse::<usize>().is_err()).collect(),
     numbers: |task| Ok(tracks(task)?.iter().flat_map(Track::numbers).collect()),
-    ..Definition::new(|task| Ok(Box::new(Race::new(tracks(task)?)?.arena())))
+    ..Definition::new(|task| Ok(Box::new(Race::new(tracks(task)?)?.with_grip(task.grip)?.arena())))
 };
 
 fn tracks(task: &TaskSettings) -> Result<Vec<Track>, Error> {

@@ -1,7 +1,8 @@
 //! A car's laps: what it senses, and its fitness.
 
 use neatwork_core::{
-    Controller, Evaluation, Exhibit, Frame, Rng, Role, Seed, Setup, Spec, Stage, Tally, scripted,
+    Controller, Evaluation, Exhibit, Frame, Rng, Role, Section, Seed, Setup, Spec, Stage, Tally,
+    scripted,
 };
 use neatwork_math::Lanes;
 
@@ -10,7 +11,9 @@ use super::{
     sensors::{self, Sensor},
     track::{self, Track, WAYPOINT_RADIUS},
 };
-use crate::{Episodes, Error, LaneState, LaneStep, LaneTask, geometry::distance, robot};
+use crate::{
+    Episodes, Error, LaneState, LaneStep, LaneTask, TaskSettings, geometry::distance, robot,
+};
 
 const SENSOR_NOISE: f32 = 0.03;
 const INPUTS: [&str; 8] =
@@ -24,6 +27,7 @@ const SENSED: usize = STEPS_LEFT + 1;
 #[derive(Clone, Debug)]
 pub struct Race {
     tracks: Vec<Track>,
+    grip: f32,
 }
 
 /// What one car's episode keeps besides its variables.
@@ -41,7 +45,13 @@ impl Race {
         if tracks.is_empty() {
             return Err(Error::setting("task.tracks", "[]", "one track or more"));
         }
-        Ok(Self { tracks })
+        Ok(Self { tracks, grip: TaskSettings::default().grip as f32 })
+    }
+
+    /// The same race on tyres of another [grip](TaskSettings::grip).
+    pub fn with_grip(self, grip: f64) -> Result<Self, Error> {
+        TaskSettings { grip, ..TaskSettings::default() }.check()?;
+        Ok(Self { grip: grip as f32, ..self })
     }
 
     /// The race as an arena, with a stage for each track.
@@ -113,7 +123,7 @@ impl LaneTask for Race {
 
     #[inline(always)]
     fn step<L: Lanes>(&self, state: &mut [L], outputs: &[L]) -> LaneStep<L> {
-        car::roll(state, outputs);
+        car::roll(state, outputs, self.grip);
         state[STEPS_LEFT] = state[STEPS_LEFT] - 1.0;
         LaneStep { reward: outputs[0].splat(0.0), done: state[STEPS_LEFT].within(0.0) }
     }

@@ -30,6 +30,10 @@ const RECOVERY: u8 = 4;
 const MAX_KICK_ERROR: f32 = 4.0;
 /// The ticks that a call takes to be heard.
 const CALL_DELAY: u32 = 2;
+/// A ball that stays this near one spot for so many ticks is held, and a toss gives the kick-off.
+/// Players do not block each other, so a heap of them could otherwise trade it for ever.
+const HELD_RADIUS: f32 = 10.0;
+const HELD_TICKS: u32 = 30;
 /// The two members of a pass.
 const PASSER: usize = 0;
 const RECEIVER: usize = 1;
@@ -56,6 +60,8 @@ pub struct Match {
     holder: Option<usize>,
     /// A pass that is under way: the receiver, the point and the two players' joint goal.
     pass: Option<(usize, Point, JointGoal)>,
+    /// The spot that the ball has stayed near, and for how many ticks.
+    held: (Point, u32),
     conflicts: u32,
 }
 
@@ -77,6 +83,19 @@ impl Match {
         }
         (self.holder, self.pass, self.recovering) = (Some(3 * team + 2), None, [0; 6]);
         self.ball = Ball { position: self.players[3 * team + 2], velocity: [0.0; 2] };
+        self.held = (self.ball.position, 0);
+    }
+
+    fn restart_if_held(&mut self) {
+        let (spot, ticks) = self.held;
+        if distance(spot, self.ball.position) > HELD_RADIUS {
+            self.held = (self.ball.position, 0);
+        } else if ticks < HELD_TICKS {
+            self.held = (spot, ticks + 1);
+        } else {
+            let team = self.rng.index(2);
+            self.kick_off(team);
+        }
     }
 
     fn act(&mut self, holder: usize, (action, target): (Action, Point)) {
@@ -201,6 +220,7 @@ impl Task for Soccer {
             ball: Ball::default(),
             holder: None,
             pass: None,
+            held: ([0.0; 2], 0),
             conflicts: 0,
         };
         let team = game.rng.index(2);
@@ -238,6 +258,7 @@ impl Task for Soccer {
         }
         game.contest(ball_was);
         game.follow_pass();
+        game.restart_if_held();
         Step::Continue(0.0)
     }
 
@@ -265,5 +286,27 @@ impl Task for Soccer {
             frame.canvas.disc([Role::Agent, Role::Accent][player / 3], game.players[player], REACH)
         });
         frame.canvas.disc(Role::Solid, game.ball.position, 0.9);
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn no_team_keeps_the_ball_in_one_place() {
+        let (soccer, mut inputs) = (Soccer::default(), [0.0; choices::COUNT * FEATURES.len()]);
+        for seed in 0..200 {
+            let (mut game, mut rng) = (soccer.reset(Seed(seed)), Seed(seed).derive(1).rng());
+            let weights = FEATURES.map(|_| rng.within(1.0));
+            let worth = |row: &[f32]| row.iter().zip(weights).map(|(x, w)| x * w).sum::<f32>();
+            let trail = Vec::from_iter((0..TICKS).map(|_| {
+                soccer.observe(&game, &mut inputs);
+                soccer.step(&mut game, &Vec::from_iter(inputs.chunks(FEATURES.len()).map(worth)));
+                game.ball.position
+            }));
+            let moves = |ticks: &[Point]| ticks.iter().any(|&at| distance(ticks[0], at) > 4.0);
+            assert!(trail.windows(70).all(moves), "seed {seed}");
+        }
     }
 }

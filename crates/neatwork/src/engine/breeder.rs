@@ -1,6 +1,6 @@
 //! The strategies that breed NEAT genomes from scores.
 
-use neatwork_evolve::{Adaptive, Generational, MuPlusLambda, Strategy};
+use neatwork_evolve::{Adaptive, Generational, MuPlusLambda, SteadyState, Strategy};
 use neatwork_genome::{GenePool, Genome};
 use serde::{Deserialize, Serialize};
 
@@ -11,6 +11,7 @@ pub(crate) enum Breeding {
     Adaptive(Adaptive<Genome>),
     Generational(Generational<Genome>),
     Plus(MuPlusLambda<Genome>),
+    Steady(SteadyState<Genome>),
 }
 
 pub(crate) fn population(settings: &Settings) -> usize {
@@ -28,6 +29,11 @@ impl Breeding {
                 let (mu, lambda) = halves(settings);
                 Self::Plus(MuPlusLambda::new(pool, mu, lambda)?.rescoring())
             }
+            (.., Breeder::Steady) => Self::Steady(SteadyState::new(
+                pool,
+                population(settings),
+                settings.breeding.clone(),
+            )?),
             (Preset::Default, Reward::Objective, Breeder::Auto) => {
                 let ancestors = pool.ancestors().to_vec();
                 let strategy =
@@ -48,6 +54,7 @@ impl Breeding {
             Self::Adaptive(strategy) => strategy.context(),
             Self::Generational(strategy) => strategy.context(),
             Self::Plus(strategy) => strategy.context(),
+            Self::Steady(strategy) => strategy.context(),
         }
     }
 
@@ -61,6 +68,10 @@ impl Breeding {
                 *strategy.context_mut() = pool;
             }
             Self::Generational(strategy) => {
+                strategy.configure(population(settings), settings.breeding.clone())?;
+                *strategy.context_mut() = pool;
+            }
+            Self::Steady(strategy) => {
                 strategy.configure(population(settings), settings.breeding.clone())?;
                 *strategy.context_mut() = pool;
             }
@@ -78,6 +89,7 @@ impl Breeding {
             Self::Adaptive(strategy) => strategy,
             Self::Generational(strategy) => strategy,
             Self::Plus(strategy) => strategy,
+            Self::Steady(strategy) => strategy,
         }
     }
 
@@ -86,6 +98,7 @@ impl Breeding {
             Self::Adaptive(strategy) => strategy,
             Self::Generational(strategy) => strategy,
             Self::Plus(strategy) => strategy,
+            Self::Steady(strategy) => strategy,
         }
     }
 }

@@ -5,7 +5,7 @@ mod map;
 mod pool;
 
 pub(crate) use breeder::{Breeding, population};
-use neatwork_core::{Archived, Evaluation, Genome as _, NonDominated, Tessellation};
+use neatwork_core::{Archived, Evaluation, Genome as _, NonDominated, Ranker, Tessellation};
 use neatwork_evolve::{
     Emitters, MapElites, Next, Nsga2, ParetoRanker, RandomRanker, Ranked, SpeciesId, SpeciesSize,
     Strategy,
@@ -163,6 +163,14 @@ macro_rules! forward_strategy {
             }
             fn advance(&mut self, evaluations: &[Evaluation], next: Next<'_>) {
                 self.inner_mut().advance(evaluations, next);
+            }
+            fn advance_by(
+                &mut self,
+                ranker: &mut dyn Ranker<Genome>,
+                evaluations: &[Evaluation],
+                next: Next<'_>,
+            ) {
+                self.inner_mut().advance_by(ranker, evaluations, next);
             }
             fn forget_scores(&mut self) {
                 self.inner_mut().forget_scores();

@@ -58,11 +58,16 @@ impl Settings {
             == (Preset::Default, Reward::Objective, Breeder::Auto);
         let has_species =
             !adapts && !has_grid && !self.uses_nsga2() && run.strategy != Breeder::Plus;
+        let is_steady = run.strategy == Breeder::Steady;
         let has_mutants = !self.has_emitters() || self.emitters.mutants > 0;
         let has_gaussians = self.has_emitters() && self.emitters.gaussians > 0;
         match (section, key) {
             ("run", "strategy") => !has_grid,
             ("adaptation", _) => adapts,
+            ("breeding", "births") => has_species && is_steady,
+            ("breeding", "elite_species_size" | "stagnation" | "population_stagnation") => {
+                has_species && !is_steady
+            }
             ("compatibility" | "breeding", _) => has_species,
             ("genome", _) if CROSSOVER.contains(&key) => has_species || self.uses_nsga2(),
             // Mutants of the starting genomes fill a first generation of a set size.

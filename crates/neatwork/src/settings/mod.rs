@@ -41,7 +41,8 @@ settings! {
         /// The networks in each generation. If it is not set, the search chooses.
         population: Option<usize> = None, from 2, to MAX_POPULATION;
         /// What breeds. "auto" is the preset's own; "species" is NEAT's reproduction; "plus" keeps
-        /// the better half, scores it again, and replaces the rest with its mutants.
+        /// the better half, scores it again, and replaces the rest with its mutants; "steady" has
+        /// species whose weakest members are replaced, `breeding.births` at a time.
         strategy: Breeder = Breeder::Auto;
         /// Network or genome files to start from.
         start_from: Vec<String> = Vec::new();

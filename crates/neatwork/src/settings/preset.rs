@@ -37,13 +37,15 @@ pub enum Breeder {
     Species,
     /// A (μ + λ) evolution strategy, with half of the population each.
     Plus,
+    /// NEAT's species in a steady state: a few children at a time replace the weakest members.
+    Steady,
 }
 
 /// One of the NEAT paper's ablations: the part of the classic search that is removed.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "kebab-case")]
 pub enum Ablation {
-    /// A fixed, fully connected network with 10 hidden nodes.
+    /// A fixed network with one fully connected layer of 10 hidden nodes.
     Growth,
     /// One species, and random starting topologies.
     Speciation,
@@ -67,7 +69,8 @@ impl Settings {
         let Self { genome, breeding, .. } = self;
         match ablation {
             Ablation::Growth => {
-                (genome.start_hidden, genome.add_node, genome.add_link) = (10, 0.0, 0.0)
+                (genome.start_hidden, genome.start) = (10, Start::Layered);
+                (genome.add_node, genome.add_link) = (0.0, 0.0);
             }
             Ablation::Speciation => {
                 (genome.start_hidden, genome.start, breeding.max_species) = (10, Start::Random, 1)

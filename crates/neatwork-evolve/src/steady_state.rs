@@ -1,0 +1,210 @@
+//! NEAT's steady-state reproduction: a few children at a time replace the weakest members.
+
+use neatwork_core::{Checked, Distance, Evaluation, Ranker, Rng};
+use serde::{Deserialize, Serialize};
+
+use crate::{
+    BreedingSettings, Error, Next, SpeciesId, SpeciesSet, SpeciesSize, Strategy,
+    breeding::RankKey,
+    error::{COUNTER_LIMIT, consistent},
+    ranked::ranking_rng,
+    shared_fitness,
+    sharing::{draw_share, weakest},
+    species::SORTS_PER_TURNOVER,
+    strategy::check_population,
+};
+
+/// A speciated population that lives on, as in Lehman and Stanley's (2011) novelty search.
+///
+/// The first generation is the whole population, and each later one is [`BreedingSettings::births`]
+/// children. Once they are scored, as many members of least shared fitness go. No member is scored
+/// twice, so under noise a lucky one stays.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+#[serde(remote = "Self")]
+#[serde(bound(serialize = "G: Serialize, G::Context: Serialize"))]
+#[serde(bound(deserialize = "G: Deserialize<'de>, G::Context: Deserialize<'de>"))]
+pub struct SteadyState<G: Distance> {
+    context: G::Context,
+    population: usize,
+    settings: Checked<BreedingSettings>,
+    /// Oldest first. Those that have no evaluation yet are the candidates.
+    #[serde(deserialize_with = "G::deserialize_all")]
+    genomes: Vec<G>,
+    evaluations: Vec<Evaluation>,
+    /// What selection goes by: each evaluation's fitness, or a ranker's score for it.
+    scores: Vec<f64>,
+    species: SpeciesSet<G>,
+    births: u64,
+}
+
+impl<G: Distance> SteadyState<G> {
+    /// A strategy for `population` genomes. Stagnation and elitism in `settings` do not apply.
+    pub fn new(
+        context: G::Context,
+        population: usize,
+        settings: BreedingSettings,
+    ) -> Result<Self, Error> {
+        Ok(Self {
+            context,
+            population: check_population(population)?,
+            settings: Checked::new(settings)?,
+            genomes: Vec::new(),
+            evaluations: Vec::new(),
+            scores: Vec::new(),
+            species: SpeciesSet::default(),
+            births: 0,
+        })
+    }
+
+    /// Changes the size and settings for the births to come. On an error nothing changes.
+    pub fn configure(
+        &mut self,
+        population: usize,
+        settings: BreedingSettings,
+    ) -> Result<(), Error> {
+        (self.population, self.settings) = (check_population(population)?, Checked::new(settings)?);
+        Ok(())
+    }
+
+    /// What the genomes share.
+    pub fn context(&self) -> &G::Context {
+        &self.context
+    }
+
+    /// What the genomes share, to change how they mutate.
+    pub fn context_mut(&mut self) -> &mut G::Context {
+        &mut self.context
+    }
+
+    /// Every member, oldest first. The candidates are the last.
+    pub fn members(&self) -> &[G] {
+        &self.genomes
+    }
+
+    /// Removes the weakest until the population has its size. The best always stays.
+    fn cull(&mut self) {
+        while self.genomes.len() > self.population {
+            let (sizes, scores) = (self.species.sizes(), self.scores.iter().enumerate());
+            let best = scores.clone().map(|(index, &score)| RankKey::new(score, index)).min();
+            let members = scores.map(|(index, &score)| {
+                (index, score, sizes[self.species.species_of[index] as usize].members)
+            });
+            let Some(index) = best.and_then(|best| weakest(members, best.index as usize)) else {
+                return;
+            };
+            self.genomes.remove(index);
+            self.evaluations.remove(index);
+            self.scores.remove(index);
+            self.species.species_of.remove(index);
+        }
+        self.species.drop_empty();
+    }
+
+    /// Each species' parents, best first. NaN is a parent only if all are.
+    fn parents(&self) -> Vec<Vec<RankKey>> {
+        let have_all_failed = self.scores.iter().all(|score| score.is_nan());
+        let mut parents = vec![Vec::new(); self.species.species.len()];
+        for (index, (&score, &home)) in self.scores.iter().zip(&self.species.species_of).enumerate()
+        {
+            if have_all_failed || !score.is_nan() {
+                parents[home as usize].push(RankKey::new(score, index));
+            }
+        }
+        parents.iter_mut().for_each(|members| self.settings.select(members));
+        parents
+    }
+
+    /// Adds children, each of a species that is drawn in proportion to its mean score.
+    fn breed(&mut self, next: Next<'_>) {
+        let parents = self.parents();
+        let shares = shared_fitness(&self.scores, &self.species.species_of, parents.len());
+        let leaders = Vec::from_iter(parents.iter().filter_map(|parents| parents.first().copied()));
+        for leader in &leaders {
+            let home = self.species.species_of[leader.index as usize] as usize;
+            let representative = &mut self.species.species[home].representative;
+            representative.clone_from(&self.genomes[leader.index as usize]);
+        }
+        let stranger = |rng: &mut Rng| leaders[rng.index(leaders.len())];
+        for birth in 0..self.settings.births.min(self.population) {
+            let rng = &mut next.seed.derive(birth as u64).rng();
+            let home = draw_share(&shares, rng)
+                .unwrap_or_else(|| self.species.species_of[stranger(rng).index as usize] as usize);
+            let (parents, genome_at) = (&parents[home], |index| &self.genomes[index]);
+            let mut child = self.genomes[parents[0].index as usize].clone();
+            self.settings.conceive(&mut child, parents, stranger, genome_at, &self.context, rng);
+            child.innovate_now(&mut self.context, rng);
+            self.species.push(&child, home as u32, &self.context, &self.settings);
+            self.genomes.push(child);
+        }
+    }
+
+    /// Makes the next children, once every member has a score.
+    fn turn_over(&mut self, next: Next<'_>) {
+        self.cull();
+        self.breed(next);
+        let (before, population) = (self.births, self.population as u64);
+        self.births += self.candidates().len() as u64;
+        let has_passed = |period: u64| self.births / period > before / period;
+        if has_passed(population) {
+            G::end_generation(&mut self.context);
+        }
+        if has_passed(population.div_ceil(SORTS_PER_TURNOVER)) {
+            self.species.sort(&self.genomes, &self.context, &self.settings, next.workers);
+        }
+    }
+
+    fn check(&self) -> Result<(), Error> {
+        check_population(self.population)?;
+        let scored = self.scores.len();
+        let is_sound = scored == self.evaluations.len() && scored <= self.genomes.len();
+        consistent(is_sound, "a score has no member")?;
+        consistent(self.births < COUNTER_LIMIT, "the count of births is out of range")?;
+        self.species.check(&self.genomes, &self.context)
+    }
+}
+
+impl<G: Distance> Strategy for SteadyState<G> {
+    type Genome = G;
+
+    fn start(&mut self, Next { seed, workers, .. }: Next<'_>) {
+        self.genomes = crate::simple::draw(&mut self.context, self.population, seed);
+        self.species.sort(&self.genomes, &self.context, &self.settings, workers);
+    }
+
+    fn candidates(&self) -> &[G] {
+        &self.genomes[self.scores.len()..]
+    }
+
+    fn advance(&mut self, evaluations: &[Evaluation], next: Next<'_>) {
+        self.evaluations.extend_from_slice(evaluations);
+        self.scores.extend(evaluations.iter().map(|evaluation| evaluation.fitness));
+        self.turn_over(next);
+    }
+
+    fn advance_by(
+        &mut self,
+        ranker: &mut dyn Ranker<G>,
+        evaluations: &[Evaluation],
+        next: Next<'_>,
+    ) {
+        self.evaluations.extend_from_slice(evaluations);
+        let rng = &mut ranking_rng(next);
+        self.scores = ranker.rank_newcomers(&self.genomes, &self.evaluations, &self.scores, rng);
+        self.turn_over(next);
+    }
+
+    fn forget_scores(&mut self) {
+        self.evaluations.clear();
+        self.scores.clear();
+    }
+
+    fn species_of(&self, index: usize) -> SpeciesId {
+        self.species.species[self.species.species_of[self.scores.len() + index] as usize].id
+    }
+
+    fn species(&self) -> Vec<SpeciesSize> {
+        self.species.sizes()
+    }
+}
+
+neatwork_core::serde_checked!(SteadyState<G: Distance> where G, G::Context);
