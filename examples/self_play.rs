@@ -1,55 +1,74 @@
 //! Learns tic-tac-toe by self-play, with a hall of fame. The perfect player only measures it.
+//!
+//!     cargo run --release -p neatwork-examples --example self_play [SEED]
 
 use neatwork::{
     Settings,
     evolve::{BreedingSettings, Generational, GoalSettings, HallOfFame, Noise, Search, Workers},
-    genome::{GenePool, Genome},
+    genome::{Activation, GenePool, Genome},
     prelude::*,
     tasks::{Board, Game, Rules, TicTacToe, trials},
 };
 
-/// The first player's result from a game on each side. The opening move is random, for variety.
-fn meet(first: &Genome, second: &Genome, seed: Seed) -> f64 {
-    let mut players = [first.network(), second.network()];
+/// An opponent's first moves are random. Networks alone would repeat a few games, and never set
+/// the traps that they do not know of.
+const RANDOM_MOVES: usize = 2;
+/// What a win adds to a draw's 1. More would breed gamblers that beat the weak and lose to the
+/// strong, and nothing would leave opponents that never punish a mistake.
+const WIN_BONUS: f64 = 0.05;
+
+/// The member's points from a game on each side.
+fn meet(member: &Genome, opponent: &Genome, seed: Seed) -> f64 {
+    let (mut players, mut rng) = ([member.network(), opponent.network()], seed.rng());
     let game = |opener: usize| {
-        let (mut board, mut turn) = (Board::default().after(seed.rng().index(9)), 1 - opener);
+        let (mut board, mut moves) = (Board::default(), 0);
         while board.result().is_none() {
-            let scored =
-                board.successors().map(|next| (players[turn].activate(&next.features())[0], next));
-            (board, turn) = (
-                scored.max_by(|a, b| a.0.total_cmp(&b.0)).map_or(board, |(_, next)| next),
-                1 - turn,
-            );
+            let turn = (opener + moves) % 2;
+            let is_random = turn == 1 && moves / 2 < RANDOM_MOVES;
+            let mut worth = |next: Board| match is_random {
+                true => rng.unit() as f32,
+                false => players[turn].activate(&next.features())[0],
+            };
+            let scored = board.successors().map(|next| (worth(next), next));
+            board = scored.max_by(|a, b| a.0.total_cmp(&b.0)).map_or(board, |(_, next)| next);
+            moves += 1;
         }
-        f64::from(board.result().unwrap_or(0)) * if turn == 0 { 1.0 } else { -1.0 }
+        match (board.result(), (opener + moves) % 2) {
+            (Some(0), _) => 1.0,
+            // Whoever is to move has lost.
+            (_, 0) => 0.0,
+            _ => 1.0 + WIN_BONUS,
+        }
     };
-    2.0 + [0, 1].map(game).iter().sum::<f64>()
+    [0, 1].map(game).iter().sum()
 }
 
-fn main() -> Result<(), neatwork::Error> {
+fn main() -> Result<(), Box<dyn std::error::Error>> {
+    let seed = std::env::args().nth(1).map_or(Ok(1), |text| text.parse())?;
     let mut settings = Settings::default().genome;
-    settings.weight_step = 0.5;
+    // Only the order of the outputs matters, and a saturated one would tie them.
+    (settings.weight_step, settings.output_activation) = (0.5, Activation::Identity);
     let strategy = Generational::<Genome>::new(
         GenePool::new(9, 1, settings)?,
-        100,
+        50,
         BreedingSettings::default(),
     )?;
     let mut search = Search::new(
         strategy,
         GoalSettings { noise: Noise::Present, ..GoalSettings::default() },
-        Seed(1),
+        Seed(seed),
         Workers::all(),
     )?;
-    let (mut hall, judge) = (HallOfFame::new(10, 20), TicTacToe::default().arena());
+    let (mut hall, judge) = (HallOfFame::new(30, 60), TicTacToe::default().arena());
     for generation in 1..=60 {
         hall.compete(&mut search, meet)?;
         if let Some(champion) =
             hall.champions().last().filter(|_| generation == 1 || generation % 15 == 0)
         {
             let unbeaten =
-                trials(&judge, &champion.network(), 20, Seed(0), Rules::default()).fitness;
+                trials(&judge, &champion.network(), 200, Seed(0), Rules::default()).fitness;
             println!(
-                "generation {generation}: unbeaten by perfect play in {:.0}% of games",
+                "generation {generation}: unbeaten by perfect play in {:.1}% of games",
                 100.0 * unbeaten
             );
         }
