@@ -8,17 +8,21 @@ mod progress;
 mod ranges;
 mod restarts;
 pub(crate) mod scores;
+mod settings;
 mod species;
+mod survival;
 pub(crate) mod v1;
 
 use model::Model;
-use neatwork_core::{Checked, Evaluation, Grow, Seed, Units, settings};
+use neatwork_core::{Checked, Evaluation, Grow, Seed, Units};
 use noisy::Evidence;
 use ranges::Ranges;
 use restarts::{Conditions, Restarts};
 use scores::{FAILED, GROUP, finite};
 use serde::{Deserialize, Serialize};
+pub use settings::AdaptationSettings;
 use species::{Lineage, Species};
+use survival::SurvivalBonus;
 
 use crate::{
     Error, Next, Noise, SpeciesId, SpeciesSize, Strategy,
@@ -37,21 +41,6 @@ const WATCH_PERIOD: u64 = 8;
 const RACE_GENERATIONS: u8 = 2;
 /// A set population of this size keeps its best member, as game loops expect, unless there is noise.
 const ELITE_POPULATION: usize = 16;
-
-settings! {
-    /// How the default search tunes weights and moves on.
-    pub struct AdaptationSettings in "adaptation" {
-        /// The standard deviation of a new species' weights. Large networks get less.
-        step: f64 = 1.0, from 1e-6, to 1e6;
-        /// A species is replaced once its recent gain is below this share of all its gain.
-        stall: f64 = 0.03, from 0, to 1;
-        /// Up to this many weights, a species learns how they vary together, at a cost that grows
-        /// with their square. Above it, it learns a scale for each and a few directions.
-        full_covariance: usize = 128, from 0, to 2000;
-        /// Weights stay within plus or minus this, for inputs and outputs scaled to ordinary sizes.
-        max_weight: f64 = 1000.0, from 0.001, to 1e9;
-    }
-}
 
 /// Tunes the weights of a few structures at a time. A species that stalls is replaced by a good
 /// earlier one with more structure, or by a restart; the two share the evaluations evenly.
@@ -80,6 +69,7 @@ pub struct Adaptive<G: Grow> {
     evaluations: u64,
     is_noisy: bool,
     ranges: Ranges,
+    survival: SurvivalBonus,
     /// How many of the candidates are watched, and the evaluations after which more will be.
     watched: usize,
     next_watch: u64,
@@ -109,6 +99,7 @@ impl<G: Grow> Adaptive<G> {
             evaluations: 0,
             is_noisy: false,
             ranges: Ranges::default(),
+            survival: SurvivalBonus::default(),
             watched: 0,
             next_watch: 0,
             race: (0.0, 0),
@@ -204,6 +195,9 @@ impl<G: Grow> Adaptive<G> {
         if std::mem::replace(&mut self.is_noisy, is_noisy) != is_noisy {
             self.best = None;
             for index in 0..self.species.len() {
+                if is_noisy && self.generation <= SETTLING_GENERATIONS + 1 {
+                    restarts::narrow_for_noise(&mut self.species[index]);
+                }
                 let evidence = self.evidence_for(&self.species[index], self.species.len());
                 self.species[index].set_evidence(evidence);
             }
@@ -350,8 +344,10 @@ impl<G: Grow> Strategy for Adaptive<G> {
             self.best = Some((self.candidates[index].clone(), scores[index]));
         }
 
-        let (outsiders, mut rest) = scores.split_at(self.outsiders());
-        let loser = self.race(rest);
+        let (outsiders, members) = scores.split_at(self.outsiders());
+        let loser = self.race(members);
+        let mut rest = &evaluations[outsiders.len()..];
+        self.survival.note(rest);
         let now =
             Conditions { settings: &self.settings, ranges: &self.ranges, is_noisy: self.is_noisy };
         for (genome, &score) in self.candidates[..self.arriving].iter().zip(outsiders) {
@@ -361,7 +357,7 @@ impl<G: Grow> Strategy for Adaptive<G> {
         }
         let ended = self.species.extract_if(.., |species| {
             let own = rest.split_off(..species.members()).unwrap_or_default();
-            !species.tell(own, now.settings) || self.renewing || Some(species.id) == loser
+            !species.tell(own, &self.survival, now.settings) || self.renewing || Some(species.id) == loser
         });
         for species in ended.filter(|species| Some(species.id) != loser) {
             self.restarts.retire(species, &mut self.context, now);

@@ -8,7 +8,7 @@ use neatwork_core::Grow;
 use serde::{Deserialize, Serialize};
 
 use super::{
-    AdaptationSettings,
+    settings::AdaptationSettings,
     gaussian::Gaussian,
     model::Model,
     progress::{Estimate, Gain, Series},

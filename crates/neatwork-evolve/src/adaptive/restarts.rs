@@ -8,7 +8,7 @@ use neatwork_core::{Grow, Rng, Unit, Units};
 use serde::{Deserialize, Serialize};
 
 use super::{
-    AdaptationSettings,
+    settings::AdaptationSettings,
     gaussian::{Gaussian, Origin},
     model::Model,
     noisy::Reference,
@@ -34,6 +34,9 @@ const ADOPTED_SPREAD: f64 = 0.1;
 
 /// The first restarts have the starting structure and the usual step, one for each [`Scaling`].
 const PLAIN_RESTARTS: u64 = 2;
+/// Under noise they have this share of it. Saturated outputs are slow to recover when few
+/// generations can be afforded.
+const NOISY_PLAIN_STEP: f64 = 0.4;
 /// Each later one may be grown this many times more than the last, up to the second number.
 const GROWTHS_PER_RESTART: f64 = 2.0;
 const MOST_GROWTHS: f64 = 16.0;
@@ -240,7 +243,7 @@ impl<G: Grow> Restarts<G> {
         let mut scaling = [Scaling::Common, Scaling::Separate][(self.restarted % 2) as usize];
         let variety = libm::exp(STEP_VARIETY * f64::from(rng.normal()));
         let (growths, step) = match self.restarted.checked_sub(PLAIN_RESTARTS) {
-            None => (0, 1.0),
+            None => (0, if now.is_noisy { NOISY_PLAIN_STEP } else { 1.0 }),
             Some(earlier) if now.is_noisy => {
                 // Founders may come with and without biases. There is no time to try both.
                 let other = G::random(context, rng);
@@ -271,6 +274,14 @@ impl<G: Grow> Restarts<G> {
             parent.model.is_sound(context) && parent.gaussian.is_sound(parent.model.size())
         };
         self.born.max(self.restarted) < COUNTER_LIMIT && self.parents.iter().all(fits)
+    }
+}
+
+/// Gives one of the first restarts, which began before noise was seen, the scale that it would have had.
+pub(super) fn narrow_for_noise(species: &mut Species<impl Grow>) {
+    if species.id.0 <= PLAIN_RESTARTS && species.lineage != Lineage::Grown {
+        species.gaussian.step *= NOISY_PLAIN_STEP;
+        species.gaussian.mean.iter_mut().for_each(|weight| *weight *= NOISY_PLAIN_STEP);
     }
 }
 

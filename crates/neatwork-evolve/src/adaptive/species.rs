@@ -1,16 +1,17 @@
 //! One species: a fixed structure, with a distribution over its weights.
 
-use neatwork_core::{Grow, Rng};
+use neatwork_core::{Evaluation, Grow, Rng};
 use serde::{Deserialize, Serialize};
 
 use super::{
-    AdaptationSettings,
+    settings::AdaptationSettings,
     gaussian::{Gaussian, Sampling},
     model::Model,
     noisy::{self, Evidence},
     progress::Trend,
     ranges::Scaling,
     scores::{self, FAILED, GROUP},
+    survival::SurvivalBonus,
 };
 use crate::{MAX_POPULATION, SpeciesId, error::COUNTER_LIMIT};
 
@@ -124,13 +125,15 @@ impl<G: Grow> Species<G> {
         }
     }
 
-    /// Takes its members' scores, and learns once it has a batch. Says whether it should go on.
-    pub fn tell(&mut self, scores: &[f64], settings: &AdaptationSettings) -> bool {
+    /// Takes its members' evaluations, and learns once it has a batch. Says whether it should go on.
+    pub fn tell(&mut self, members: &[Evaluation], survival: &SurvivalBonus, settings: &AdaptationSettings) -> bool {
+        let scores = Vec::from_iter(members.iter().map(|one| scores::finite(one.fitness)));
         let (samples, trials) = scores.split_at(std::mem::take(&mut self.samples));
         self.spent = self.spent.saturating_add(samples.len() as u64);
         let batch_size = if let Some(evidence) = &mut self.evidence {
             let batch_size = evidence.batch_size(self.batch_size);
-            self.scores.extend(evidence.tell(samples, trials));
+            let discounted = survival.discounted(&members[..samples.len()]);
+            self.scores.extend(evidence.tell(&discounted, trials));
             batch_size
         } else {
             self.keep_best(samples, settings);
