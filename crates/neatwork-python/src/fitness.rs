@@ -4,8 +4,7 @@ use neatwork::{
     Trial,
     core::Evaluation,
     evolve::{Batch, Evaluator, Failure, MAX_OBJECTIVES},
-    genome::Genome,
-    net,
+    net::{self, Express},
 };
 use pyo3::{
     exceptions::{PyTypeError, PyValueError},
@@ -93,10 +92,10 @@ fn with_behaviour(evaluation: Evaluation, behaviour: &Bound<'_, PyAny>) -> PyRes
 /// Has `neatwork._workers.Pool` score each batch, as jobs for [`score_job`].
 pub struct InWorkers<'py>(pub Bound<'py, PyAny>);
 
-impl Evaluator<Genome> for InWorkers<'_> {
+impl<G: Express> Evaluator<G> for InWorkers<'_> {
     fn evaluate(
         &mut self,
-        batch: &Batch<'_, Genome>,
+        batch: &Batch<'_, G>,
         results: &mut Vec<Evaluation>,
     ) -> Result<(), Failure> {
         let (pool, mut jobs) = (&self.0, Vec::new());

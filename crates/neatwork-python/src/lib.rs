@@ -8,6 +8,7 @@ mod evolution;
 mod fitness;
 mod network;
 mod options;
+mod pattern;
 mod results;
 mod run;
 mod settings;
@@ -20,6 +21,7 @@ mod _native {
         evolution::{Generation, Search},
         fitness::score_job,
         network::Network,
+        pattern::Pattern,
         run::run,
     };
 

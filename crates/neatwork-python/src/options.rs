@@ -2,7 +2,9 @@
 
 use std::path::PathBuf;
 
-use neatwork::{Evolution, Neat, Preset, Reward, RunFolder, SettingsFile, evolve::Objective};
+use neatwork::{
+    Evolution, Layer, Neat, Preset, Reward, RunFolder, SettingsFile, evolve::Objective,
+};
 use neatwork_interop::neat_python::Problem;
 use pyo3::{
     exceptions::{PyOverflowError, PyTypeError, PyValueError},
@@ -115,6 +117,12 @@ impl Setup<'_> {
         }
         if let Some(cells) = given.count("cells")? {
             neat = neat.configure(move |settings| settings.diversity.cells = cells as usize);
+        }
+        if let Some(count) = given.count("centroids")? {
+            neat = neat.centroids(count as usize);
+        }
+        if let Some(layers) = given.read("substrate", settings::from_python::<Vec<Layer>>)? {
+            neat = neat.substrate(layers);
         }
         if let Some(network) = given.get::<PyRef<'_, Network>>("start_from")? {
             neat = neat.start_from_network(&network.network);

@@ -1,12 +1,12 @@
 //! What a run gives back, as the dataclasses of `neatwork._types`.
 
 use neatwork::{
-    Evolution, Found, FrontMember, Outcome, Purpose, Trial,
+    EliteMap, Evolution, Found, FrontMember, Outcome, Purpose, Trial,
     evolve::{Record, StopReason},
 };
 use pyo3::{prelude::*, sync::PyOnceLock, types::PyDict};
 
-use crate::network::Network;
+use crate::{network::Network, pattern::Pattern};
 
 /// The class of that name in `neatwork._types`.
 pub fn class<'py>(py: Python<'py>, name: &str) -> PyResult<Bound<'py, PyAny>> {
@@ -54,9 +54,9 @@ pub fn record<'py>(
 
 pub fn outcome<'py>(py: Python<'py>, outcome: &Outcome) -> PyResult<Bound<'py, PyAny>> {
     let findings = &outcome.findings;
-    let elites = findings.map.as_ref().map_or(&[][..], |map| &map.elites);
     instance!(py, "Outcome", {
         champion: Network::from(outcome.champion.clone()),
+        pattern: outcome.pattern.clone().map(Pattern),
         fitness: outcome.fitness,
         standard_error: outcome.standard_error,
         samples: outcome.samples,
@@ -70,9 +70,18 @@ pub fn outcome<'py>(py: Python<'py>, outcome: &Outcome) -> PyResult<Bound<'py, P
         generations: outcome.generations,
         steps: outcome.steps,
         archive: found(py, &findings.archive)?,
-        elites: found(py, elites)?,
+        map: findings.map.as_ref().map(|map| elite_map(py, map)).transpose()?,
         front: front(py, &outcome.front)?,
         summary: format!("{}; fitness {}", outcome.effort(), outcome.fitness_text()),
+    })
+}
+
+fn elite_map<'py>(py: Python<'py>, map: &EliteMap) -> PyResult<Bound<'py, PyAny>> {
+    instance!(py, "EliteMap", {
+        elites: found(py, &map.elites)?,
+        coverage: map.coverage,
+        qd_score: map.qd_score,
+        outside: map.outside,
     })
 }
 

@@ -63,8 +63,8 @@ pub fn run<'py>(
         warn_of_ignored(py, run).map_err(|raised| evolve::Error::Fitness(raised.into()))
     };
     let ended = match pool {
-        Some(pool) => neat.evaluate_with(|run| Ok(begin(run).map(|()| InWorkers(pool))?)),
-        None => neat.evaluate_with(|run| {
+        Some(pool) => neat.evaluate_networks(|run| Ok(begin(run).map(|()| InWorkers(pool))?)),
+        None => neat.evaluate_networks(|run| {
             begin(run)?;
             Ok(LocalClosure::new(|network, trial| fitness.score(network, trial)))
         }),

@@ -9,6 +9,7 @@ use pyo3::{
     prelude::*,
     types::PyDict,
 };
+use serde::de::DeserializeOwned;
 
 use crate::error::{exception, import_exception};
 
@@ -19,7 +20,10 @@ pub fn read(
 ) -> PyResult<(SettingsFile, Problem)> {
     let py = source.py();
     if source.is_instance_of::<PyDict>() {
-        return Ok((of_dictionary(source)?, Problem::default()));
+        return Ok((
+            SettingsFile::from_table(from_python(source)?).map_err(exception)?,
+            Problem::default(),
+        ));
     }
     let path: PathBuf = source.extract()?;
     if path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("toml")) {
@@ -39,12 +43,10 @@ pub fn read(
     }
 }
 
-fn of_dictionary(dictionary: &Bound<'_, PyAny>) -> PyResult<SettingsFile> {
-    let py = dictionary.py();
-    let text = py.import("neatwork._options")?.call_method1("to_json", (dictionary,))?;
-    let table = serde_json::from_str(text.extract()?)
-        .map_err(|error| PyValueError::new_err(error.to_string()))?;
-    SettingsFile::from_table(table).map_err(exception)
+/// Dictionaries, lists, arrays and numbers, as a settings file would give them.
+pub fn from_python<T: DeserializeOwned>(value: &Bound<'_, PyAny>) -> PyResult<T> {
+    let text = value.py().import("neatwork._options")?.call_method1("to_json", (value,))?;
+    serde_json::from_str(text.extract()?).map_err(|error| PyValueError::new_err(error.to_string()))
 }
 
 pub fn warn(py: Python<'_>, message: &str) -> PyResult<()> {

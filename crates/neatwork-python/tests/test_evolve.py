@@ -96,8 +96,11 @@ def place(net):
 @pytest.mark.parametrize("workers", [1, 2])
 def test_searches_for_diversity_keep_what_they_find(workers):
     options = {"inputs": 1, "outputs": 2, "seed": 1, "max_evaluations": 3000, "workers": workers}
-    elites = evolve(place, search="elites", bounds=[(0, 1), (0, 1)], cells=3, **options).elites
-    assert len({tuple(min(int(3 * x), 2) for x in found.network.activate([1])) for found in elites}) == 9
+    grid = evolve(place, search="elites", bounds=[(0, 1), (0, 1)], cells=3, **options).map
+    assert len({tuple(min(int(3 * x), 2) for x in found.network.activate([1])) for found in grid.elites}) == 9
+    assert (grid.coverage, grid.outside) == (1, 0)
+    assert evolve(place, search="elites", bounds=[(0, 0.5), (0, 1)], **options).map.outside > 0
+    assert len(evolve(place, search="elites", centroids=7, **options).map.elites) == 7
     archive = evolve(place, search="novelty", **options).archive
     assert archive and all(found.behaviour == found.network.activate([1]) for found in archive)
 
@@ -205,6 +208,8 @@ def test_settings_are_alike_in_every_form(tmp_path):
         ({"settings": "missing.ini"}, FileNotFoundError, "missing.ini"),
         ({"resume": True}, ValueError, "save_to"),
         ({"save_to": "/dev/null/run"}, OSError, "/dev/null/run"),
+        ({"substrate": [2, 1]}, ValueError, "[columns, rows]"),
+        ({"substrate": [(3, 1), (1, 1)]}, ValueError, "substrate"),
         ({"workers": 0}, ValueError, "workers=0"),
         ({"callback": 3}, TypeError, "callback"),
         ({"search": "novelty"}, RunError, "behaviour"),
@@ -240,3 +245,29 @@ def test_only_a_long_run_shows_progress(capsys, monkeypatch):
     assert capsys.readouterr() == ("", "")
     evolve(xor, max_evaluations=100, **XOR)
     assert re.search(r"\d+%.*generation 1, \d+ evaluations, best", capsys.readouterr().err)
+
+
+def copy_row(net):
+    return -float(((net.activate_rows(np.eye(net.inputs)) - np.eye(net.inputs)) ** 2).sum())
+
+
+def test_a_substrate_is_evolved_in_any_number_of_processes_and_expressed(tmp_path):
+    options = {"inputs": 6, "outputs": 6, "substrate": [(6, 1), (6, 1)], "seed": 1, "max_evaluations": 1500}
+    outcome = evolve(copy_row, save_to=tmp_path, **options)
+    assert outcome.fitness == copy_row(outcome.champion) > -1
+    assert outcome.champion == outcome.pattern.express() == evolve(copy_row, workers=2, **options).champion
+    assert neatwork.Pattern.load(tmp_path / "pattern.json") == pickle.loads(pickle.dumps(outcome.pattern))
+    assert outcome.pattern.express(18).inputs == 18
+    with pytest.raises(ValueError, match="resolution"):
+        outcome.pattern.express(10**9)
+
+
+def test_a_front_is_written_when_the_fitness_fails(tmp_path):
+    calls = iter(range(500))
+
+    def fitness(net):
+        return xor(net) + 0 * next(calls)
+
+    with pytest.raises(RunError) as raised:
+        evolve(fitness, search="pareto", save_to=tmp_path, **XOR)
+    assert len(list((tmp_path / "front").glob("*.json"))) == len(raised.value.best.front) > 0

@@ -113,7 +113,11 @@ def test_ctrl_c_saves_and_returns_from_a_stuck_fitness(tmp_path, workers):
     calls = []
     outcome = evolve(
         lambda net: calls.append(net) or -abs(net.activate([1])[0] - 0.8),
-        inputs=1, outputs=1, save_to=tmp_path, resume=True, max_evaluations=2000,
+        inputs=1,
+        outputs=1,
+        save_to=tmp_path,
+        resume=True,
+        max_evaluations=2000,
     )
     # One more call checks that the fitness is the same.
     assert int(evaluations) > 0 and len(calls) == outcome.evaluations - int(evaluations) + 1

@@ -3,9 +3,7 @@
 use std::{path::PathBuf, time::Instant};
 
 use clap::Args;
-use neatwork::{
-    FrontMember, Neat, Outcome, RunFolder, Settings, TaskName, evolve::Record, prelude::StopReason,
-};
+use neatwork::{FrontMember, Neat, Outcome, RunFolder, Settings, TaskName, prelude::StopReason};
 use neatwork_report::{History, Report};
 use serde_json::json;
 
@@ -108,7 +106,7 @@ impl Run {
             if self.runs.is_none() {
                 remark(format_args!("{}, seed {seed}", self.task));
             }
-            let outcome = self.session.carry_out(neat, &settings, folder.as_ref(), runner)?;
+            let outcome = self.session.carry_out(neat, folder.as_ref(), runner)?;
             solved.extend(outcome.solved_at);
         }
         if let Some(runs) = self.runs.filter(|_| !self.session.json) {
@@ -129,9 +127,8 @@ impl Resume {
         let mut settings = neat.resumed().map(|run| run.settings().clone()).unwrap_or_default();
         self.budget.apply(&mut settings);
         remark_ignored("this search", &settings);
-        let neat = neat.settings(settings.clone());
         self.session
-            .carry_out(neat, &settings, Some(&RunFolder::new(self.folder)), runner)
+            .carry_out(neat.settings(settings), Some(&RunFolder::new(self.folder)), runner)
             .map(drop)
     }
 }
@@ -140,7 +137,6 @@ impl Session {
     fn carry_out(
         &self,
         mut neat: Neat<'static>,
-        settings: &Settings,
         folder: Option<&RunFolder>,
         runner: &mut Runner,
     ) -> Result<Outcome, Failure> {

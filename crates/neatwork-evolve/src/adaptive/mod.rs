@@ -357,7 +357,9 @@ impl<G: Grow> Strategy for Adaptive<G> {
         }
         let ended = self.species.extract_if(.., |species| {
             let own = rest.split_off(..species.members()).unwrap_or_default();
-            !species.tell(own, &self.survival, now.settings) || self.renewing || Some(species.id) == loser
+            !species.tell(own, &self.survival, now.settings)
+                || self.renewing
+                || Some(species.id) == loser
         });
         for species in ended.filter(|species| Some(species.id) != loser) {
             self.restarts.retire(species, &mut self.context, now);

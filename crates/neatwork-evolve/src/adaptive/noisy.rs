@@ -8,11 +8,11 @@ use neatwork_core::Grow;
 use serde::{Deserialize, Serialize};
 
 use super::{
-    settings::AdaptationSettings,
     gaussian::Gaussian,
     model::Model,
     progress::{Estimate, Gain, Series},
     scores::{self, FAILED, GROUP, finite},
+    settings::AdaptationSettings,
 };
 use crate::{MAX_POPULATION, error::COUNTER_LIMIT};
 

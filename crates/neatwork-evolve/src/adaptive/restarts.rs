@@ -8,12 +8,12 @@ use neatwork_core::{Grow, Rng, Unit, Units};
 use serde::{Deserialize, Serialize};
 
 use super::{
-    settings::AdaptationSettings,
     gaussian::{Gaussian, Origin},
     model::Model,
     noisy::Reference,
     progress::Trend,
     ranges::{Ranges, Scaling},
+    settings::AdaptationSettings,
     species::{Lineage, Species},
 };
 use crate::{SpeciesId, error::COUNTER_LIMIT};

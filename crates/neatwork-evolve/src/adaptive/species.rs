@@ -4,13 +4,13 @@ use neatwork_core::{Evaluation, Grow, Rng};
 use serde::{Deserialize, Serialize};
 
 use super::{
-    settings::AdaptationSettings,
     gaussian::{Gaussian, Sampling},
     model::Model,
     noisy::{self, Evidence},
     progress::Trend,
     ranges::Scaling,
     scores::{self, FAILED, GROUP},
+    settings::AdaptationSettings,
     survival::SurvivalBonus,
 };
 use crate::{MAX_POPULATION, SpeciesId, error::COUNTER_LIMIT};
@@ -126,7 +126,12 @@ impl<G: Grow> Species<G> {
     }
 
     /// Takes its members' evaluations, and learns once it has a batch. Says whether it should go on.
-    pub fn tell(&mut self, members: &[Evaluation], survival: &SurvivalBonus, settings: &AdaptationSettings) -> bool {
+    pub fn tell(
+        &mut self,
+        members: &[Evaluation],
+        survival: &SurvivalBonus,
+        settings: &AdaptationSettings,
+    ) -> bool {
         let scores = Vec::from_iter(members.iter().map(|one| scores::finite(one.fitness)));
         let (samples, trials) = scores.split_at(std::mem::take(&mut self.samples));
         self.spent = self.spent.saturating_add(samples.len() as u64);

@@ -38,7 +38,8 @@ impl SurvivalBonus {
         for (x, y) in self.first.iter().map(|&(x, y)| (x as f64 - steps, y - fitness)) {
             (xx, xy, yy) = (xx + x * x, xy + x * y, yy + y * y);
         }
-        (self.first.len() >= MEASURED && xy > 0.0 && xy * xy > EXPLAINED * xx * yy).then_some(xy / xx)
+        (self.first.len() >= MEASURED && xy > 0.0 && xy * xy > EXPLAINED * xx * yy)
+            .then_some(xy / xx)
     }
 
     /// Each sample's score, less most of its bonus.

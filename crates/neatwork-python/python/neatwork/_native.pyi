@@ -9,7 +9,7 @@ from neatwork._options import Path
 from neatwork._types import Fitness, Outcome, Record, Score, StopReason, Trial
 from neatwork._workers import Pool
 
-__all__ = ["VERSION", "Generation", "Network", "Search", "run", "score_job"]
+__all__ = ["VERSION", "Generation", "Network", "Pattern", "Search", "run", "score_job"]
 
 VERSION: str
 
@@ -49,6 +49,24 @@ class Network:
     def __eq__(self, other: object, /) -> bool: ...
     def __copy__(self) -> Network: ...
     def __deepcopy__(self, memo: object, /) -> Network: ...
+
+@final
+class Pattern:
+    """What HyperNEAT evolves: a small network that gives the weights of a substrate."""
+
+    def express(self, resolution: int | None = None) -> Network:
+        """The network that it encodes. A `resolution` resizes the inputs' grid, and every layer like it."""
+
+    @property
+    def network(self) -> Network:
+        """The pattern network itself, which a run on a substrate can start from."""
+
+    @staticmethod
+    def load(path: Path) -> Pattern: ...
+    def save(self, path: Path) -> None: ...
+    @staticmethod
+    def from_json(text: str) -> Pattern: ...
+    def __eq__(self, other: object, /) -> bool: ...
 
 @final
 class Generation:

@@ -29,9 +29,13 @@ class SearchOptions(TypedDict, total=False):
     recurrent: bool | None
     """Whether networks may have loops, and so a memory."""
     bounds: Sequence[tuple[float, float]] | None
-    """The least and greatest value of each axis of a behaviour, for `search="elites"`."""
+    """The least and greatest value of each axis of a behaviour, for `search="elites"`. By default they are learnt."""
     cells: int | None
     """The cells along each of those axes."""
+    centroids: int | None
+    """Gives the map this many cells around centroids, in place of a grid."""
+    substrate: Sequence[tuple[int, int] | Sequence[tuple[float, float]]] | None
+    """HyperNEAT's layers, from the inputs to the outputs. Each is (columns, rows) or a list of (x, y)."""
     start_from: Network | None
     """A network to start from, such as a saved champion."""
     input_names: Sequence[str] | None
@@ -77,8 +81,8 @@ def refuse_unknown(options: Mapping[str, object], known: type) -> None:
             raise TypeError(f"there is no option {key} here; the nearest is {nearest}")
 
 
-def to_json(settings: dict[str, Any]) -> str:
-    """A dictionary of settings in the form that the native module reads."""
+def to_json(settings: object) -> str:
+    """Settings in the form that the native module reads."""
 
     def plain(value: object) -> object:
         if isinstance(value, np.generic | np.ndarray):

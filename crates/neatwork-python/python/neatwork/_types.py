@@ -8,7 +8,7 @@ from typing import Literal, SupportsFloat, TypeAlias
 
 from numpy.typing import ArrayLike
 
-from neatwork._native import Network
+from neatwork._native import Network, Pattern
 
 StopReason: TypeAlias = Literal["solved", "evaluations", "generations", "steps", "requested", "interrupted", "failed"]
 
@@ -74,6 +74,20 @@ class Found:
 
 
 @dataclass(frozen=True)
+class EliteMap:
+    """The result of `search="elites"`."""
+
+    elites: list[Found] = field(repr=False)
+    """The best of each cell that was reached."""
+    coverage: float
+    """The share of the cells that were reached."""
+    qd_score: float
+    """The sum of the elites' fitness, measured from the worst if that is below zero."""
+    outside: int
+    """How many behaviours fell outside the given bounds, and were put in the nearest cell."""
+
+
+@dataclass(frozen=True)
 class FrontMember:
     """One of a run's best trade-offs between objectives, as it was scored once."""
 
@@ -88,6 +102,8 @@ class Outcome:
     """A run's champion and its counts."""
 
     champion: Network
+    pattern: Pattern | None = field(repr=False)
+    """On a `substrate`, what makes the champion."""
     fitness: float
     """Under noise, the mean of `samples` evaluations that had no part in choosing the champion."""
     standard_error: float | None
@@ -108,8 +124,7 @@ class Outcome:
     steps: int
     archive: list[Found] = field(repr=False)
     """The ten newest entries of a novelty archive or a map."""
-    elites: list[Found] = field(repr=False)
-    """The best of each cell, under `search="elites"`."""
+    map: EliteMap | None = field(repr=False)
     front: list[FrontMember] = field(repr=False)
     """The best trade-offs, under `search="pareto"`."""
     summary: str = field(repr=False)

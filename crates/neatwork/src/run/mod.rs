@@ -179,7 +179,7 @@ impl<S: SerdeStrategy, P: Phenotype<S::Genome>> Run<S, P> {
                 Ok(record) => self.after_results(told, record.as_ref(), observers)?,
                 Err(error) => {
                     // The work so far is sound, and the first error is the one to report.
-                    let _ = self.after_results(told, None, observers).and(self.save_folder());
+                    let _ = self.after_results(told, None, observers).and(self.finish());
                     return Err(error.into());
                 }
             }
@@ -307,11 +307,11 @@ impl<S: SerdeStrategy, P: Phenotype<S::Genome>> Run<S, P> {
     }
 
     fn finish_if_stopped(&mut self) -> Result<(), Error> {
-        let has_stopped = self.stop_reason().is_some();
-        match self.keeper.as_mut().filter(|_| has_stopped) {
-            Some(keeper) => keeper.finish::<S, P>(&self.state),
-            None => Ok(()),
-        }
+        if self.stop_reason().is_some() { self.finish() } else { Ok(()) }
+    }
+
+    fn finish(&mut self) -> Result<(), Error> {
+        self.keeper.as_mut().map_or(Ok(()), |keeper| keeper.finish::<S, P>(&self.state))
     }
 
     /// Brings its folder up to date, if it has one.

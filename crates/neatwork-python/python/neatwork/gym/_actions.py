@@ -33,7 +33,7 @@ def actions_for(space: spaces.Space[Any]) -> Actions:
 
 
 class _Box:
-    """Outputs from -1 to 1 are stretched over the bounds. If a bound is missing, all are only clipped."""
+    """Outputs from -1 to 1 are stretched over the bounds. If a bound is missing, all are open."""
 
     def __init__(self, space: spaces.Box) -> None:
         self._space = space
@@ -50,6 +50,10 @@ class _Box:
 
     def __call__(self, outputs: list[float]) -> Any:
         action = self._centre + self._reach * np.array(outputs)
+        if self.output_range == OPEN:
+            # Beyond a bound every output would be the same action, and a search could not find its way back.
+            action = np.where(action < self._low, 2 * self._low - action, action)
+            action = np.where(action > self._high, 2 * self._high - action, action)
         # Unlike `clip`, these also replace NaN.
         action = np.fmax(np.fmin(np.rint(action) if self._is_whole else action, self._high), self._low)
         return action.astype(self._space.dtype).reshape(self._space.shape)
