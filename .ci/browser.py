@@ -1,68 +1,150 @@
-"""Opens every report in a folder in headless Chromium, on a laptop's screen and a phone's.
+"""Opens every report in a folder in Chromium and Firefox, on a laptop's screen and a phone's.
 
-A page must play its replay, raise no error, ask for nothing, and fit the screen.
+A page must raise no error, ask for nothing and fit the screen. Its text must be legible, its replay
+must play, and its networks must answer the pointer, a tap and the keyboard.
 """
 
+import json
 import pathlib
-import shutil
 import sys
-from typing import Literal
+from collections import Counter
+from typing import Any
 
-from playwright.sync_api import Browser, Dialog, Page, Request, ViewportSize, sync_playwright
+from browsers import Screen, Tab, chromium, firefox
 
-Scheme = Literal["light", "dark"]
+SCREENS = [Screen(1280, 800, "light"), Screen(360, 740, "dark")]
+LEAST_TEXT_SIZE = 11
+LEAST_CONTROL_HEIGHT = 44
 
-SCREENS: dict[Scheme, ViewportSize] = {"light": {"width": 1280, "height": 800}, "dark": {"width": 360, "height": 740}}
+# Each label of a picture that is too small, cut off, or on top of another.
+ILLEGIBLE = f"""svg => {{
+  const frame = svg.getBoundingClientRect();
+  const labels = [...svg.querySelectorAll("text")].filter(text => text.textContent).map(text => {{
+    const {{ a, b }} = text.getScreenCTM();
+    const size = parseFloat(getComputedStyle(text).fontSize) * Math.hypot(a, b);
+    // A line's box is a little larger than its letters.
+    const {{ left, right, top, bottom }} = text.getBoundingClientRect(), slack = size / 5;
+    return {{ text: text.textContent, size, left: left + slack, right: right - slack, top: top + slack, bottom: bottom - slack }};
+  }});
+  const meet = (p, q) => p !== q && p.left < q.right && q.left < p.right && p.top < q.bottom && q.top < p.bottom;
+  const isCut = p => p.left < frame.left || p.right > frame.right || p.top < frame.top || p.bottom > frame.bottom;
+  const faults = labels.filter(p => p.size < {LEAST_TEXT_SIZE} || isCut(p) || labels.some(q => meet(p, q)));
+  return faults.map(p => `${{svg.ariaLabel}}: ${{p.text}} (${{p.size}} px)`);
+}}"""
 
 
-def play(page: Page) -> None:
-    """Scrubs to the start, plays, pauses, and sees the picture move."""
-    replay = page.locator(".replay").first
-    slider, button = replay.locator("input"), replay.locator("button")
-    slider.fill("0")
-    before = replay.locator(".panes").inner_html()
-    button.click()
-    replay.locator("output", has_not_text="step 0").wait_for()
-    slider.fill("1")
-    assert button.inner_text() == "Play", "scrubbing must pause"
-    page.wait_for_timeout(100)
-    assert slider.input_value() == "1" and replay.locator(".panes").inner_html() != before
+def each(tab: Tab, selector: str, function: str) -> list[Any]:
+    """What a JavaScript function gives for each element."""
+    return list(tab.evaluate(f"[...document.querySelectorAll({json.dumps(selector)})].map({function})"))
 
 
-def check(browser: Browser, path: pathlib.Path, scheme: Scheme) -> bool:
-    """Checks one page, and says whether it had a replay."""
-    page = browser.new_page(viewport=SCREENS[scheme], color_scheme=scheme)
-    faults: list[object] = []
+def texts(tab: Tab, selector: str) -> list[str]:
+    return each(tab, selector, "one => one.textContent")
 
-    def on_dialog(dialog: Dialog) -> None:
-        faults.append(dialog)
-        dialog.dismiss()
 
-    def on_request(request: Request) -> None:
-        if request.url != path.as_uri():
-            faults.append(request.url)
+def middle(tab: Tab, selector: str) -> tuple[int, int]:
+    """Scrolls to an element, and gives its place on the screen."""
+    box = tab.evaluate(f"""(one => {{
+      one.scrollIntoView({{ block: "center", inline: "center" }});
+      return one.getBoundingClientRect().toJSON();
+    }})(document.querySelector({json.dumps(selector)}))""")
+    return round(box["x"] + box["width"] / 2), round(box["y"] + box["height"] / 2)
 
-    page.on("pageerror", lambda error: faults.append(error))
-    page.on("dialog", on_dialog)
-    page.on("console", lambda message: faults.append(message.text))
-    page.on("request", on_request)
-    page.goto(path.as_uri())
-    has_replay = page.locator(".replay").count() > 0
-    if has_replay:
-        play(page)
-    assert page.locator("html").evaluate("root => root.scrollWidth <= innerWidth"), f"{path} is too wide"
-    assert not faults, f"{path}: {faults}"
-    page.close()
-    return has_replay
+
+def wait_for(tab: Tab, condition: str) -> None:
+    assert tab.evaluate(f"""(async () => {{
+      for (let tries = 0; tries < 500 && !({condition}); tries++) await new Promise(done => setTimeout(done, 20));
+      return {condition};
+    }})()"""), f"never true: {condition}"
+
+
+def check_labels(tab: Tab) -> None:
+    illegible = [label for labels in each(tab, ".picture > svg", ILLEGIBLE) for label in labels]
+    assert not illegible, illegible
+
+
+def check_replay(tab: Tab) -> None:
+    """Plays from the start, scrubs to the middle, and sees everything follow."""
+    heights = each(tab, ".controls button, .controls input", "one => one.offsetHeight")
+    assert min(heights) >= LEAST_CONTROL_HEIGHT, "the controls are hard to touch"
+    slider = "document.querySelector('.replay input')"
+    tab.evaluate(f"({slider}.value = 0, {slider}.dispatchEvent(new Event('input')))")
+    moving = ".replay .actors, .replay .cursor"
+    before = each(tab, moving, "one => one.outerHTML")
+    tab.tap(*middle(tab, ".replay button"))
+    wait_for(tab, f"{slider}.value > 0")
+    tab.evaluate(f"({slider}.value = Math.ceil({slider}.max / 2), {slider}.dispatchEvent(new Event('input')))")
+    step = texts(tab, ".replay output")
+    tab.evaluate("new Promise(done => setTimeout(done, 100))")
+    assert texts(tab, ".replay button")[0] == "Play" and texts(tab, ".replay output") == step, "scrubbing must pause"
+    assert each(tab, moving, "one => one.outerHTML") != before, "nothing moved"
+
+    plotted = dict(each(tab, "[data-signal]", "one => [one.ownerSVGElement.ariaLabel, one.textContent]"))
+    assert all(plotted.values()), "a plot has no value"
+    named = "one => [one.parentNode.querySelector('title, text').textContent, one.textContent]"
+    for name, value in each(tab, "[data-value]", named):
+        assert value and value == plotted.get(name, value), f"the node {name} differs from its plot"
+
+
+def check_picked(tab: Tab, node: str | None) -> None:
+    for ends, is_dimmed in each(tab, "#tried .link", "link => [link.dataset.ends, link.matches('.dimmed')]"):
+        assert is_dimmed == (node is not None and node not in ends.split()), f"link {ends}, picking {node}"
+    assert set(each(tab, "#tried .picked", "one => one.dataset.node")) == {node} - {None}
+
+
+def check_chosen(tab: Tab, node: str | None) -> None:
+    check_picked(tab, node)
+    for ends, is_hidden in each(tab, "#tried tbody tr", "row => [row.dataset.ends, row.hidden]"):
+        assert is_hidden == (node is not None and node not in ends.split()), f"row {ends}, choosing {node}"
+
+
+def check_network(tab: Tab) -> None:
+    tab.evaluate("document.querySelector('.network:has(.node)').id = 'tried'")
+    first, second, *_ = each(tab, "#tried .node", "one => one.dataset.node")
+    place = middle(tab, "#tried .node text")
+    tab.point(*place)
+    check_picked(tab, first)
+    tab.point(0, 0)
+    check_picked(tab, None)
+    tab.tap(*place)
+    tab.point(0, 0)
+    check_chosen(tab, first)
+    tab.press("Tab")
+    check_chosen(tab, second)
+    tab.press("Escape")
+    check_chosen(tab, None)
+
+
+PARTS = {".picture": check_labels, ".replay": check_replay, ".node": check_network}
+
+
+def check(tab: Tab, path: pathlib.Path, screen: Screen) -> list[str]:
+    """Checks one page, and says which parts it had."""
+    tab.open(path.as_uri())
+    assert tab.evaluate(f"matchMedia('(prefers-color-scheme: {screen.scheme})').matches")
+    assert tab.evaluate(f"document.documentElement.scrollWidth <= {screen.width}"), "it is too wide"
+    found = [part for part in PARTS if each(tab, part, "() => 0")]
+    for part in found:
+        PARTS[part](tab)
+    assert not tab.faults, tab.faults
+    return found
 
 
 def main() -> None:
     paths = sorted(pathlib.Path(sys.argv[1]).resolve().rglob("*.html"))
-    with sync_playwright() as playwright:
-        browser = playwright.chromium.launch(executable_path=shutil.which("chromium"))
-        replays = [check(browser, path, scheme) for path in paths for scheme in SCREENS]
-    assert any(replays), "no page had a replay"
-    print(f"{len(replays)} passed, 0 failed")
+    counts: Counter[str] = Counter()
+    for browser in (chromium, firefox):
+        for screen in SCREENS:
+            with browser(screen) as tab:
+                for path in paths:
+                    try:
+                        counts.update([*check(tab, path, screen), "passed"])
+                    except AssertionError as error:
+                        print(f"{path} in {browser.__name__}, {screen.width} px wide: {error}")
+                        counts["failed"] += 1
+                        tab.faults.clear()
+    print(f"{counts['passed']} passed, {counts['failed']} failed")
+    assert not counts["failed"] and all(counts[part] for part in PARTS)
 
 
 if __name__ == "__main__":

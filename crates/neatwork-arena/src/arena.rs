@@ -103,6 +103,11 @@ pub trait Arena: Send + Sync {
         Vec::new()
     }
 
+    /// What each axis of its behaviours measures, if it says.
+    fn behaviour_names(&self) -> Vec<String> {
+        Vec::new()
+    }
+
     /// Labels for the inputs and outputs.
     fn names(&self) -> Names {
         Names::default()

@@ -1,7 +1,8 @@
 //! The arena of an episodic task.
 
 use neatwork_core::{
-    Controller, Episode, Evaluation, Exhibit, Picture, Point, Replay, Seed, Spec, Stage, Task, play,
+    Controller, Episode, Evaluation, Exhibit, Frame, Picture, Point, Replay, Seed, Spec, Stage,
+    Task, play,
 };
 use neatwork_math::{Kernel, Lanes, Simd};
 use neatwork_net::{Names, Network, Wiring};
@@ -11,7 +12,7 @@ use crate::{
     arena::check_shape,
     path,
     player::{Schedule, episode_seed, play_all},
-    record,
+    replay::record_with,
     rows::{EachRow, RowsInLanes},
     score_one_by_one,
     world::{LaneWorld, ScalarWorld},
@@ -28,6 +29,7 @@ pub struct Episodes {
     rows: usize,
     names: Names,
     bounds: Vec<[f32; 2]>,
+    behaviour_names: Vec<String>,
 }
 
 impl Episodes {
@@ -46,13 +48,27 @@ impl Episodes {
     }
 
     fn of(task: Box<dyn Playable>) -> Self {
-        Self { task, count: 1, variants: 1, rows: 1, names: Names::default(), bounds: Vec::new() }
+        Self {
+            task,
+            count: 1,
+            variants: 1,
+            rows: 1,
+            names: Names::default(),
+            bounds: Vec::new(),
+            behaviour_names: Vec::new(),
+        }
     }
 
     /// Gives the least and greatest value along each axis of its behaviours, for MAP-Elites.
     #[must_use]
     pub fn with_behaviour_bounds(self, bounds: Vec<[f32; 2]>) -> Self {
         Self { bounds, ..self }
+    }
+
+    /// Says what each axis of its behaviours measures, for the picture of a map of elites.
+    #[must_use]
+    pub fn with_behaviour_names(self, names: &[&str]) -> Self {
+        Self { behaviour_names: names.iter().map(|&name| name.into()).collect(), ..self }
     }
 
     /// Plays this many episodes for each score, and at least one.
@@ -99,13 +115,22 @@ impl Episodes {
         Evaluation::mean(episodes.map(|episode| self.task.play(controller, episode)))
     }
 
+    /// Its frames hold one row each. A copy of the network follows that row, to give its nodes.
     fn replay(&self, network: &Network, episode: Episode) -> Replay {
-        let mut replay = self.task.record(&mut self.each_row(&mut network.clone()), episode);
-        for frame in &mut replay.frames {
-            frame.inputs.truncate(network.inputs());
-            frame.outputs.truncate(network.outputs());
-        }
-        replay
+        let mut copy = network.clone();
+        copy.reset();
+        let mut follow = |frame: &mut Frame| {
+            let (rows, width) = (std::mem::take(&mut frame.inputs), network.inputs());
+            frame.outputs.clear();
+            let Some(row) = frame.row.filter(|&row| row < self.rows) else { return };
+            if self.rows > 1 {
+                copy.reset();
+            }
+            frame.inputs = rows[row * width..][..width].into();
+            frame.outputs.extend(copy.activate(&frame.inputs));
+            frame.nodes = copy.values().into();
+        };
+        self.task.record(&mut self.each_row(&mut network.clone()), episode, &mut follow)
     }
 
     fn variants_under(&self, rules: Rules) -> usize {
@@ -187,18 +212,11 @@ impl Arena for Episodes {
         }
         let replay_of = |variant| self.replay(network, self.episode(variant, seed, rules));
         let replay = replay_of(0);
-        let steps = replay.frames.last().map_or(0, |frame| frame.step);
-        let is_cut = replay.stage.as_ref().is_some_and(|stage| steps == stage.steps)
-            && steps < self.spec().max_steps;
-        let caption = if is_cut {
-            format!("The first {steps} steps of an episode.")
+        let is_explained = replay.stage.as_ref().is_some_and(|stage| !stage.about.is_empty());
+        let caption = if self.rows > 1 && !is_explained {
+            format!("The network and the plots follow one of {} rows.", self.rows)
         } else {
-            format!("An episode of {steps} steps.")
-        };
-        let caption = if self.rows > 1 {
-            format!("{caption} The plots follow the first of {} rows.", self.rows)
-        } else {
-            caption
+            String::new()
         };
         let is_partial =
             self.variants > 1 || replay.stage.as_ref().is_some_and(|stage| stage.window.is_some());
@@ -209,7 +227,7 @@ impl Arena for Episodes {
         });
         let overview = overview.flatten().map(|stages| Exhibit {
             title: "Every course".into(),
-            caption: "One whole episode on each, in order.".into(),
+            caption: "The path of one episode on each, in order.".into(),
             picture: Picture::Drawings(stages),
         });
         let replay = Exhibit { title: "Replay".into(), caption, picture: Picture::Replay(replay) };
@@ -227,6 +245,10 @@ impl Arena for Episodes {
         self.bounds.clone()
     }
 
+    fn behaviour_names(&self) -> Vec<String> {
+        self.behaviour_names.clone()
+    }
+
     fn names(&self) -> Names {
         self.names.clone()
     }
@@ -237,7 +259,12 @@ trait Playable: Send + Sync {
     fn spec(&self) -> Spec;
     fn portray(&self, body: &[f32]) -> Vec<Exhibit>;
     fn play(&self, controller: &mut dyn Controller, episode: Episode) -> Evaluation;
-    fn record(&self, controller: &mut dyn Controller, episode: Episode) -> Replay;
+    fn record(
+        &self,
+        controller: &mut dyn Controller,
+        episode: Episode,
+        edit: &mut dyn FnMut(&mut Frame),
+    ) -> Replay;
     fn path(&self, controller: &mut dyn Controller, episode: Episode) -> Vec<Point>;
     fn play_all(&self, schedule: Schedule<'_>, spec: Spec, simd: Simd);
 }
@@ -258,8 +285,13 @@ impl<T: Task + Send + Sync> Playable for Played<T> {
         play(&self.0, controller, episode)
     }
 
-    fn record(&self, controller: &mut dyn Controller, episode: Episode) -> Replay {
-        record(&self.0, controller, episode)
+    fn record(
+        &self,
+        controller: &mut dyn Controller,
+        episode: Episode,
+        edit: &mut dyn FnMut(&mut Frame),
+    ) -> Replay {
+        record_with(&self.0, controller, episode, edit)
     }
 
     fn path(&self, controller: &mut dyn Controller, episode: Episode) -> Vec<Point> {

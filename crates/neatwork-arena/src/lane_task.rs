@@ -92,7 +92,7 @@ pub trait LaneTask {
         None
     }
 
-    /// Draws the things that move.
+    /// Draws the things that move, and may say how things stand in [`Frame::status`].
     fn draw(&self, _state: &[f32], _notes: &Self::Notes, _frame: &mut Frame) {}
 
     /// Further pictures for a report, such as of a controller's body.

@@ -34,8 +34,8 @@ pub use genome::{Distance, Genome, Grow, Remainder, Size, WeightId, Weights};
 pub use input_stats::{InputRange, InputStats};
 pub use neatwork_math::{Rng, Seed};
 pub use neatwork_picture::{
-    Axis, Canvas, Curves, Exhibit, Frame, HeatMap, Image, Picture, Point, Replay, Role, Shape,
-    Stage,
+    Axis, Canvas, Counts, Curves, Exhibit, Frame, HeatMap, Image, Picture, Point, Replay, Role,
+    Shape, Stage, Symbol,
 };
 pub use selection::{Archived, EliteArchive, NonDominated, Ranker, Tessellation};
 pub use settings::{Checked, Key, Number, Section};

@@ -141,7 +141,7 @@ pub trait Task {
         None
     }
 
-    /// Draws the things that move.
+    /// Draws the things that move, and may say how things stand in [`Frame::status`].
     fn draw(&self, _state: &Self::State, _frame: &mut Frame) {}
 
     /// Further pictures for a report, such as of a controller's body.

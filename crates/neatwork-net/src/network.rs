@@ -61,6 +61,11 @@ impl Network {
         self.wiring.watcher.0.insert(watch).clone()
     }
 
+    /// The value of each input and then each node in the latest call, in evaluation order.
+    pub fn values(&self) -> &[f32] {
+        &self.memory.values[..self.wiring.positions()]
+    }
+
     /// Clears its memory.
     pub fn reset(&mut self) {
         self.memory.reset();

@@ -39,6 +39,18 @@ pub enum Shape {
     Disc(Point, f32),
 }
 
+/// How a key shows a [`Role`].
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Symbol {
+    /// A short line.
+    Line,
+    /// A disc.
+    Disc,
+    /// A filled square.
+    Block,
+}
+
 /// Shapes, of which later ones cover earlier ones.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Canvas(pub Vec<(Role, Shape)>);
@@ -77,6 +89,10 @@ pub struct Stage {
     pub window: Option<[f32; 2]>,
     /// The most actions that are worth watching.
     pub steps: u64,
+    /// What the task is, in a sentence or two.
+    pub about: String,
+    /// Who is who.
+    pub key: Vec<(Role, Symbol, String)>,
 }
 
 impl Stage {
@@ -87,11 +103,20 @@ impl Stage {
             scenery: Canvas::default(),
             window: None,
             steps: 50_000,
+            about: String::new(),
+            key: Vec::new(),
         }
+    }
+
+    /// Says what the task is, and what its shapes stand for.
+    #[must_use]
+    pub fn explained(self, about: impl Into<String>, key: &[(Role, Symbol, &str)]) -> Self {
+        let key = key.iter().map(|&(role, symbol, name)| (role, symbol, name.into())).collect();
+        Self { about: about.into(), key, ..self }
     }
 }
 
-/// One moment of an episode.
+/// One moment of an episode. A task draws on one that has its step, inputs and outputs.
 #[derive(Clone, Debug, Default, PartialEq)]
 #[non_exhaustive]
 pub struct Frame {
@@ -99,12 +124,21 @@ pub struct Frame {
     pub canvas: Canvas,
     /// Where the agent is, if it should leave a trail.
     pub position: Option<Point>,
+    /// How things stand, in a short sentence such as the score. The last one says how it ended.
+    pub status: String,
     /// The actions taken before it.
     pub step: u64,
     /// What the controller saw; empty at the end of the episode.
     pub inputs: Vec<f32>,
     /// What it answered.
     pub outputs: Vec<f32>,
+    /// If the controller answers several rows, the one to show, such as the move that is played.
+    /// A task is given the first, and sets `None` if the answers are not used.
+    pub row: Option<usize>,
+    /// The value of each of a network's inputs and then each of its nodes, in evaluation order.
+    pub nodes: Vec<f32>,
+    /// The least and greatest value of each input and then each output, up to the next frame.
+    pub ranges: Vec<[f32; 2]>,
 }
 
 /// A recorded episode.
@@ -115,12 +149,14 @@ pub struct Replay {
     pub stage: Option<Stage>,
     /// Evenly spaced moments, and the last.
     pub frames: Vec<Frame>,
+    /// The episode's score, if it was recorded to its end.
+    pub fitness: Option<f64>,
 }
 
 impl Replay {
     /// These frames, on a stage if there is one.
     pub fn new(stage: Option<Stage>, frames: Vec<Frame>) -> Self {
-        Self { stage, frames }
+        Self { stage, frames, fitness: None }
     }
 
     /// Its stage with the last frame and the whole trail on top, if it has a trail.
@@ -158,6 +194,17 @@ pub struct HeatMap {
     pub range: [f32; 2],
 }
 
+/// A table of counts, such as of the true class against the guessed one.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Counts {
+    /// What the columns and the rows stand for.
+    pub axes: [String; 2],
+    /// Each column's name.
+    pub columns: Vec<String>,
+    /// Each row's name and counts, from the top down.
+    pub rows: Vec<(String, Vec<u64>)>,
+}
+
 /// Lines on one pair of axes.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Curves {
@@ -191,6 +238,8 @@ pub enum Picture {
     Curves(Curves),
     /// A gallery of images.
     Images(Vec<Image>),
+    /// A table of counts.
+    Counts(Counts),
 }
 
 /// A picture of what a controller does.

@@ -1,4 +1,4 @@
-//! The frame of a plot: axes, a legend, and marks placed by value.
+//! The frame of a plot: axes, a key, and marks placed by value.
 
 use std::fmt::Write;
 
@@ -6,15 +6,15 @@ use maud::{Markup, html};
 
 use crate::{
     Figure,
-    figure::{label, px, width_of},
+    figure::{WIDTH, label, px, widest, width_of},
+    key::{Entry, LINE_HEIGHT, key},
     scale::Scale,
 };
 
-pub(crate) const WIDTH: f64 = 440.0;
-const RIGHT: f64 = WIDTH - 24.0;
-const LINE: f64 = 18.0;
 /// How many colours the style sheet has.
 const COLOURS: usize = 8;
+/// The room under the plotting area, for the ticks and the axis's name.
+const FOOT: f64 = 46.0;
 
 /// The classes of series number `index`. Once the colours run out, lines are dashed.
 pub(crate) fn colour(index: usize) -> String {
@@ -25,36 +25,41 @@ pub(crate) struct Chart {
     x: Scale,
     y: Scale,
     names: [String; 2],
+    /// The plotting area's edges.
     left: f64,
+    right: f64,
     top: f64,
     height: f64,
-    /// Where the horizontal axis ends.
-    right: f64,
     marks: Vec<Markup>,
 }
 
 impl Chart {
-    /// A chart whose plotting area is `height` tall, under a legend of names and their classes.
-    pub fn new(
-        x: (Scale, &str),
-        mut y: (Scale, &str),
-        height: f64,
-        legend: &[(String, String)],
-    ) -> Self {
-        if y.0.ticks.len() as f64 * LINE > height {
-            y.0.ticks = y.0.ticks.into_iter().step_by(2).collect();
-        }
-        let widest = y.0.ticks.iter().map(|(_, text)| width_of(text)).fold(0.0, f64::max);
-        let left = px(widest + if y.1.is_empty() { 12.0 } else { 30.0 });
-        let (key, top) = draw_legend(legend, left.min(60.0));
-        let names = [x.0.name(x.1), y.0.name(y.1)];
-        Self { x: x.0, y: y.0, names, left, top, height, right: RIGHT, marks: vec![key] }
+    /// A chart whose plotting area is `height` tall, under a key.
+    pub fn new(x: (Scale, &str), y: (Scale, &str), height: f64, entries: &[Entry]) -> Self {
+        let (key, bottom) = key(entries, 2.0, WIDTH);
+        Self::under(key, bottom, x, y, height)
     }
 
-    /// Makes the plotting area square, and returns the left edge of the room that this frees.
-    pub fn square(&mut self) -> f64 {
-        self.right = self.left + self.height;
-        self.right
+    /// The same under any heading, which ends at `bottom`.
+    pub fn under(
+        heading: Markup,
+        bottom: f64,
+        x: (Scale, &str),
+        y: (Scale, &str),
+        height: f64,
+    ) -> Self {
+        let [across, up] = [&x.0, &y.0].map(|scale| widest(scale.ticks.iter().map(|tick| &tick.1)));
+        // A label at either end of the horizontal axis is centred on that end.
+        let overhang = across / 2.0 + 4.0;
+        let left = px(overhang.max(up + if y.1.is_empty() { 8.0 } else { 30.0 }));
+        let (right, top) = (px(WIDTH - overhang.max(8.0)), bottom + 14.0);
+        let names = [x.0.name(x.1), y.0.name(y.1)];
+        Self { x: x.0, y: y.0, names, left, right, top, height, marks: vec![heading] }
+    }
+
+    /// Makes the plotting area's height this share of its width.
+    pub fn shape(&mut self, share: f64) {
+        self.height = px(share * (self.right - self.left));
     }
 
     /// The point at these shares of the two axes.
@@ -84,47 +89,49 @@ impl Chart {
     }
 
     pub fn finish(self, title: &str) -> Figure {
-        let bottom = self.top + self.height;
+        let bottom = px(self.top + self.height);
+        let across = spaced(&self.x.ticks, self.right - self.left, |text| width_of(text) + 6.0);
+        let up = spaced(&self.y.ticks, self.height, |_| LINE_HEIGHT);
+        let (x_name, x_middle) = centred(&self.names[0], self.left.midpoint(self.right), WIDTH);
+        let (y_name, y_middle) = centred(&self.names[1], self.top.midpoint(bottom), bottom + FOOT);
         let body = html! {
-            @for (share, text) in &self.y.ticks {
+            @for (share, text) in up {
                 @let [x, y] = self.at_shares(0.0, *share);
                 path.grid d={ "M" (x) " " (y) "H" (self.right) } {}
-                text.end.muted x=(x - 6.0) y=(px(y + 4.0)) { (text) }
+                text.end.muted x=(px(x - 6.0)) y=(px(y + 4.0)) { (text) }
             }
-            @for (share, text) in &self.x.ticks {
+            @for (share, text) in across {
                 @let [x, _] = self.at_shares(*share, 0.0);
                 path.axis d={ "M" (x) " " (bottom) "v4" } {}
-                text.middle.muted x=(x) y=(bottom + 18.0) { (text) }
+                text.middle.muted x=(x) y=(px(bottom + 21.0)) { (text) }
             }
             path.axis d={ "M" (self.left) " " (bottom) "H" (self.right) } {}
-            text.middle x=(px(self.left.midpoint(self.right))) y=(bottom + 36.0) { (self.names[0]) }
-            text.middle transform={ "translate(13 " (self.top.midpoint(bottom)) ") rotate(-90)" } { (self.names[1]) }
+            text.middle x=(x_middle) y=(px(bottom + 40.0)) { (x_name) }
+            text.middle transform={ "translate(15 " (y_middle) ") rotate(-90)" } { (y_name) }
             @for mark in &self.marks { (mark) }
         };
-        Figure::new(title, [WIDTH, bottom + 44.0], body)
+        Figure::new(title, [WIDTH, bottom + FOOT], body)
     }
 }
 
-/// The legend, in as many lines as it needs, and the height that it takes.
-fn draw_legend(entries: &[(String, String)], left: f64) -> (Markup, f64) {
-    let (mut x, mut y) = (left, 12.0);
-    let places = entries.iter().map(|(name, class)| {
-        let name = label(name, 40);
-        let width = 34.0 + width_of(&name);
-        if x + width > WIDTH + 10.0 && x > left {
-            (x, y) = (left, y + LINE);
-        }
-        x += width;
-        (px(x - width), y, name, class)
-    });
-    let places: Vec<_> = places.collect();
-    let key = html! {
-        @for (x, y, name, class) in &places {
-            path class={ "stroke key " (class) } d={ "M" (x) " " (y - 4.0) "h16" } {}
-            text x=(px(x + 21.0)) y=(y) { (name) }
-        }
+/// As many evenly chosen ticks as have room on an axis of this length.
+fn spaced(ticks: &[(f64, String)], length: f64, room: fn(&str) -> f64) -> Vec<&(f64, String)> {
+    let mut ticks = Vec::from_iter(ticks);
+    ticks.sort_by(|a, b| a.0.total_cmp(&b.0));
+    let overlap = |pair: &[&(f64, String)]| {
+        (pair[1].0 - pair[0].0) * length < room(&pair[0].1).midpoint(room(&pair[1].1))
     };
-    (key, if places.is_empty() { 12.0 } else { y + 16.0 })
+    while ticks.windows(2).any(overlap) {
+        ticks = ticks.into_iter().step_by(2).collect();
+    }
+    ticks
+}
+
+/// An axis's name, and the place nearest to `middle` at which it stays within a figure's side.
+fn centred(name: &str, middle: f64, side: f64) -> (String, f64) {
+    let name = label(name, side - 4.0);
+    let half = width_of(&name) / 2.0 + 2.0;
+    (name, px(middle.max(half).min(side - half)))
 }
 
 /// Path data through the points.

@@ -1,40 +1,52 @@
 //! The picture of a map of elites.
 
 use neatwork::{
-    EliteMap,
+    EliteMap, Outcome,
     core::{Axis, Exhibit, HeatMap, Picture},
-    figures::fitness,
     novelty::{Grid, Measure, Metric},
 };
+
+use crate::figure::brief;
 
 /// A finer grid is drawn with this many cells a side.
 const MAX_SIDE: usize = 128;
 /// Centroidal cells in a line or a plane are drawn as they are, up to this many.
 const MAX_OUTLINED: usize = 4096;
 
-/// The elites over the map's first two axes. `downwards` turns it to match a stage whose y does.
-pub(crate) fn elite_map<G>(map: &EliteMap<G>, downwards: bool) -> Option<Exhibit> {
+pub(crate) const TITLE: &str = "The elites";
+
+/// The elites over the map's first two axes, which `names` say the meaning of. `downwards` turns it
+/// to match a stage whose y does.
+pub(crate) fn elite_map<G, P>(
+    outcome: &Outcome<G, P>,
+    names: &[String],
+    downwards: bool,
+) -> Option<Exhibit> {
+    let map = outcome.findings.map.as_ref()?;
+    let is_minimised = outcome.settings.goal.objective.orient(1.0) < 0.0;
+    let [worse, better] = if is_minimised { [f32::max, f32::min] } else { [f32::min, f32::max] };
     let bounds = map.grid.bounds();
     let is_flat = bounds.len() <= 2;
     let mut rows = if is_flat && (1..=MAX_OUTLINED).contains(&map.centroids.len()) {
         outlined(map)
     } else {
-        projected(map)?
+        projected(map, better)?
     };
     let values = || rows.iter().flatten().copied().filter(|value| value.is_finite());
-    let range = [values().reduce(f32::min)?, values().reduce(f32::max)?];
-    let axis = |index: usize, label: &str| {
+    let range = [values().reduce(worse)?, values().reduce(better)?];
+    let axis = |index: usize| {
+        let label = names.get(index).cloned().unwrap_or_else(|| format!("behaviour {}", index + 1));
         let tick = |[low, high]: [f32; 2], share: f32| {
             (
                 if downwards && index == 1 { 1.0 - share } else { share },
-                fitness((low + share * (high - low)).into()),
+                brief(low + share * (high - low)),
             )
         };
         let ticks = bounds
             .get(index)
             .map(|&bounds| [0.0, 0.5, 1.0].map(|share| tick(bounds, share)).into());
         Axis {
-            label: if ticks.is_some() { label.into() } else { String::new() },
+            label: if ticks.is_some() { label } else { String::new() },
             ticks: ticks.unwrap_or_default(),
         }
     };
@@ -42,15 +54,15 @@ pub(crate) fn elite_map<G>(map: &EliteMap<G>, downwards: bool) -> Option<Exhibit
         rows.reverse();
     }
     Some(Exhibit {
-        title: "The elites".into(),
+        title: TITLE.into(),
         caption: format!(
-            "The best fitness {}. {}",
+            "The best fitness {}. The stronger the colour the better, and blank cells were not reached. {}",
             if is_flat { "in each cell" } else { "over the first two axes" },
             map.summary()
         ),
         picture: Picture::HeatMap(HeatMap {
             rows,
-            axes: [axis(0, "behaviour x"), axis(1, "behaviour y")],
+            axes: [axis(0), axis(1)],
             measure: "fitness".into(),
             range,
         }),
@@ -58,14 +70,14 @@ pub(crate) fn elite_map<G>(map: &EliteMap<G>, downwards: bool) -> Option<Exhibit
 }
 
 /// The best fitness in each cell of a grid over the first two axes.
-fn projected<G>(map: &EliteMap<G>) -> Option<Vec<Vec<f32>>> {
+fn projected<G>(map: &EliteMap<G>, better: fn(f32, f32) -> f32) -> Option<Vec<Vec<f32>>> {
     let axes = map.grid.bounds().len().min(2);
     let side = map.grid.side().max(map.centroids.len().isqrt()).min(MAX_SIDE);
     let grid = Grid::new(map.grid.bounds()[..axes].into(), side).ok()?;
     let mut cells = vec![f32::NAN; grid.cells() as usize];
     for elite in &map.elites {
         let held = &mut cells[grid.cell(elite.behaviour.get(..axes)?).ok()? as usize];
-        *held = held.max(elite.fitness as f32);
+        *held = better(*held, elite.fitness as f32);
     }
     Some(cells.chunks(side).map(Vec::from).collect())
 }

@@ -2,7 +2,7 @@
 
 use neatwork::{
     Outcome,
-    core::{Exhibit, Picture, Role, Seed},
+    core::{Exhibit, Picture, Role, Seed, Symbol},
     figures::{count, fitness},
     net::{Express, Network},
     tasks::{Arena, Rules},
@@ -29,7 +29,9 @@ pub(crate) fn exhibits<G: Express>(
         let mut replay = replay_of(&outcome.champion)?;
         let stage = replay.stage.as_mut()?;
         let radius = (stage.view[1][0] - stage.view[0][0]).abs() / 330.0;
-        points.iter().for_each(|&point| stage.scenery.disc(Role::Shade, point, radius));
+        points.iter().for_each(|&point| stage.scenery.disc(Role::Agent, point, radius));
+        stage.key.retain(|(role, ..)| *role != Role::Agent);
+        stage.key.push((Role::Agent, Symbol::Disc, "end points".into()));
         Some(Exhibit {
             title: "Where every network ended".into(),
             caption: format!(
@@ -44,7 +46,10 @@ pub(crate) fn exhibits<G: Express>(
     let gallery =
         trails.collect::<Option<Vec<_>>>().filter(|trails| !trails.is_empty()).map(|trails| {
             Exhibit {
-                title: "The newest behaviours in the archive".into(),
+                title: match outcome.findings.map {
+                    Some(_) => "The elites of the newest cells".into(),
+                    None => "The newest behaviours in the archive".into(),
+                },
                 caption: format!(
                     "Their fitness, row by row: {}.",
                     entries

@@ -7,7 +7,8 @@
 //!
 //! The page opens offline, follows the system's light or dark mode, and fits a phone. A task of
 //! your own gets a replay from [`Task::stage`](neatwork::core::Task::stage) and
-//! [`Task::draw`](neatwork::core::Task::draw). A network's picture has its 1,500 strongest links.
+//! [`Task::draw`](neatwork::core::Task::draw). [`Stage::explained`](neatwork::core::Stage::explained)
+//! says what it is and who is who.
 
 mod chart;
 mod dot;
@@ -15,11 +16,13 @@ mod elites;
 mod figure;
 mod findings;
 mod history;
+mod key;
 mod page;
 mod plots;
 mod replay;
 mod report;
 mod scale;
+mod verdict;
 
 pub use dot::to_dot;
 pub use figure::Figure;

@@ -11,6 +11,9 @@ use crate::{Report, figure::SVG_STYLE};
 const POLICY: &str =
     "default-src 'none'; style-src 'unsafe-inline'; script-src 'unsafe-inline'; img-src data:";
 
+/// The [`Summary::COLUMNS`] that are about evaluations to a solution, or test the solved counts.
+const ABOUT_SOLVING: [usize; 4] = [2, 3, 8, 9];
+
 impl Report {
     /// The page.
     #[must_use]
@@ -45,13 +48,7 @@ fn render(report: &Report) -> Markup {
                 main {
                     @if !report.summaries.is_empty() { (results(&report.summaries)) }
                     @for player in &report.players { (player.render()) }
-                    @for figure in &report.figures {
-                        figure {
-                            h2 { (figure.title) }
-                            (figure.inline())
-                            figcaption { (figure.caption) }
-                        }
-                    }
+                    @for figure in &report.figures { (figure.render()) }
                     @match &report.settings[..] {
                         [] => {}
                         [(name, settings)] if name.is_empty() => section { details {
@@ -61,7 +58,7 @@ fn render(report: &Report) -> Markup {
                         arms => (settings_table(arms)),
                     }
                 }
-                script { (PreEscaped(include_str!("assets/replay.js"))) }
+                script { (PreEscaped(include_str!("assets/replay.js"))) (PreEscaped(include_str!("assets/network.js"))) }
             }
         }
     }
@@ -72,7 +69,7 @@ fn table<'a>(
     rows: impl IntoIterator<Item = Vec<String>>,
 ) -> Markup {
     html! {
-        .scrolls { table {
+        .scrolls { table.headed {
             thead { tr { @for cell in head { th { (cell) } } } }
             tbody { @for row in rows { tr { @for cell in row { td { (cell) } } } } }
         } }
@@ -80,14 +77,26 @@ fn table<'a>(
 }
 
 fn results(summaries: &[Summary]) -> Markup {
+    // Where nothing was solved, the columns about solving would only push the fitness off a phone.
+    let is_solved = summaries.iter().any(|summary| summary.solved > 0);
+    let is_shown = |column: &usize| is_solved || !ABOUT_SOLVING.contains(column);
+    let columns = || (0..Summary::COLUMNS.len()).filter(is_shown);
+    let rows = summaries
+        .iter()
+        .map(Summary::cells)
+        .map(|cells| columns().map(|column| cells[column].clone()).collect());
     html! {
-        section {
+        section.results {
             h2 { "Results" }
-            (table(Summary::COLUMNS, summaries.iter().map(|summary| summary.cells().into())))
+            (table(columns().map(|column| Summary::COLUMNS[column]), rows))
             p.note {
-                "Evaluations are over the solved runs, with 95% intervals. Fitness, generation, hidden nodes and links "
-                "are the champions' means. Each p is two-sided, against the first arm: Mann-Whitney on evaluations, "
-                "with unsolved runs ranked last, Fisher's exact test on the solved counts, and Mann-Whitney on fitness."
+                "Fitness, generation, hidden nodes and links are the champions' means. Each p is two-sided, "
+                "against the first arm: Mann-Whitney on fitness"
+                @if is_solved {
+                    ", Mann-Whitney on evaluations, with unsolved runs ranked last, and Fisher's exact test on the "
+                    "solved counts. Evaluations are over the solved runs, with 95% intervals"
+                }
+                "."
             }
         }
     }
@@ -98,7 +107,7 @@ fn settings_table(arms: &[(String, Settings)]) -> Markup {
     for (column, (_, settings)) in arms.iter().enumerate() {
         for (key, value) in settings.entries() {
             rows.entry(key).or_insert_with(|| vec!["not set".into(); arms.len()])[column] =
-                value.replace('"', "");
+                value.replace('"', "").replace(',', ", ");
         }
     }
     let (shared, differing): (Vec<_>, Vec<_>) =

@@ -4,7 +4,7 @@ use neatwork::{
     Checkpoint, Error, Evolution, Outcome, Phenotype, Run, RunFolder, SerdeStrategy, Settings,
     core::{Exhibit, Genome, Picture, Replay, Seed},
     experiment::{Comparison, Summary},
-    figures::counted,
+    figures::{counted, fitness},
     math::Simd,
     net::{Express, Names, Network},
     tasks::Arena,
@@ -12,20 +12,26 @@ use neatwork::{
 
 use crate::{
     Figure, History,
-    elites::elite_map,
+    elites::{self, elite_map},
     findings, network_figure,
     plots::{
         comparison,
+        counts::counts,
         drawing::drawings,
         front,
         heat_map::heat_map,
         images::images,
-        network::MOST_LINKS,
+        network::CHAMPION,
         pattern::{pattern_network, receptive_field},
-        progress,
+        progress::{self, Context, Estimate},
+        shading::Shading,
     },
     replay::Player,
+    verdict::verdict,
 };
+
+/// A substrate's network with more links than this is shown by one node's weights alone.
+const MOST_SUBSTRATE_LINKS: usize = 100_000;
 
 /// A page about a run or an experiment. Its figures appear in the order that they are added.
 #[derive(Clone, Debug, Default)]
@@ -39,6 +45,9 @@ pub struct Report {
     pub(crate) summaries: Vec<Summary>,
     /// A run's settings without a name, or each arm's.
     pub(crate) settings: Vec<(String, Settings)>,
+    /// The plots of progress draw on both of these, whichever is added first.
+    history: Option<History>,
+    context: Context,
 }
 
 impl Report {
@@ -112,25 +121,30 @@ impl Report {
 
     /// Adds the plots of fitness, species and network size.
     pub fn history(mut self, history: &History) -> Self {
-        self.figures.push(progress::fitness(history));
-        if history.records().iter().any(|record| !record.species.is_empty()) {
-            self.figures.push(progress::species(history));
-        }
-        if history.records().iter().any(|record| record.mean_connections > 0.0) {
-            self.figures.push(progress::size(history));
-        }
+        self.history = Some(history.clone());
+        self.figures.extend(progress::figures(history, self.context));
         self
     }
 
     /// Adds the result in a sentence, the champion's network and the settings.
     pub fn outcome<G, P: Phenotype<G>>(mut self, outcome: &Outcome<G, P>) -> Self {
+        self.context = Context::of(outcome);
+        for redrawn in self.history.iter().flat_map(|past| progress::figures(past, self.context)) {
+            if let Some(old) = self.figures.iter_mut().rfind(|old| old.title == redrawn.title) {
+                *old = redrawn;
+            }
+        }
+        let interval = self.context.estimate.map(|Estimate { interval: [low, high], .. }| {
+            let samples = counted(outcome.samples, "fresh evaluation");
+            format!(" (95% interval {} to {}, from {samples})", fitness(low), fitness(high))
+        });
         let effort = outcome.effort();
         self.sentence = format!(
             "{} in {}, from seed {}. The champion has a fitness of {}",
             effort[..1].to_uppercase() + &effort[1..],
             counted(outcome.generations, "generation"),
             outcome.seed,
-            outcome.fitness_text(),
+            fitness(outcome.fitness) + &interval.unwrap_or_default(),
         );
         if let Some(network) = outcome.champion.as_network() {
             self.sentence += &format!(
@@ -139,18 +153,17 @@ impl Report {
                 counted(outcome.size.connections as u64, "connection"),
             );
             let pattern = outcome.pattern.as_ref();
-            // A substrate's links are usually too many to tell apart.
             let field = pattern.and_then(|pattern| receptive_field(pattern, network));
-            if field.is_none() || outcome.size.connections <= MOST_LINKS {
+            if field.is_none() || outcome.size.connections <= MOST_SUBSTRATE_LINKS {
                 self = self.network(network);
             }
             self.figures.extend(pattern.and_then(pattern_network).into_iter().chain(field));
         }
         self.sentence.push('.');
+        self.sentence.extend(front::sentence(outcome));
         self.figures.extend(front::figures(outcome));
         self.settings = vec![(String::new(), outcome.settings.clone())];
-        let map = outcome.findings.map.as_ref().and_then(|map| elite_map(map, false));
-        self.exhibits(map.as_slice(), &Names::default())
+        self.exhibits(elite_map(outcome, &[], false).as_slice(), &Names::default())
     }
 
     /// Adds the picture of a network.
@@ -169,41 +182,49 @@ impl Report {
             }
             _ => false,
         };
-        if let Some(map) =
-            outcome.findings.map.as_ref().filter(|_| exhibits.iter().any(runs_downwards))
-        {
-            let turned = elite_map(map, true);
-            self.figures
-                .retain(|figure| turned.as_ref().is_none_or(|turned| turned.title != figure.title));
-            exhibits.extend(turned);
+        // The arena knows more about the map than the outcome did.
+        let is_turned = exhibits.iter().any(runs_downwards);
+        if let Some(map) = elite_map(outcome, &arena.behaviour_names(), is_turned) {
+            self.figures.retain(|figure| figure.title != elites::TITLE);
+            exhibits.push(map);
         }
         exhibits.extend(findings::exhibits(arena, outcome, rules));
-        self.exhibits(&exhibits, &outcome.champion.names)
+        self.exhibits_of(&outcome.champion, &exhibits)
+    }
+
+    /// Adds an [arena's exhibits](Arena::exhibits) of a network. If there is a replay, the network
+    /// is drawn beside it with its nodes' values, in place of any picture of the champion so far.
+    pub fn exhibits_of(self, network: &Network, exhibits: &[Exhibit]) -> Self {
+        self.add(exhibits, &network.names, Some(network))
     }
 
     /// Adds pictures of your own. `names` label a replay's inputs and outputs.
-    pub fn exhibits(mut self, exhibits: &[Exhibit], names: &Names) -> Self {
+    pub fn exhibits(self, exhibits: &[Exhibit], names: &Names) -> Self {
+        self.add(exhibits, names, None)
+    }
+
+    fn add(mut self, exhibits: &[Exhibit], names: &Names, network: Option<&Network>) -> Self {
         for Exhibit { title, caption, picture } in exhibits {
-            match picture {
+            let figure = match picture {
                 Picture::Replay(replay) => {
-                    self.players.push(Player::new(title, caption, replay, names))
+                    let player = Player::new((title, caption), replay, names, network);
+                    self.figures
+                        .retain(|figure| player.network.is_none() || figure.title != CHAMPION);
+                    self.players.push(player);
+                    continue;
                 }
-                Picture::Curves(curves) => {
-                    self.figures.push(progress::curves(title, curves).captioned(caption))
-                }
-                Picture::Images(gallery) => {
-                    self.figures.push(images(title, gallery).captioned(caption))
-                }
-                Picture::HeatMap(map) => self.figures.push(heat_map(title, map).captioned(caption)),
-                Picture::Drawings(stages) => {
-                    self.figures.push(drawings(title, stages).captioned(caption))
-                }
-            }
+                Picture::Curves(curves) => progress::curves(title, curves),
+                Picture::Images(gallery) => images(title, gallery),
+                Picture::HeatMap(map) => heat_map(title, map, Shading::Between(map.range)),
+                Picture::Drawings(stages) => drawings(title, stages),
+                Picture::Counts(table) => counts(title, table),
+            };
+            self.figures.push(figure.captioned(caption));
         }
         self
     }
 
-    /// Adds an experiment's table, plots and settings.
+    /// Adds an experiment's verdict, table, plots and settings.
     pub fn comparison(mut self, experiment: &Comparison) -> Self {
         self.summaries = experiment.summaries();
         let runs = experiment.arms.first().map_or(&[][..], |arm| &arm.runs);
@@ -215,6 +236,9 @@ impl Report {
                 first.seed,
                 last.seed
             );
+        }
+        if let Some(verdict) = verdict(experiment) {
+            self.sentence = format!("{verdict} There were {}", self.sentence);
         }
         if self.summaries.iter().any(|summary| summary.solved > 0) {
             self.figures.extend([
@@ -239,11 +263,8 @@ impl Report {
         self.settings.first().filter(|_| self.summaries.is_empty()).map(|(_, settings)| settings)
     }
 
-    /// Every figure on the page. A replay gives its last frame, and its inputs and outputs.
+    /// Every figure on the page. A replay gives its last frame, its network, and a plot of each input and output.
     pub fn figures(&self) -> impl Iterator<Item = &Figure> {
-        self.players
-            .iter()
-            .flat_map(|player| player.stage.iter().chain(&player.traces))
-            .chain(&self.figures)
+        self.players.iter().flat_map(Player::figures).chain(&self.figures)
     }
 }

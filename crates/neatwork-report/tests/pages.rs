@@ -3,9 +3,11 @@
 
 use neatwork::{
     RunFolder, TaskName,
-    core::{Frame, Role, Stage},
+    core::{Counts, Exhibit, Frame, Picture, Role, Stage, Symbol},
+    evolve::Objective,
     experiment::Experiment,
     genome::Start,
+    net::Names,
     prelude::*,
 };
 use neatwork_report::*;
@@ -129,12 +131,8 @@ fn odd_runs_and_networks_are_drawn() {
             .contains("It has no links")
     );
     let dense = classic(20, 4).configure(|settings| settings.genome.start_hidden = 17);
-    assert_eq!(
-        page_of("dense", |history| dense.observe(history).run(|_| 1.0))
-            .matches("class=\"link ")
-            .count(),
-        509
-    );
+    let page = page_of("dense", |history| dense.observe(history).run(|_| 1.0));
+    assert_eq!(page.matches("<tr data-ends").count(), 509);
     assert!(
         page_of("huge", |history| classic(960, 5).observe(history).run(|_| 1.0))
             .contains("strongest of its 4,805 links")
@@ -221,12 +219,16 @@ impl Task for Orbit {
         Step::Continue(outputs[0].into())
     }
     fn stage(&self, _: usize) -> Option<Stage> {
-        Some(Stage::new([-1.2, -1.2], [1.2, 1.2]))
+        Some(
+            Stage::new([-1.2, -1.2], [1.2, 1.2])
+                .explained(HOSTILE, &[(Role::Agent, Symbol::Disc, HOSTILE)]),
+        )
     }
     fn draw(&self, angle: &f32, frame: &mut Frame) {
         let position = [neatwork::math::cos(*angle), neatwork::math::sin(*angle)];
         frame.canvas.disc(Role::Agent, position, 0.1);
         frame.position = Some(position);
+        frame.status = HOSTILE.into();
     }
 }
 
@@ -247,7 +249,7 @@ fn a_users_task_gets_a_replay_and_names_stay_text() {
         .played_in(&arena, &outcome);
     let page = checked("hostile", &report);
     assert!(
-        page.contains("&lt;img src=x") && page.contains("fill agent") && page.contains(",20000]")
+        page.contains("&lt;img src=x") && page.contains("fill agent") && page.contains("[20000,")
     );
     assert!(to_dot(&outcome.champion).unwrap().contains(r#"alert(1)>\"&amp; "];"#));
 }
@@ -265,4 +267,99 @@ fn an_experiment_shows_every_arm_even_one_that_never_solves() {
             && page.contains("0 of 12")
             && page.contains("<td>goal.max_evaluations</td><td>not set</td><td>10</td>")
     );
+    assert!(page.contains("<p>“default” won in evaluations to a solution: it solved 12 of 12"));
+    assert!(page.contains("ahead in 100% of pairs") && page.contains("(p &lt; 0.001)"));
+}
+
+#[test]
+fn a_verdict_follows_the_objective_and_names_no_winner_among_equals() {
+    let mut same = Settings::new(Preset::Classic, Some(TaskName::Xor));
+    same.goal.max_evaluations = Some(10);
+    let experiment =
+        Experiment::new(8).arm("a", same.clone()).arm("b", same.clone()).arm("c", same);
+    let mut comparison = experiment.solve().unwrap();
+    let page = |comparison: &_| checked("verdict", &Report::new("XOR").comparison(comparison));
+    assert!(page(&comparison).contains("<p>No arm clearly won in fitness"));
+
+    for (arm, shift) in comparison.arms.iter_mut().zip([10.0, 20.0, 0.0]) {
+        arm.runs
+            .iter_mut()
+            .zip(0..)
+            .for_each(|(run, rank)| run.fitness = Some(shift + f64::from(rank)));
+    }
+    // SciPy's mannwhitneyu(method="asymptotic") gives 0.00093911 for eight runs clear of eight, and
+    // there are three pairs of arms.
+    let maximised = page(&comparison);
+    assert!(maximised.contains("<p>“b” won in fitness: it had a median fitness of 23.5"));
+    assert!(maximised.contains("(p = 0.003, allowing for 3 arms)"));
+    comparison.arms.iter_mut().for_each(|arm| arm.settings.goal.objective = Objective::Minimize);
+    assert!(page(&comparison).contains("<p>“c” won in fitness"));
+}
+
+#[test]
+fn a_noisy_headline_has_its_interval_and_ends_the_champions_line() {
+    let mut history = History::default();
+    let neat = Neat::task(TaskName::Pendulum).seed(1).max_evaluations(1000);
+    let outcome = neat.observe(&mut history).solve().unwrap();
+    assert_eq!(history.records().last().unwrap().best, outcome.fitness);
+    let page = checked("noisy", &Report::new("Pendulum").history(&history).outcome(&outcome));
+    let words =
+        Vec::from_iter(page.split_once("(95% interval ").unwrap().1.split([' ', ',']).take(3));
+    let [low, high] = [words[0], words[2]].map(|end| end.parse::<f64>().unwrap());
+    // Student's quantile from 30 samples up.
+    let errors = (high - low) / 2.0 / outcome.standard_error.unwrap();
+    assert!((low.midpoint(high) - outcome.fitness).abs() < 0.1 && (1.95..2.05).contains(&errors));
+    assert!(page.contains("The dot and bar are the headline"));
+}
+
+#[test]
+fn a_table_prints_its_counts_and_shades_a_rare_row_like_a_common_one() {
+    let rows = vec![("rare".into(), vec![3, 1]), ("common".into(), vec![3000, 1000])];
+    let table = Counts {
+        axes: [HOSTILE.into(), "truth".into()],
+        columns: vec!["a".into(), HOSTILE.into()],
+        rows,
+    };
+    let exhibit = Exhibit {
+        title: "Confusion".into(),
+        caption: String::new(),
+        picture: Picture::Counts(table),
+    };
+    let page = checked("counts", &Report::new("Counts").exhibits(&[exhibit], &Names::default()));
+    assert!([">3<", ">1<", ">3,000<", ">1,000<"].iter().all(|count| page.contains(count)));
+    let shades = Vec::from_iter(page.split("fill-opacity=\"").skip(1).map(|rest| &rest[..4]));
+    assert!(shades[..2] == shades[2..] && shades[0] > shades[1] && shades[1] > "0.00");
+}
+
+#[test]
+fn a_minimised_map_is_strongest_where_it_is_least() {
+    let page = page_of("map-minimised", |history| {
+        let neat = Neat::new(1, 3).seed(1).search(Reward::Elites).minimize().max_evaluations(2000);
+        neat.grid(&[[0.0, 1.0]; 3], 2).observe(history).run(|net| {
+            let outputs = net.activate(&[1.0]);
+            (
+                if outputs[2] < 0.5 { 3.0 + (outputs[0] < 0.5) as u8 as f32 } else { 77.0 },
+                outputs.to_vec(),
+            )
+        })
+    });
+    // Each column of cells has an elite of 77 too, behind its best.
+    let bar = page.split_once("<h2>The elites").unwrap().1;
+    assert!(bar.find(">4<").unwrap() < bar.find(">3<").unwrap() && !bar.contains(">77<"));
+}
+
+#[test]
+fn a_maze_of_the_most_walls_stays_small() {
+    let (mut rng, mut text) = (Seed(1).rng(), String::from("100000 20 20 0 3000 3000\n"));
+    for _ in 0..100_000 {
+        let [x, y] = [(); 2].map(|()| 1550.0 + rng.within(1400.0));
+        text += &format!("{x} {y} {} {}\n", x + rng.within(4.0), y + rng.within(4.0));
+    }
+    let arena = neatwork::tasks::Maze::parse(&text).unwrap().arena();
+    let neat = Neat::fitting(&arena).search(Reward::Novelty).seed(1).max_evaluations(400);
+    let outcome =
+        neat.configure(|settings| settings.task.max_steps = Some(3)).run_in(&arena).unwrap();
+    let page =
+        checked("walls", &Report::new("Walls").outcome(&outcome).played_in(&arena, &outcome));
+    assert!(page.matches("raster solid").count() > 2);
 }

@@ -1,6 +1,6 @@
 //! The pipeline's stages as exhibits, for a report.
 
-use neatwork_core::{Axis, Curves, Exhibit, HeatMap, Image, Picture};
+use neatwork_core::{Counts, Curves, Exhibit, Image, Picture};
 use neatwork_mlp::Epoch;
 
 use crate::{Case, Confusion, Contrast, Lap, Move, Pilot, Retina};
@@ -66,19 +66,15 @@ pub fn weights(pilot: &Pilot) -> Exhibit {
 
 /// Which moves are taken for which.
 pub fn confusion(confusion: &Confusion) -> Exhibit {
-    let ticks: Vec<_> = Move::ALL
-        .iter()
-        .map(|&command| ((command as u8 as f32 + 0.5) / 5.0, command.value().to_string()))
-        .collect();
-    let rows: Vec<Vec<f32>> =
-        confusion.0.iter().map(|row| row.iter().map(|&count| count as f32).collect()).collect();
-    let range = [0.0, rows.iter().flatten().copied().fold(1.0, f32::max)];
-    let axes = ["the model's move", "the supervisor's move"]
-        .map(|label| Axis { label: label.into(), ticks: ticks.clone() });
+    let columns = Vec::from_iter(Move::ALL.iter().map(|command| command.value().to_string()));
+    let counts = confusion.0.iter().map(|row| row.iter().map(|&count| count as u64).collect());
+    let rows = columns.iter().cloned().zip(counts).collect();
+    let axes = ["the model's move".into(), "the supervisor's move".into()];
     exhibit(
         "Confusion",
-        "On the held-out cases. Agreement lies on the diagonal.",
-        Picture::HeatMap(HeatMap { rows, axes, measure: "cases".into(), range }),
+        "The held-out cases, from −2 (hard left) to 2. Agreement lies on the diagonal. \
+         A cell is shaded by its share of its row, so rare moves show too.",
+        Picture::Counts(Counts { axes, columns, rows }),
     )
 }
 

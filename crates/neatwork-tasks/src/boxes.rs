@@ -1,6 +1,8 @@
 //! Finding the larger of two squares in a field, after Stanley, D'Ambrosio and Gauci (2009).
 
-use neatwork_core::{Controller, Evaluation, Exhibit, Picture, Point, Role, Seed, Spec, Stage};
+use neatwork_core::{
+    Controller, Evaluation, Exhibit, Picture, Point, Role, Seed, Spec, Stage, Symbol,
+};
 use neatwork_math::{Kernel, Lanes, Simd};
 use neatwork_net::{Network, Wiring};
 
@@ -144,7 +146,11 @@ impl Boxes {
             stage.scenery.rectangle(Role::Shade, near, far);
         }
         stage.scenery.disc(Role::Accent, self.point(answer), 0.4 * small.side as f32);
-        stage
+        let key = [
+            (Role::Shade, Symbol::Block, "squares"),
+            (Role::Accent, Symbol::Disc, "most active output"),
+        ];
+        stage.explained("", &key)
     }
 }
 
@@ -192,7 +198,8 @@ impl Arena for Boxes {
         let stages = shown.into_iter().zip(answers).map(|(one, answer)| self.draw(one, answer));
         vec![Exhibit {
             title: "Where it sees the large square".into(),
-            caption: "The dot is the most active output, in nine fresh placements.".into(),
+            caption: "The champion sees two squares, and must point at the centre of the larger. Fitness is minus its mean miss, \
+                in cells. These are nine fresh placements.".into(),
             picture: Picture::Drawings(stages.collect()),
         }]
     }

@@ -1,7 +1,8 @@
 //! Flocking: one controller is copied to every bird, and each sees only its near neighbours.
 
 use neatwork_core::{
-    Controller, Evaluation, Frame, Point, Role, Seed, Spec, Stage, Step, Tally, Task, scripted,
+    Controller, Evaluation, Frame, Point, Role, Seed, Spec, Stage, Step, Symbol, Tally, Task,
+    scripted,
 };
 
 use crate::{Baseline, Definition, Episodes, Error, geometry::distance, robot};
@@ -91,7 +92,11 @@ impl Flock {
 
     /// The flock as an arena, with two episodes to a score.
     pub fn arena(self) -> Episodes {
-        Episodes::new(self).rows(self.birds).count(2).named(&INPUTS, &["push ahead", "push left"])
+        Episodes::new(self)
+            .rows(self.birds)
+            .count(2)
+            .named(&INPUTS, &["push ahead", "push left"])
+            .with_behaviour_names(&["alignment", "cohesion", "collisions"])
     }
 
     /// Finds neighbours through a grid of cells as wide as a bird sees, so the time is linear.
@@ -264,10 +269,20 @@ impl Task for Flock {
         stage
             .scenery
             .line(Role::Faint, [[0.0, 0.0], [side, 0.0], [side, side], [0.0, side], [0.0, 0.0]]);
-        Some(stage)
+        let about = "Each bird is flown by a copy of the champion. They should fly the same way and stay close, without colliding. \
+            The edges wrap round. The network and the plots follow one bird.";
+        let key = [
+            (Role::Goal, Symbol::Disc, "bird that is followed"),
+            (Role::Agent, Symbol::Block, "others"),
+            (Role::Accent, Symbol::Block, "colliding"),
+        ];
+        Some(stage.explained(about, &key))
     }
 
     fn draw(&self, sky: &Sky, frame: &mut Frame) {
+        let colliding = sky.birds.iter().filter(|bird| bird.sees.collides).count();
+        frame.status = format!("{colliding} of {} birds are colliding.", self.birds);
+        frame.canvas.disc(Role::Goal, sky.birds[0].position, COLLISION);
         for bird in &sky.birds {
             let ([x, y], (_, [cos, sin])) = (bird.position, bird.speed_and_heading());
             let outline = [(1.3, 0.0), (-0.8, 0.7), (-0.8, -0.7)]

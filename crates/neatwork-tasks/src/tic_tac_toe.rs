@@ -3,7 +3,8 @@
 use std::sync::OnceLock;
 
 use neatwork_core::{
-    Controller, Evaluation, Frame, Rng, Role, Seed, Setup, Spec, Stage, Step, Tally, Task, scripted,
+    Controller, Evaluation, Frame, Rng, Role, Seed, Setup, Spec, Stage, Step, Symbol, Tally, Task,
+    scripted,
 };
 
 use crate::{Baseline, Definition, Episodes, Game, choice::best_of, minimax, robot::direction};
@@ -189,11 +190,30 @@ impl Task for TicTacToe {
             stage.scenery.line(Role::Solid, [[line, 0.0], [line, 3.0]]);
             stage.scenery.line(Role::Solid, [[0.0, line], [3.0, line]]);
         }
-        Some(stage)
+        let about = "The champion plays the crosses against a perfect player, so a draw is the best that it can do. \
+            It rates each free square, and the network and the plots show the one that it plays.";
+        let key = [
+            (Role::Agent, Symbol::Line, "X, the champion"),
+            (Role::Accent, Symbol::Line, "O, the perfect player"),
+            (Role::Shade, Symbol::Block, "the champion's next move"),
+        ];
+        Some(stage.explained(about, &key))
     }
 
     /// The controller's marks are the crosses.
     fn draw(&self, round: &Round, frame: &mut Frame) {
+        let choices = round.board.free_cells().filter(|&cell| cell < frame.outputs.len());
+        frame.row = best_of(choices, &frame.outputs);
+        if let Some(cell) = frame.row {
+            let [x, y] = [cell % 3, cell / 3].map(|line| line as f32);
+            frame.canvas.rectangle(Role::Shade, [x + 0.1, y + 0.1], [x + 0.9, y + 0.9]);
+        }
+        frame.status = match round.board.result() {
+            None => "The champion is to move.",
+            Some(0) => "The game is drawn.",
+            Some(_) => "The champion has lost.",
+        }
+        .into();
         for cell in 0..9u8 {
             let at = |degrees: f32| {
                 [

@@ -1,6 +1,6 @@
 //! The vacuum robot of Lisa Meeden's novelty search lab (Swarthmore College, CS81).
 
-use neatwork_core::{Evaluation, Frame, Point, Role, Seed, Spec, Stage, Tally};
+use neatwork_core::{Evaluation, Frame, Point, Role, Seed, Spec, Stage, Symbol, Tally};
 use neatwork_math::{Lanes, Mask};
 
 use crate::{
@@ -109,6 +109,7 @@ impl Vacuum {
         Episodes::in_lanes(self)
             .named(&["stalled", "range ahead", "timer"], &["move", "turn"])
             .with_behaviour_bounds(vec![cells; 2])
+            .with_behaviour_names(&["mean column, unvisited as 0", "mean row, unvisited as 0"])
     }
 
     /// Floods the floor from the start, in steps smaller than any cell.
@@ -257,7 +258,13 @@ impl LaneTask for Vacuum {
         self.furniture
             .iter()
             .for_each(|&[low, high]| stage.scenery.rectangle(Role::Solid, low, high));
-        Some(stage)
+        let about = "The champion must drive the robot through every cell. It senses only the wall ahead, a stall and a timer.";
+        let key = [
+            (Role::Agent, Symbol::Disc, "robot"),
+            (Role::Trail, Symbol::Line, "path"),
+            (Role::Shade, Symbol::Block, "cells visited"),
+        ];
+        Some(stage.explained(about, &key))
     }
 
     fn draw(&self, state: &[f32], visits: &Visits, frame: &mut Frame) {
@@ -278,6 +285,8 @@ impl LaneTask for Vacuum {
             }
         }
         robot::draw([state[0], state[1]], [state[5], state[6]], RADIUS, frame);
+        let visited = (visits.order.len() / 2).min(self.reachable);
+        frame.status = format!("The robot has visited {visited} of {} cells.", self.reachable);
     }
 }
 

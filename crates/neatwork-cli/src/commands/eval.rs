@@ -73,13 +73,12 @@ impl Eval {
                         let mut inputs = inputs_of(&settings);
                         inputs.extend([path].into_iter().chain(&self.config).cloned());
                         self.overwrite.check(page, Output::Report, &inputs)?;
-                        let report = Report::new(format!("{} on {}", path.display(), self.task))
-                            .network(&network);
-                        report
-                            .exhibits(
-                                &arena.exhibits(&network, seed.derive(0), rules),
-                                &arena.names(),
-                            )
+                        // The task's names say what the signals are here, whatever the file calls them.
+                        let mut named = network.clone();
+                        named.names = arena.names();
+                        Report::new(format!("{} on {}", path.display(), self.task))
+                            .network(&named)
+                            .exhibits_of(&named, &arena.exhibits(&named, seed.derive(0), rules))
                             .save(page)?;
                     }
                     (

@@ -6,12 +6,14 @@ use neatwork::experiment::{Arm, Comparison, statistics::median};
 use crate::{
     Figure,
     chart::{Chart, colour, rectangle},
-    figure::label,
+    figure::{label, px},
+    key::Entry,
     scale::Scale,
 };
 
 /// Beyond this many runs in an arm, evenly spaced ranks stand for them.
 const MOST_POINTS: usize = 300;
+const ROW_HEIGHT: f64 = 70.0;
 
 /// The values in order, each with its rank from 1.
 fn ranked(mut values: Vec<f64>) -> Vec<(f64, usize)> {
@@ -39,7 +41,7 @@ pub(crate) fn share_solved(comparison: &Comparison) -> Figure {
         .arms
         .iter()
         .enumerate()
-        .map(|(index, arm)| (arm.name.clone(), colour(index)))
+        .map(|(index, arm)| Entry::line(colour(index), &arm.name))
         .collect();
     let [least, most] = effort(comparison);
     let mut chart = Chart::new(
@@ -80,31 +82,30 @@ pub(crate) fn fitness(comparison: &Comparison) -> Figure {
     let all: Vec<f64> = comparison.arms.iter().flat_map(values).collect();
     strips(comparison, (Scale::fitting(&all), "fitness"), values)
         .finish("Champions' fitness")
-        .captioned("A dot is a run, solved or not.")
+        .captioned("A dot is a run, solved or not. The box spans the middle half of them, with a bar at the median.")
 }
 
-/// A row of dots and a box for each arm.
+/// A row of dots and a box for each arm, under its name.
 fn strips(
     comparison: &Comparison,
     axis: (Scale, &str),
     values: impl Fn(&Arm) -> Vec<f64>,
 ) -> Chart {
     let count = comparison.arms.len().max(1) as f64;
-    let middle = |index: usize| 1.0 - (index as f64 + 0.5) / count;
-    let names = comparison
-        .arms
-        .iter()
-        .enumerate()
-        .map(|(index, arm)| (middle(index), label(&arm.name, 16)));
-    let mut chart = Chart::new(axis, (Scale::labelled(names), ""), (40.0 * count).max(216.0), &[]);
-    let reach = (0.3 / count).min(0.1);
+    let edge = |index: usize| 1.0 - index as f64 / count;
+    let (middle, reach) = (|index: usize| edge(index) - 0.62 / count, 0.25 / count);
+    let mut chart = Chart::new(axis, (Scale::labelled([]), ""), ROW_HEIGHT * count, &[]);
     for (index, arm) in comparison.arms.iter().enumerate() {
         let mut values = values(arm);
         values.sort_by(f64::total_cmp);
         let at = |value: f64, offset: f64| chart.at(value, middle(index) + offset * reach);
         let half = values.len().div_ceil(2);
         let quartiles = [&values[..half], &values[..], &values[values.len() - half..]].map(median);
+        let ([left, top], [right, _]) =
+            (chart.at_shares(0.0, edge(index)), chart.at_shares(1.0, 0.0));
         let marks = html! {
+            path.grid d={ "M" (left) " " (top) "H" (right) } {}
+            text x=(left) y=(px(top + 16.0)) { (label(&arm.name, right - left)) }
             g class=(colour(index % 8)) {
                 @for (value, rank) in ranked(values.clone()) {
                     // Steps of the golden ratio spread the dots evenly, and the same way each time.
@@ -117,7 +118,7 @@ fn strips(
                 path.outline.bold d=(crate::chart::path([at(median, -1.0), at(median, 1.0)])) {}
             } @else {
                 @let [x, y] = chart.at_shares(0.5, middle(index));
-                text.middle.muted x=(x) y=(y - 5.0) { "none" }
+                text.middle.muted x=(x) y=(px(y + 4.0)) { "none" }
             }
         };
         chart.add(marks);

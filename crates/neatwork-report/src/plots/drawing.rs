@@ -5,11 +5,22 @@ use std::fmt::Write;
 use maud::{Markup, html};
 use neatwork::core::{Canvas, Point, Role, Shape, Stage};
 
-use crate::{Figure, chart::WIDTH, figure::px};
+use super::raster::raster;
+use crate::{
+    Figure,
+    figure::{WIDTH, px},
+    key::{Entry, key},
+};
 
 /// Shapes are placed on a grid this much finer than the figure's units, so that their coordinates
 /// are short whole numbers.
 const FINENESS: f64 = 8.0;
+/// The most that a figure spends on one kind of line in its scenery.
+pub(crate) const SCENERY_BYTES: usize = 250_000;
+/// What each drawing of a gallery may spend in any case, which is enough for a long trail.
+const LEAST_BYTES: usize = 24_000;
+/// The tallest that a stage is drawn.
+pub(crate) const STAGE_HEIGHT: f64 = 320.0;
 
 /// Fits a stage's view, or a window of it, into a box.
 pub(crate) struct Projection {
@@ -45,37 +56,33 @@ impl Projection {
         (length * self.zoom * FINENESS).round().clamp(-1e6, 1e6) as i32
     }
 
-    /// The canvas as classes and path data. Neighbours of one kind share a path.
+    /// The canvas as classes and path data.
     pub fn paths(&self, canvas: &Canvas) -> Vec<(String, String)> {
-        let is_line = |shape: &Shape| matches!(shape, Shape::Line(_));
-        let kinds = canvas.0.chunk_by(|a, b| a.0 == b.0 && is_line(&a.1) == is_line(&b.1));
-        let path = |shapes: &[(Role, Shape)]| {
-            let (role, shape) = &shapes[0];
-            let mut data = String::new();
-            for (_, shape) in shapes {
-                let _ = self.trace(shape, &mut data);
-            }
-            (
-                format!("{} {role:?}", if is_line(shape) { "line" } else { "fill" }).to_lowercase(),
-                data,
-            )
-        };
-        kinds.map(path).collect()
+        kinds(canvas).map(|shapes| self.path(shapes)).collect()
     }
 
-    fn trace(&self, shape: &Shape, data: &mut String) -> std::fmt::Result {
-        match shape {
-            Shape::Disc(centre, radius) => {
-                let ([x, y], r) = (self.point(*centre), self.length(radius.abs().into()).max(1));
-                write!(data, "M{} {y}a{r} {r} 0 1 0 0-1z", x - r)
-            }
-            Shape::Line(points) | Shape::Polygon(points) => {
-                points.iter().enumerate().try_for_each(|(index, &point)| {
-                    let [x, y] = self.point(point);
-                    write!(data, "{}{x} {y}", if index == 0 { 'M' } else { ' ' })
-                })
+    fn path(&self, shapes: &[(Role, Shape)]) -> (String, String) {
+        let (mut data, mut pen) = (String::new(), None);
+        for (_, shape) in shapes {
+            let (Shape::Line(points) | Shape::Polygon(points)) = shape else {
+                if let Shape::Disc(centre, radius) = shape {
+                    let ([x, y], r) =
+                        (self.point(*centre), self.length(radius.abs().into()).max(1));
+                    let _ = write!(data, "M{} {y}a{r} {r} 0 1 0 0-1z", x - r);
+                }
+                continue;
+            };
+            for (index, &point) in points.iter().enumerate() {
+                let point @ [x, y] = self.point(point);
+                // A line that starts where the last one ended carries it on.
+                if index > 0 || !is_line(shape) || pen != Some(point) {
+                    let _ = write!(data, "{}{x} {y}", if index == 0 { 'M' } else { ' ' });
+                }
+                pen = Some(point);
             }
         }
+        let (role, shape) = &shapes[0];
+        (format!("{} {}", if is_line(shape) { "line" } else { "fill" }, class(*role)), data)
     }
 
     /// Markup in the fine grid's units, clipped to the view and placed at `[x, y]`.
@@ -86,9 +93,54 @@ impl Projection {
         }
     }
 
-    pub fn draw(&self, canvas: &Canvas) -> Markup {
-        html! { @for (class, data) in self.paths(canvas) { path class=(class) d=(data) {} } }
+    /// Lines of one kind that would take more than `bytes` are drawn as the cells that they cross.
+    pub fn draw(&self, canvas: &Canvas, bytes: usize) -> Markup {
+        html! {
+            @for shapes in kinds(canvas) {
+                @let (classes, data) = self.path(shapes);
+                @if data.len() > bytes && is_line(&shapes[0].1) {
+                    (raster(&class(shapes[0].0), &self.segments(shapes), FINENESS as i32, bytes))
+                } @else {
+                    path class=(classes) d=(data) {}
+                }
+            }
+        }
     }
+
+    fn segments(&self, shapes: &[(Role, Shape)]) -> Vec<[[i32; 2]; 2]> {
+        let pairs = shapes.iter().flat_map(|(_, shape)| match shape {
+            Shape::Line(points) => points.windows(2),
+            _ => [].windows(2),
+        });
+        pairs.map(|pair| [self.point(pair[0]), self.point(pair[1])]).collect()
+    }
+}
+
+fn is_line(shape: &Shape) -> bool {
+    matches!(shape, Shape::Line(_))
+}
+
+/// Neighbours of one kind, which can share a path.
+fn kinds(canvas: &Canvas) -> impl Iterator<Item = &[(Role, Shape)]> {
+    canvas.0.chunk_by(|a, b| a.0 == b.0 && is_line(&a.1) == is_line(&b.1))
+}
+
+fn class(role: Role) -> String {
+    format!("{role:?}").to_lowercase()
+}
+
+/// A figure of a picture that is this tall, over the key to the roles that it shows.
+pub(crate) fn keyed(
+    title: &str,
+    (picture, height): (Markup, f64),
+    stage: Option<&Stage>,
+    shows: impl Fn(Role) -> bool,
+) -> Figure {
+    let shown = stage.iter().flat_map(|stage| &stage.key).filter(|(role, ..)| shows(*role));
+    let entries =
+        Vec::from_iter(shown.map(|(role, symbol, name)| Entry::new(*symbol, class(*role), name)));
+    let (key, bottom) = key(&entries, height + 6.0, WIDTH);
+    Figure::new(title, [WIDTH, bottom + 1.0], html! { (picture) (key) })
 }
 
 /// One drawing, or several in a grid.
@@ -98,21 +150,20 @@ pub(crate) fn drawings(title: &str, stages: &[Stage]) -> Figure {
     let cell = (WIDTH + GAP) / columns;
     let projections: Vec<_> = stages
         .iter()
-        .map(|stage| Projection::new(stage, None, [cell - GAP, (cell - GAP).min(340.0)]))
+        .map(|stage| Projection::new(stage, None, [cell - GAP, (cell - GAP).min(STAGE_HEIGHT)]))
         .collect();
     let row_height =
         projections.iter().map(|projection| projection.size[1]).fold(0.0, f64::max) + GAP;
+    let bytes = (SCENERY_BYTES / stages.len().max(1)).max(LEAST_BYTES);
     let body = html! {
         g.small[stages.iter().any(|stage| stages.len() > 1 || stage.window.is_some())] {
             @for (index, (stage, projection)) in stages.iter().zip(&projections).enumerate() {
                 @let x = (index as f64 % columns) * cell + (cell - GAP - projection.size[0]) / 2.0;
-                (projection.window([x, (index as f64 / columns).floor() * row_height], projection.draw(&stage.scenery)))
+                (projection.window([x, (index as f64 / columns).floor() * row_height], projection.draw(&stage.scenery, bytes)))
             }
         }
     };
-    Figure::new(
-        title,
-        [WIDTH, px((stages.len() as f64 / columns).ceil().max(1.0) * row_height)],
-        body,
-    )
+    let height = (stages.len() as f64 / columns).ceil().max(1.0) * row_height - GAP;
+    let shapes = || stages.iter().flat_map(|stage| &stage.scenery.0);
+    keyed(title, (body, height), stages.first(), |role| shapes().any(|shape| shape.0 == role))
 }

@@ -3,10 +3,11 @@
 use maud::html;
 use neatwork::{
     FrontMember, Outcome,
+    core::Symbol,
     figures::{counted, fitness},
 };
 
-use crate::{Figure, chart::Chart, scale::Scale};
+use crate::{Figure, chart::Chart, key::Entry, scale::Scale};
 
 const HEIGHT: f64 = 240.0;
 /// Every pair of this many objectives is plotted.
@@ -21,6 +22,19 @@ struct Axis {
     values: Vec<f64>,
 }
 
+/// The front in a few words, for the headline.
+pub(crate) fn sentence<G, P>(outcome: &Outcome<G, P>) -> Option<String> {
+    let members = counted(outcome.front.len() as u64, "member");
+    let solver = outcome.smallest_solver().map(|solver| {
+        format!(
+            ", and its smallest solver has {}",
+            counted(solver.size.connections as u64, "connection")
+        )
+    });
+    (!outcome.front.is_empty())
+        .then(|| format!(" The front has {members}{}.", solver.unwrap_or_default()))
+}
+
 pub(crate) fn figures<G, P>(outcome: &Outcome<G, P>) -> Vec<Figure> {
     let front = &outcome.front;
     let Some(count) = front.first().map(|member| member.objectives.len()) else {
@@ -31,7 +45,12 @@ pub(crate) fn figures<G, P>(outcome: &Outcome<G, P>) -> Vec<Figure> {
         let values: Vec<f64> = front.iter().map(value).collect();
         Axis { name, scale: Scale::linear(values.iter().copied()), values }
     };
-    let members = counted(front.len() as u64, "member");
+    let luck = match outcome.standard_error {
+        Some(error) if error > 0.0 => {
+            " Each was scored once and scores are noisy, so these are partly luck."
+        }
+        _ => "",
+    };
     if outcome.front_counts_connections {
         let values = Vec::from_iter(objective(1, String::new()).values.iter().map(|x| x.abs()));
         let scale = Scale::counting(values.iter().copied().fold(0.0, f64::max) + 1.0);
@@ -39,24 +58,26 @@ pub(crate) fn figures<G, P>(outcome: &Outcome<G, P>) -> Vec<Figure> {
         fitness.scale = Scale::fitting(&fitness.values);
         let figure = plot(front, Axis { name: "connections".into(), scale, values }, fitness);
         return vec![figure.captioned(format!(
-            "It has {members}. No network of the run was as fit as one of them with fewer connections."
+            "A dot is a member. No network of the run scored as well as one of them with fewer connections.{luck}"
         ))];
     }
     let numbered = |index: usize| objective(index, format!("objective {}", index + 1));
     let pairs = (1..count.min(MOST_OBJECTIVES)).flat_map(|y| (0..y).map(move |x| (x, y)));
     let way = if outcome.settings.goal.objective.orient(1.0) > 0.0 { "More" } else { "Less" };
     let caption = format!(
-        "It has {members}, which nothing in the run beat in all {count} objectives. {way} is better."
+        "A dot is a member, which nothing in the run beat in all {count} objectives. {way} is better.{luck}"
     );
     pairs.map(|(x, y)| plot(front, numbered(x), numbered(y)).captioned(&caption)).collect()
 }
 
 fn plot<G, P>(front: &[FrontMember<G, P>], x: Axis, y: Axis) -> Figure {
-    let legend = [("solved", "c2"), ("not solved", "c0")].map(|(a, b)| (a.into(), b.into()));
+    let legend = [("solved", "c2"), ("not solved", "c0")]
+        .map(|(name, class)| Entry::new(Symbol::Disc, class, name));
     let legend = if front.iter().any(|member| member.solved) { &legend[..] } else { &[] };
     let mut chart = Chart::new((x.scale, &x.name), (y.scale, &y.name), HEIGHT, legend);
     let radius = if front.len() > 30 { 2.5 } else { 4.5 };
-    for (index, member) in front.iter().enumerate().step_by(front.len().div_ceil(MOST_POINTS)) {
+    let shown = front.iter().enumerate().step_by(front.len().div_ceil(MOST_POINTS));
+    for (index, member) in shown.clone() {
         let (across, up) = (x.values[index], y.values[index]);
         // An infinite value lies on the edge.
         let [cx, cy] = chart.at(across, up);
@@ -66,5 +87,19 @@ fn plot<G, P>(front: &[FrontMember<G, P>], x: Axis, y: Axis) -> Figure {
             }
         });
     }
-    chart.finish(&format!("The front: {} against {}", y.name, x.name))
+    let table = html! {
+        details {
+            summary { "Its members" @if front.len() > MOST_POINTS { ", sampled evenly" } }
+            .scrolls { table {
+                thead { tr { th { "Number" } th { (y.name) } th { (x.name) } @if !legend.is_empty() { th { "solved" } } } }
+                tbody { @for (index, member) in shown {
+                    tr {
+                        td { (index + 1) } td { (fitness(y.values[index])) } td { (fitness(x.values[index])) }
+                        @if !legend.is_empty() { td { (if member.solved { "yes" } else { "no" }) } }
+                    }
+                } }
+            } }
+        }
+    };
+    Figure { table, ..chart.finish(&format!("The front: {} against {}", y.name, x.name)) }
 }

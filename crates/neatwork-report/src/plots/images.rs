@@ -7,8 +7,7 @@ use neatwork::core::Image;
 
 use crate::{
     Figure,
-    chart::WIDTH,
-    figure::{label, px},
+    figure::{WIDTH, label, px},
 };
 
 const SHADES: usize = 32;
@@ -37,7 +36,7 @@ pub(crate) fn images(title: &str, images: &[Image]) -> Figure {
         .map(|image| (image.pixels.len() / image.width.max(1)) as f64 * zoom(image))
         .fold(0.0, f64::max);
     let pitch =
-        height + if images.iter().any(|image| !image.label.is_empty()) { 22.0 } else { GAP };
+        height + if images.iter().any(|image| !image.label.is_empty()) { 24.0 } else { GAP };
     let body = html! {
         @for (index, image) in images.iter().enumerate() {
             @let (x, y) = (px(index as f64 % columns * cell), px((index as f64 / columns).floor() * pitch));
@@ -46,7 +45,7 @@ pub(crate) fn images(title: &str, images: &[Image]) -> Figure {
                     path stroke=(format!("#{0:02x}{0:02x}{0:02x}", shade * 255 / (SHADES - 1))) d=(data) {}
                 }
             }
-            text.middle x=(px(x + (cell - GAP) / 2.0)) y=(px(y + height + 14.0)) { (label(&image.label, 16)) }
+            text.middle x=(px(x + (cell - GAP) / 2.0)) y=(px(y + height + 15.0)) { (label(&image.label, cell - GAP)) }
         }
     };
     Figure::new(title, [WIDTH, px((images.len() as f64 / columns).ceil().max(1.0) * pitch)], body)

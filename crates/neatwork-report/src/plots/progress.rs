@@ -3,11 +3,15 @@
 use std::collections::BTreeMap;
 
 use maud::html;
-use neatwork::{core::Curves, evolve::Record, figures::counted};
+use neatwork::{
+    Outcome, core::Curves, evolve::Record, experiment::statistics::student_interval,
+    figures::counted,
+};
 
 use crate::{
     Figure, History,
-    chart::{Chart, colour, rectangle},
+    chart::{Chart, colour, path, rectangle},
+    key::Entry,
     scale::Scale,
 };
 
@@ -19,6 +23,54 @@ const BANDS: usize = 64;
 /// A name, a class and the value to plot.
 type Series = (&'static str, &'static str, fn(&Record) -> f64);
 
+/// A noisy champion's fitness, as the run reports it.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Estimate {
+    fitness: f64,
+    /// Student's, at 95%.
+    pub interval: [f64; 2],
+}
+
+impl Estimate {
+    fn of<G, P>(outcome: &Outcome<G, P>) -> Option<Self> {
+        let error = outcome.standard_error.filter(|&error| error > 0.0)?;
+        let interval = student_interval(outcome.fitness, error, outcome.samples as usize)?;
+        interval
+            .iter()
+            .all(|end| end.is_finite())
+            .then_some(Self { fitness: outcome.fitness, interval })
+    }
+}
+
+/// What a run's outcome adds to the plots of its history.
+#[derive(Clone, Copy, Debug, Default)]
+pub(crate) struct Context {
+    pub estimate: Option<Estimate>,
+    /// Whether the genomes are those of HyperNEAT's pattern networks.
+    has_pattern: bool,
+    /// Whether the fitness is the first of several objectives.
+    has_objectives: bool,
+}
+
+impl Context {
+    pub fn of<G, P>(outcome: &Outcome<G, P>) -> Self {
+        Self {
+            estimate: Estimate::of(outcome),
+            has_pattern: outcome.pattern.is_some(),
+            has_objectives: !outcome.front.is_empty() && !outcome.front_counts_connections,
+        }
+    }
+}
+
+/// The plots of fitness and, if the run has them, species and size.
+pub(crate) fn figures(history: &History, context: Context) -> Vec<Figure> {
+    let has = |test: fn(&Record) -> bool| history.records().iter().any(test);
+    let mut figures = vec![fitness(history, context)];
+    figures.extend(has(|record| !record.species.is_empty()).then(|| species(history)));
+    figures.extend(has(|record| record.mean_connections > 0.0).then(|| size(history, context)));
+    figures
+}
+
 fn over_evaluations(records: &[Record]) -> (Scale, &'static str) {
     (
         Scale::counting(records.iter().map(|record| record.evaluations).max().unwrap_or(1) as f64),
@@ -27,16 +79,14 @@ fn over_evaluations(records: &[Record]) -> (Scale, &'static str) {
 }
 
 fn lines(
-    title: &str,
     axis: &str,
     records: &[Record],
     series: &[Series],
-    scale: fn(&[f64]) -> Scale,
-) -> Figure {
+    scale: impl Fn(&[f64]) -> Scale,
+) -> Chart {
     let values: Vec<f64> =
         series.iter().flat_map(|(.., value)| records.iter().map(value)).collect();
-    let legend: Vec<_> =
-        series.iter().map(|&(name, class, _)| (name.into(), class.into())).collect();
+    let legend: Vec<_> = series.iter().map(|&(name, class, _)| Entry::line(class, name)).collect();
     let mut chart = Chart::new(over_evaluations(records), (scale(&values), axis), HEIGHT, &legend);
     for (_, class, value) in series.iter().rev() {
         chart.line(class, records.iter().map(|record| (record.evaluations as f64, value(record))));
@@ -50,49 +100,70 @@ fn lines(
             chart.at_shares(0.0, 0.0),
             chart.at_shares(0.0, 1.0),
         );
-        let has_room = x - labelled > 9.0;
+        let has_room = x - labelled > 20.0;
         labelled = if has_room { x } else { labelled };
         chart.add(html! {
             path.axis.dashed d={ "M" (x) " " (bottom) "V" (top) } {}
-            @if has_room { text.middle.tiny x=(x) y=(top - 2.0) { (added.stage + 1) } }
+            @if has_room { text.middle.muted x=(x) y=(top - 2.0) { (added.stage + 1) } }
         });
     }
-    chart.finish(title)
+    chart
 }
 
-pub(crate) fn fitness(history: &History) -> Figure {
+fn fitness(history: &History, Context { estimate, has_objectives, .. }: Context) -> Figure {
     let series: [Series; 3] = [
         ("champion", "c0", |record| record.best),
         ("generation's best", "c1 thin", |record| record.generation_best),
         ("generation's mean", "c2 thin", |record| record.mean),
     ];
-    let figure = lines("Fitness", "fitness", history.records(), &series, Scale::fitting);
+    let ends = Vec::from_iter(estimate.iter().flat_map(|estimate| estimate.interval));
+    let scale = |values: &[f64]| Scale::fitting(&[values, &ends].concat());
+    let mut chart = lines("fitness", history.records(), &series, scale);
+    let mut caption = String::from("The champion is the best network found so far.");
+    if has_objectives {
+        caption += " Fitness is the first objective alone.";
+    }
+    if let Some(Estimate { fitness, interval }) = estimate {
+        let ([x, y], bar) =
+            (chart.at(f64::MAX, fitness), interval.map(|end| chart.at(f64::MAX, end)));
+        chart.add(
+            html! { path.outline.bold d=(path(bar)) {} circle.fill.solid cx=(x) cy=(y) r="3.5" {} },
+        );
+        caption += " Scores are noisy, so a generation's best is partly luck. The champion's line is the mean of its \
+            fresh evaluations once it has any, and can fall. The dot and bar are the headline's fitness and 95% interval.";
+    }
     let nans = (history.nans() > 0).then(|| {
         format!(
-            "{} gave NaN, which ranks last and is left out of the mean. ",
+            " {} gave NaN, which ranks last and is left out of the mean.",
             counted(history.nans(), "evaluation")
         )
     });
     let starts: Vec<String> = history.stage_starts().iter().take(30).map(u64::to_string).collect();
     let stages = (!starts.is_empty()).then(|| {
-        format!("Dashed lines mark where a stage was added: in generation {}.", starts.join(", "))
+        format!(" Dashed lines mark where a stage was added: in generation {}.", starts.join(", "))
     });
-    figure.captioned(nans.into_iter().chain(stages).collect::<String>())
+    caption.extend(nans.into_iter().chain(stages));
+    chart.finish("Fitness").captioned(caption)
 }
 
-pub(crate) fn size(history: &History) -> Figure {
+fn size(history: &History, context: Context) -> Figure {
     let series: [Series; 4] = [
-        ("champion's links", "c0", |record| record.champion_size.connections as f64),
+        ("links", "c0", |record| record.champion_size.connections as f64),
         ("mean links", "c0 thin dashed", |record| record.mean_connections),
-        ("champion's hidden nodes", "c1", |record| record.champion_size.hidden_nodes as f64),
+        ("hidden nodes", "c1", |record| record.champion_size.hidden_nodes as f64),
         ("mean hidden nodes", "c1 thin dashed", |record| record.mean_hidden_nodes),
     ];
     let from_zero = |values: &[f64]| Scale::linear(values.iter().copied().chain([0.0, 5.0]));
-    lines("Network size", "count", history.records(), &series, from_zero)
-        .captioned("Links include biases. Sizes are before pruning.")
+    let whose = match context.has_pattern {
+        true => "These are the pattern networks, not the networks that they make.",
+        false => "Sizes are before pruning, so they can exceed the headline's.",
+    };
+    lines("count", history.records(), &series, from_zero).finish("Network size").captioned(format!(
+        "Solid lines are the champion, and dashed ones each generation's mean. Links include biases. {whose}"
+    ))
 }
 
-pub(crate) fn species(history: &History) -> Figure {
+fn species(history: &History) -> Figure {
     let records = history.records();
     let mut chart = Chart::new(
         over_evaluations(records),
@@ -143,10 +214,13 @@ pub(crate) fn curves(title: &str, Curves { axes, series }: &Curves) -> Figure {
     let across =
         Scale::counting(points().map(|[x, _]| *x).filter(|x| x.is_finite()).fold(0.0, f64::max));
     let up = Scale::fitting(&points().map(|[_, y]| *y).collect::<Vec<_>>());
-    let legend: Vec<_> =
-        series.iter().enumerate().map(|(index, (name, _))| (name.clone(), colour(index))).collect();
+    let legend: Vec<_> = series
+        .iter()
+        .enumerate()
+        .map(|(index, (name, _))| Entry::line(colour(index), name))
+        .collect();
     let mut chart = Chart::new((across, &axes[0]), (up, &axes[1]), HEIGHT, &legend);
-    for ((_, points), (_, class)) in series.iter().zip(&legend) {
+    for ((_, points), Entry { class, .. }) in series.iter().zip(&legend) {
         chart.line(
             class,
             points.iter().step_by(points.len().div_ceil(2 * COLUMNS).max(1)).map(|&[x, y]| (x, y)),

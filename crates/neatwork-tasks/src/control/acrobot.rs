@@ -2,7 +2,7 @@
 
 use std::f32::consts::PI;
 
-use neatwork_core::{Frame, Role, Seed, Spec, Stage};
+use neatwork_core::{Frame, Role, Seed, Spec, Stage, Symbol};
 use neatwork_math::{Lanes, Mask, cos, sin};
 
 use super::{held, picture, wrapped};
@@ -106,11 +106,19 @@ impl LaneTask for Acrobot {
     fn stage(&self, _: usize) -> Option<Stage> {
         let mut stage = picture::pivot(2.0);
         stage.scenery.line(Role::Goal, [[-2.0, GOAL_HEIGHT], [2.0, GOAL_HEIGHT]]);
-        Some(stage)
+        let about = "With a motor at the elbow only, the champion must swing the arm's tip above the line, and soon.";
+        let key = [
+            (Role::Agent, Symbol::Line, "upper arm"),
+            (Role::Accent, Symbol::Line, "forearm"),
+            (Role::Goal, Symbol::Line, "line to cross"),
+        ];
+        Some(stage.explained(about, &key))
     }
 
     fn draw(&self, state: &[f32], (): &(), frame: &mut Frame) {
         let elbow = picture::rod(frame, Role::Agent, [0.0; 2], PI - state[0], 1.0);
-        picture::rod(frame, Role::Accent, elbow, PI - state[0] - state[1], 1.0);
+        let [_, height] = picture::rod(frame, Role::Accent, elbow, PI - state[0] - state[1], 1.0);
+        let side = if height > GOAL_HEIGHT { "above" } else { "below" };
+        frame.status = format!("The tip is {side} the line.");
     }
 }

@@ -67,10 +67,19 @@ impl LaneTask for CartPole {
     }
 
     fn stage(&self, _: usize) -> Option<Stage> {
-        Some(picture::track(TRACK_LIMIT, [-0.3, 1.3]))
+        let about = format!(
+            "The champion pushes the cart left or right, and must keep the pole within 12° of upright for {STEPS} steps."
+        );
+        Some(picture::track(TRACK_LIMIT, [-0.3, 1.3]).explained(about, picture::CART_KEY))
     }
 
     fn draw(&self, state: &[f32], (): &(), frame: &mut Frame) {
         picture::cart(frame, state[0], state[2], 2.0 * HALF_LENGTH);
+        frame.status = match (state[0].within(TRACK_LIMIT), state[2].within(ANGLE_LIMIT)) {
+            (false, _) => picture::OFF_TRACK,
+            (true, false) => "The pole has tipped too far.",
+            (true, true) => "The pole is up.",
+        }
+        .into();
     }
 }

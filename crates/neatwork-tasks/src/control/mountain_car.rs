@@ -1,6 +1,6 @@
 //! Gymnasium's MountainCarContinuous-v0, after Moore (1990).
 
-use neatwork_core::{Frame, Point, Role, Seed, Spec, Stage};
+use neatwork_core::{Frame, Point, Role, Seed, Spec, Stage, Symbol};
 use neatwork_math::{Lanes, Mask, cos, sin};
 
 use super::{command, held};
@@ -17,6 +17,8 @@ const START_SPREAD: f32 = 0.1;
 const PRIZE: f32 = 100.0;
 const FORCE_COST: f32 = 0.1;
 const STEPS: u64 = 999;
+/// Half the hills' height, as they are drawn.
+const HILL: f32 = 0.45;
 
 /// Rock a weak car out of a valley. The state is its position and speed. The goal is worth 100 and
 /// each action costs 0.1 force², so doing nothing beats every attempt that fails.
@@ -67,16 +69,23 @@ impl LaneTask for MountainCar {
         stage.scenery.line(Role::Solid, (0..=PIECES).map(|piece| ground(LEFT_END + along(piece))));
         let [x, y] = ground(GOAL);
         stage.scenery.line(Role::Goal, [[x, y], [x, y + 0.15]]);
-        Some(stage)
+        let about = "The car is too weak to climb, so the champion must rock it up to the flag, with little force.";
+        let key = [(Role::Agent, Symbol::Disc, "car"), (Role::Goal, Symbol::Line, "flag")];
+        Some(stage.explained(about, &key))
     }
 
     fn draw(&self, state: &[f32], (): &(), frame: &mut Frame) {
         const RADIUS: f32 = 0.04;
         let [x, y] = ground(state[0]);
-        frame.canvas.disc(Role::Agent, [x, y + RADIUS], RADIUS);
+        // It stands square to the slope, or it would sink into the hillside.
+        let slope = 3.0 * HILL * cos(3.0 * x);
+        let lift = RADIUS / (1.0 + slope * slope).sqrt();
+        frame.canvas.disc(Role::Agent, [x - slope * lift, y + lift], RADIUS);
+        let place = if state[0] >= GOAL { "has reached" } else { "is short of" };
+        frame.status = format!("The car {place} the flag.");
     }
 }
 
 fn ground(position: f32) -> Point {
-    [position, 0.45 * sin(3.0 * position) + 0.55]
+    [position, HILL * sin(3.0 * position) + 0.55]
 }

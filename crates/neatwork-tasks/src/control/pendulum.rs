@@ -2,7 +2,7 @@
 
 use std::f32::consts::PI;
 
-use neatwork_core::{Frame, Role, Seed, Spec, Stage};
+use neatwork_core::{Frame, Role, Seed, Spec, Stage, Symbol};
 use neatwork_math::{Lanes, cos, sin};
 
 use super::{command, held, picture, wrapped};
@@ -59,10 +59,19 @@ impl LaneTask for Pendulum {
     }
 
     fn stage(&self, _: usize) -> Option<Stage> {
-        Some(picture::pivot(1.0))
+        let about = "The champion must swing the pendulum up and hold it there, with a motor too weak to lift it.";
+        let key = [
+            (Role::Accent, Symbol::Line, "pendulum"),
+            (Role::Solid, Symbol::Disc, "motor"),
+            (Role::Faint, Symbol::Line, "upright"),
+        ];
+        let mut stage = picture::pivot(1.0);
+        stage.scenery.line(Role::Faint, [[0.0, 0.0], [0.0, 1.1]]);
+        Some(stage.explained(about, &key))
     }
 
     fn draw(&self, state: &[f32], (): &(), frame: &mut Frame) {
         picture::rod(frame, Role::Accent, [0.0; 2], -state[0], 1.0);
+        frame.status = picture::tilt("pendulum", state[0]);
     }
 }

@@ -1,11 +1,15 @@
 //! The parts of the control tasks' replays.
 
-use neatwork_core::{Frame, Point, Role, Stage};
+use neatwork_core::{Frame, Point, Role, Stage, Symbol};
 use neatwork_math::{cos, sin};
 
 /// Half of a cart's width and height.
 const CART: [f32; 2] = [0.25, 0.08];
 const MARGIN: f32 = 0.15;
+
+pub const CART_KEY: &[(Role, Symbol, &str)] =
+    &[(Role::Agent, Symbol::Block, "cart"), (Role::Accent, Symbol::Line, "pole")];
+pub const OFF_TRACK: &str = "The cart has run off the track.";
 
 /// A track on which a cart's centre stays within ±`limit`, seen between two heights.
 pub fn track(limit: f32, [bottom, top]: [f32; 2]) -> Stage {
@@ -33,4 +37,9 @@ pub fn rod(frame: &mut Frame, role: Role, [x, y]: Point, angle: f32, length: f32
     let end = [x + length * sin(angle), y + length * cos(angle)];
     frame.canvas.line(role, [[x, y], end]);
     end
+}
+
+/// How far a rod is from upright.
+pub fn tilt(name: &str, angle: f32) -> String {
+    format!("The {name} is {:.0}° from upright.", super::wrapped(angle).abs().to_degrees())
 }

@@ -83,10 +83,16 @@ impl LaneTask for SwingUp {
     }
 
     fn stage(&self, _: usize) -> Option<Stage> {
-        Some(picture::track(TRACK_LIMIT, [-0.8, 0.8]))
+        let about = "The champion pushes the cart, to swing the pole up and balance it in the middle of the track.";
+        Some(picture::track(TRACK_LIMIT, [-0.8, 0.8]).explained(about, picture::CART_KEY))
     }
 
     fn draw(&self, state: &[f32], (): &(), frame: &mut Frame) {
         picture::cart(frame, state[0], -state[2], LENGTH);
+        frame.status = if state[0].within(TRACK_LIMIT) {
+            picture::tilt("pole", state[2])
+        } else {
+            picture::OFF_TRACK.into()
+        };
     }
 }

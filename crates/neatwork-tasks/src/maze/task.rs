@@ -1,11 +1,11 @@
 //! The robot in its maze: sensors, motion and fitness.
 
-use neatwork_core::{Evaluation, Frame, Point, Role, Seed, Spec, Stage, Tally};
+use neatwork_core::{Evaluation, Frame, Point, Role, Seed, Spec, Stage, Symbol, Tally};
 use neatwork_math::{Lanes, Mask};
 
 use crate::{
     Episodes, LaneStep, LaneTask, Wall,
-    geometry::{bounding_box, crossing},
+    geometry::{bounding_box, crossing, distance},
     robot,
 };
 
@@ -74,6 +74,7 @@ impl Maze {
         Episodes::in_lanes(self)
             .named(&INPUTS, &["turn", "accelerate"])
             .with_behaviour_bounds(vec![[left, right], [top, bottom]])
+            .with_behaviour_names(&["x where the robot ends", "y where the robot ends"])
     }
 
     /// Its start and its goal.
@@ -190,9 +191,17 @@ impl LaneTask for Maze {
         let [[left, top], [right, bottom]] = self.bounds();
         let mut stage = Stage::new([left - 3.0, bottom + 3.0], [right + 3.0, top - 3.0]);
         self.walls.iter().for_each(|wall| stage.scenery.line(Role::Solid, [wall.0, wall.1]));
-        stage.scenery.disc(Role::Faint, self.start, RADIUS);
+        stage.scenery.disc(Role::Accent, self.start, GOAL_RADIUS);
         stage.scenery.disc(Role::Goal, self.goal, GOAL_RADIUS);
-        Some(stage)
+        let about = "The champion drives the robot from the start to the goal. It senses the nearest walls, and which way the goal lies.";
+        let key = [
+            (Role::Agent, Symbol::Disc, "robot"),
+            (Role::Accent, Symbol::Disc, "start"),
+            (Role::Goal, Symbol::Disc, "goal"),
+            (Role::Trail, Symbol::Line, "path"),
+            (Role::Faint, Symbol::Line, "rangefinders"),
+        ];
+        Some(stage.explained(about, &key))
     }
 
     fn draw(&self, state: &[f32], (): &(), frame: &mut Frame) {
@@ -204,6 +213,10 @@ impl LaneTask for Maze {
             frame.canvas.line(Role::Faint, [[x, y], [x + cos / nearness, y + sin / nearness]]);
         }
         robot::draw([x, y], [cos, sin], RADIUS, frame);
+        frame.status = match distance([x, y], self.goal) {
+            ..GOAL_RADIUS => "The robot has reached the goal.".into(),
+            gap => format!("The robot is {gap:.0} from the goal, in a straight line."),
+        };
     }
 }
 

@@ -12,7 +12,7 @@ const HINGE_FRICTION: f32 = 0.000_002;
 const MAX_FORCE: f32 = 10.0;
 pub(super) const TRACK_LIMIT: f32 = 2.4;
 /// The angle at which an episode fails, for one pole and for two.
-const ANGLE_LIMIT: [f32; 2] = [12f32.to_radians(), 36f32.to_radians()];
+pub(super) const ANGLE_LIMIT: [f32; 2] = [12f32.to_radians(), 36f32.to_radians()];
 /// An action lasts two steps of this many seconds.
 const TIME_STEP: f32 = 0.01;
 

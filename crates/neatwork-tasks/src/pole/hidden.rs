@@ -199,7 +199,7 @@ impl LaneTask for Damping {
     }
 
     fn stage(&self, _: usize) -> Option<Stage> {
-        Some(picture::stage())
+        Some(picture::stage(2, "positions but no speeds"))
     }
 
     fn draw(&self, state: &[f32], _: &Wobble, frame: &mut Frame) {

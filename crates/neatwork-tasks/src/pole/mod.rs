@@ -97,7 +97,7 @@ impl<const N: usize> LaneTask for Poles<N> {
     }
 
     fn stage(&self, _: usize) -> Option<Stage> {
-        Some(picture::stage())
+        Some(picture::stage(N, "positions and speeds"))
     }
 
     fn draw(&self, state: &[f32], (): &(), frame: &mut Frame) {

@@ -1,6 +1,6 @@
 //! Pictures of a race.
 
-use neatwork_core::{Canvas, Exhibit, Picture, Point, Role, Stage};
+use neatwork_core::{Canvas, Exhibit, Picture, Point, Role, Stage, Symbol};
 
 use super::{
     car::{HALF_LENGTH, HALF_WIDTH},
@@ -12,12 +12,21 @@ use crate::geometry::bounding_box;
 pub(super) fn stage(track: &Track) -> Stage {
     let [low, high] = bounding_box(track.walls.iter().flat_map(|wall| [wall.0, wall.1]));
     let mut stage = Stage::new(low.map(|value| value - 8.0), high.map(|value| value + 8.0));
-    track.waypoints.iter().for_each(|&point| stage.scenery.disc(Role::Goal, point, 3.0));
+    track.waypoints.iter().for_each(|&point| stage.scenery.disc(Role::Goal, point, 5.0));
     track.walls.iter().for_each(|wall| stage.scenery.line(Role::Solid, [wall.0, wall.1]));
     // A real circuit is too large to show whole, so the view follows the car.
     stage.window =
         (high[0] - low[0] > 1000.0 || high[1] - low[1] > 1000.0).then_some([600.0, 450.0]);
-    stage
+    let about =
+        "The champion drives the car through the waypoints in order, for as many laps as it can.";
+    let key = [
+        (Role::Agent, Symbol::Block, "car"),
+        (Role::Goal, Symbol::Disc, "waypoints"),
+        (Role::Faint, Symbol::Disc, "next waypoint"),
+        (Role::Trail, Symbol::Line, "path"),
+        (Role::Faint, Symbol::Line, "sensors"),
+    ];
+    stage.explained(about, &key)
 }
 
 /// The car, and each sensor's ray as far as it reads.

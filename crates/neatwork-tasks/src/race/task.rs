@@ -148,6 +148,14 @@ impl LaneTask for Race {
 
     fn draw(&self, state: &[f32], notes: &RaceNotes, frame: &mut Frame) {
         let &[x, y, _, cos, sin, ..] = state else { return };
+        let waypoints = &self.tracks[notes.track].waypoints;
+        let (laps, next) = (notes.passed / waypoints.len(), notes.passed % waypoints.len());
+        frame.canvas.disc(Role::Faint, waypoints[next], WAYPOINT_RADIUS);
+        frame.status = format!(
+            "The car is on lap {}, past {next} of {} waypoints.",
+            laps + 1,
+            waypoints.len()
+        );
         picture::car(
             &mut frame.canvas,
             [x, y],

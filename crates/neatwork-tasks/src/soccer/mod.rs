@@ -6,7 +6,9 @@ mod roles;
 
 pub use choices::scripted_holder;
 use choices::{Action, FEATURES, choices, describe};
-use neatwork_core::{Evaluation, Frame, Point, Rng, Role, Seed, Spec, Stage, Step, Tally, Task};
+use neatwork_core::{
+    Evaluation, Frame, Point, Rng, Role, Seed, Spec, Stage, Step, Symbol, Tally, Task,
+};
 use pitch::{Ball, DRIBBLE, GOAL_POST, HALF, KICK, REACH, RUN, forwards, stride};
 
 use crate::{
@@ -63,12 +65,17 @@ pub struct Match {
     /// The spot that the ball has stayed near, and for how many ticks.
     held: (Point, u32),
     conflicts: u32,
+    goals: [u32; 2],
 }
 
 impl Soccer {
     /// The game as an arena, with four matches to a score.
     pub fn arena(self) -> Episodes {
-        Episodes::new(self).rows(choices::COUNT).count(4).named(&FEATURES, &["worth"])
+        Episodes::new(self)
+            .rows(choices::COUNT)
+            .count(4)
+            .named(&FEATURES, &["worth"])
+            .with_behaviour_names(&["share of ticks with two players in one position"])
     }
 }
 
@@ -222,6 +229,7 @@ impl Task for Soccer {
             pass: None,
             held: ([0.0; 2], 0),
             conflicts: 0,
+            goals: [0; 2],
         };
         let team = game.rng.index(2);
         game.kick_off(team);
@@ -253,6 +261,7 @@ impl Task for Soccer {
         }
         game.run(self.perception_noise);
         if let Some(scorer) = game.holder.is_none().then(|| game.ball.roll()).flatten() {
+            game.goals[scorer] += 1;
             game.kick_off(1 - scorer);
             return Step::Continue(forwards(scorer).into());
         }
@@ -275,7 +284,16 @@ impl Task for Soccer {
         for end in [-x, x] {
             stage.scenery.rectangle(Role::Goal, [end, -GOAL_POST], [1.05 * end, GOAL_POST]);
         }
-        Some(stage)
+        let about = "The champion's team attacks to the right. The champion rates each choice of its player with the ball, \
+            and while its team has the ball, the network and the plots show the one that is taken.";
+        let key = [
+            (Role::Agent, Symbol::Disc, "champion's team"),
+            (Role::Accent, Symbol::Disc, "scripted team"),
+            (Role::Solid, Symbol::Disc, "ball"),
+            (Role::Goal, Symbol::Block, "goals"),
+            (Role::Faint, Symbol::Line, "pass"),
+        ];
+        Some(stage.explained(about, &key))
     }
 
     fn draw(&self, game: &Match, frame: &mut Frame) {
@@ -286,6 +304,10 @@ impl Task for Soccer {
             frame.canvas.disc([Role::Agent, Role::Accent][player / 3], game.players[player], REACH)
         });
         frame.canvas.disc(Role::Solid, game.ball.position, 0.9);
+        let is_choosing = matches!(game.holder, Some(0..3));
+        frame.row = best_of(0..frame.outputs.len(), &frame.outputs).filter(|_| is_choosing);
+        frame.status =
+            format!("Champion's team {}, scripted team {}.", game.goals[0], game.goals[1]);
     }
 }
 

@@ -18,9 +18,13 @@ pub fn mean(values: &[f64]) -> Option<f64> {
 /// Student's 95% interval for the mean, from two values or more.
 pub fn mean_interval(values: &[f64]) -> Option<[f64; 2]> {
     let (mean, count) = (mean(values)?, values.len() as f64);
-    let quantile = (values.len() > 1).then(|| student_quantile(values.len() - 1))?;
     let variance = values.iter().map(|x| (x - mean) * (x - mean)).sum::<f64>() / (count - 1.0);
-    let reach = quantile * (variance / count).sqrt();
+    student_interval(mean, (variance / count).sqrt(), values.len())
+}
+
+/// The same, from the mean of `count` values and its standard error.
+pub fn student_interval(mean: f64, standard_error: f64, count: usize) -> Option<[f64; 2]> {
+    let reach = standard_error * (count > 1).then(|| student_quantile(count - 1))?;
     Some([mean - reach, mean + reach])
 }
 
