@@ -2,7 +2,7 @@
 
 use neatwork::{
     core::{Picture, Seed},
-    net::{Activation, Network, Node, Source, Timing, Wiring},
+    net::{Activation, Link, Network, Node, Source, Timing, Wiring},
     tasks::{Arena, Rules, double_pole},
 };
 use neatwork_report::{Report, network_figure};
@@ -41,6 +41,16 @@ fn name(network: &Network, position: usize) -> String {
         None if position < network.inputs() => format!("input {position}"),
         None => format!("h{}", hidden.count()),
     }
+}
+
+/// Each link with the names of its ends, as a table or a matrix gives them.
+fn links_of(network: &Network) -> impl Iterator<Item = (String, String, Link)> {
+    (network.inputs()..).zip(network.wiring().nodes()).flat_map(move |(position, (_, links))| {
+        links.map(move |link| {
+            let delay = if link.source.timing == Timing::Delayed { ", delayed" } else { "" };
+            (name(network, link.source.from) + delay, name(network, position), link)
+        })
+    })
 }
 
 /// Closely spaced points along path data of absolute moves, lines and cubic curves.
@@ -128,19 +138,13 @@ proptest! {
                 }
             }
             let [is_negative, is_delayed] = ["c1", "dashed"].map(|class| link.attribute("class").unwrap().contains(class));
-            drawn.push((from.clone(), to.clone(), is_negative, is_delayed));
+            drawn.push((from.clone() + if is_delayed { ", delayed" } else { "" }, to.clone(), is_negative));
         }
 
-        let mut real = Vec::new();
-        for (position, (_, links)) in (inputs..).zip(network.wiring().nodes()) {
-            real.extend(links.map(|link| {
-                let ends = [link.source.from, position].map(|end| name(&network, end));
-                (ends[0].clone(), ends[1].clone(), link.weight < 0.0, link.source.timing == Timing::Delayed)
-            }));
-        }
+        let mut real = Vec::from_iter(links_of(&network).map(|(from, to, link)| (from, to, link.weight < 0.0)));
         drawn.sort();
         real.sort();
-        prop_assert_eq!(svg.contains(", delayed<"), real.iter().any(|link| link.3));
+        prop_assert_eq!(svg.contains(", delayed<"), network.wiring().is_recurrent());
         prop_assert_eq!(drawn, real);
     }
 }
@@ -151,16 +155,52 @@ fn the_table_names_every_link_of_a_matrix_with_its_weight() {
     let page = Report::new("Dense").network(&network).to_html();
     assert!(network.wiring().link_count() > 200 && !page.contains("class=\"link "));
     assert_eq!(page.matches("<tr data-ends").count(), network.wiring().link_count());
-    for (position, (_, links)) in (network.inputs()..).zip(network.wiring().nodes()) {
-        for link in links {
-            let delay = if link.source.timing == Timing::Delayed { ", delayed" } else { "" };
-            let [from, to] = [link.source.from, position].map(|end| name(&network, end));
-            let weight = neatwork::figures::fitness(link.weight.into());
-            assert!(
-                page.contains(&format!("<td>{from}{delay}</td><td>{to}</td><td>{weight}</td>"))
+    for (from, to, link) in links_of(&network) {
+        let weight = neatwork::figures::fitness(link.weight.into());
+        assert!(page.contains(&format!("<td>{from}</td><td>{to}</td><td>{weight}</td>")));
+    }
+}
+
+#[test]
+fn a_matrix_has_each_link_where_its_two_names_meet() {
+    let network = generated(20, 14, 3, 0.5, 1);
+    let svg = network_figure(&network).unwrap().to_svg();
+    let document = Document::parse(&svg).unwrap();
+    let numbers = |text: &str| -> Vec<f64> {
+        text.split(|c: char| c.is_alphabetic() || " ()".contains(c))
+            .filter_map(|x| x.parse().ok())
+            .collect()
+    };
+    // The names are placed from the matrix's corner, and those of columns are turned on their side.
+    let lines = Vec::from_iter(with_class(&document, "line-of-cells"));
+    let corner = numbers(lines[0].parent().unwrap().attribute("transform").unwrap());
+    let name_at = |axis: usize, place: f64| {
+        let is_there = |line: &&roxmltree::Node| {
+            let is_column = line.parent().unwrap().attribute("transform") == Some("rotate(-90)");
+            let start = corner[axis] + numbers(child(**line, "path").attribute("d").unwrap())[1];
+            is_column == (axis == 0) && (start - place).abs() < 0.5
+        };
+        Some(
+            child(*lines.iter().find(is_there)?, "text")
+                .text()?
+                .trim_end_matches(" (sin)")
+                .to_string(),
+        )
+    };
+    let mut drawn = Vec::new();
+    for shade in with_class(&document, "band") {
+        for cell in shade.attribute("d").unwrap().split_terminator('z').map(numbers) {
+            let ends = name_at(1, cell[1]).zip(name_at(0, cell[0]));
+            drawn.extend(
+                ends.map(|(from, to)| (from, to, shade.attribute("class").unwrap().contains("c1"))),
             );
         }
     }
+    let mut real =
+        Vec::from_iter(links_of(&network).map(|(from, to, link)| (from, to, link.weight < 0.0)));
+    drawn.sort();
+    real.sort();
+    assert_eq!(drawn, real);
 }
 
 #[test]

@@ -15,6 +15,8 @@ use crate::{
 /// Shapes are placed on a grid this much finer than the figure's units, so that their coordinates
 /// are short whole numbers.
 const FINENESS: f64 = 8.0;
+/// A disc on its own, such as a goal, can be seen however large its world is.
+const LONE_RADIUS: i32 = 3 * FINENESS as i32;
 /// The most that a figure spends on one kind of line in its scenery.
 pub(crate) const SCENERY_BYTES: usize = 250_000;
 /// What each drawing of a gallery may spend in any case, which is enough for a long trail.
@@ -62,23 +64,25 @@ impl Projection {
     }
 
     fn path(&self, shapes: &[(Role, Shape)]) -> (String, String) {
+        let least_radius = if shapes.len() == 1 { LONE_RADIUS } else { 1 };
         let (mut data, mut pen) = (String::new(), None);
         for (_, shape) in shapes {
-            let (Shape::Line(points) | Shape::Polygon(points)) = shape else {
-                if let Shape::Disc(centre, radius) = shape {
-                    let ([x, y], r) =
-                        (self.point(*centre), self.length(radius.abs().into()).max(1));
+            match shape {
+                Shape::Disc(centre, radius) => {
+                    let [x, y] = self.point(*centre);
+                    let r = self.length(radius.abs().into()).max(least_radius);
                     let _ = write!(data, "M{} {y}a{r} {r} 0 1 0 0-1z", x - r);
                 }
-                continue;
-            };
-            for (index, &point) in points.iter().enumerate() {
-                let point @ [x, y] = self.point(point);
-                // A line that starts where the last one ended carries it on.
-                if index > 0 || !is_line(shape) || pen != Some(point) {
-                    let _ = write!(data, "{}{x} {y}", if index == 0 { 'M' } else { ' ' });
+                Shape::Line(points) | Shape::Polygon(points) => {
+                    for (index, &point) in points.iter().enumerate() {
+                        let point @ [x, y] = self.point(point);
+                        // A line that starts where the last one ended carries it on.
+                        if index > 0 || !is_line(shape) || pen != Some(point) {
+                            let _ = write!(data, "{}{x} {y}", if index == 0 { 'M' } else { ' ' });
+                        }
+                        pen = Some(point);
+                    }
                 }
-                pen = Some(point);
             }
         }
         let (role, shape) = &shapes[0];

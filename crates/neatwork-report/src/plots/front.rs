@@ -45,12 +45,15 @@ pub(crate) fn figures<G, P>(outcome: &Outcome<G, P>) -> Vec<Figure> {
         let values: Vec<f64> = front.iter().map(value).collect();
         Axis { name, scale: Scale::linear(values.iter().copied()), values }
     };
-    let luck = match outcome.standard_error {
+    let mut warnings = String::from(match outcome.standard_error {
         Some(error) if error > 0.0 => {
             " Each was scored once and scores are noisy, so these are partly luck."
         }
         _ => "",
-    };
+    });
+    if front.iter().flat_map(|member| &member.objectives).any(|value| value.is_infinite()) {
+        warnings += " An infinite value lies on the edge.";
+    }
     if outcome.front_counts_connections {
         let values = Vec::from_iter(objective(1, String::new()).values.iter().map(|x| x.abs()));
         let scale = Scale::counting(values.iter().copied().fold(0.0, f64::max) + 1.0);
@@ -58,14 +61,14 @@ pub(crate) fn figures<G, P>(outcome: &Outcome<G, P>) -> Vec<Figure> {
         fitness.scale = Scale::fitting(&fitness.values);
         let figure = plot(front, Axis { name: "connections".into(), scale, values }, fitness);
         return vec![figure.captioned(format!(
-            "A dot is a member. No network of the run scored as well as one of them with fewer connections.{luck}"
+            "A dot is a member. No network of the run scored as well as one of them with fewer connections.{warnings}"
         ))];
     }
     let numbered = |index: usize| objective(index, format!("objective {}", index + 1));
     let pairs = (1..count.min(MOST_OBJECTIVES)).flat_map(|y| (0..y).map(move |x| (x, y)));
     let way = if outcome.settings.goal.objective.orient(1.0) > 0.0 { "More" } else { "Less" };
     let caption = format!(
-        "A dot is a member, which nothing in the run beat in all {count} objectives. {way} is better.{luck}"
+        "A dot is a member, which nothing in the run beat in all {count} objectives. {way} is better.{warnings}"
     );
     pairs.map(|(x, y)| plot(front, numbered(x), numbered(y)).captioned(&caption)).collect()
 }
@@ -79,7 +82,6 @@ fn plot<G, P>(front: &[FrontMember<G, P>], x: Axis, y: Axis) -> Figure {
     let shown = front.iter().enumerate().step_by(front.len().div_ceil(MOST_POINTS));
     for (index, member) in shown.clone() {
         let (across, up) = (x.values[index], y.values[index]);
-        // An infinite value lies on the edge.
         let [cx, cy] = chart.at(across, up);
         chart.add(html! {
             circle class={ "fill " (if member.solved { "c2" } else { "c0" }) } cx=(cx) cy=(cy) r=(radius) {

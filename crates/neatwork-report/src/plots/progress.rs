@@ -129,8 +129,9 @@ fn fitness(history: &History, Context { estimate, has_objectives, .. }: Context)
         chart.add(
             html! { path.outline.bold d=(path(bar)) {} circle.fill.solid cx=(x) cy=(y) r="3.5" {} },
         );
-        caption += " Scores are noisy, so a generation's best is partly luck. The champion's line is the mean of its \
-            fresh evaluations once it has any, and can fall. The dot and bar are the headline's fitness and 95% interval.";
+        caption += " Scores are noisy, so a generation's best is partly luck, and must win fresh evaluations to \
+            become champion. The champion's line is the mean of such evaluations once it has any, so it can lag \
+            and fall. The dot and bar are the headline's fitness and 95% interval.";
     }
     let nans = (history.nans() > 0).then(|| {
         format!(

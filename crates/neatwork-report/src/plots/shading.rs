@@ -13,7 +13,7 @@ use crate::{
 /// The shades of each colour.
 const SHADES: i32 = 16;
 /// Even the faintest shade must differ from an empty cell.
-const FAINTEST: f64 = 0.16;
+const FAINTEST: f64 = 0.2;
 const BAR_WIDTH: f64 = 160.0;
 pub(crate) const BAR_HEIGHT: f64 = 40.0;
 

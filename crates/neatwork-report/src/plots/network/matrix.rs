@@ -115,7 +115,7 @@ pub(super) fn matrix(title: &str, graph: &Graph, values: Values) -> Figure {
         }
     };
     let mut caption = format!(
-        "A cell for each of its {} links, from a row's node to a column's.",
+        "Its {} links run from a row's node to a column's.",
         count(graph.links.len() as u64)
     );
     if rows.is_named() || columns.is_named() {

@@ -56,7 +56,7 @@ fn sides(layout: &Layout, route: &[usize]) -> [Side; 2] {
 
 /// The heights of each link's two ends. Those on one side of a node fan out, so none hides another.
 fn ports(layout: &Layout, heights: &[f64]) -> Vec<[f64; 2]> {
-    let mut fans: BTreeMap<(usize, Side), Vec<(f64, usize, usize)>> = BTreeMap::new();
+    let mut fans: BTreeMap<(usize, Side), Vec<_>> = BTreeMap::new();
     for (link, route) in layout.routes.iter().enumerate().filter(|(_, route)| route[0] != route[1])
     {
         let last = route.len() - 1;
