@@ -3,7 +3,7 @@
 use std::{path::PathBuf, time::Instant};
 
 use clap::Args;
-use neatwork::{FrontMember, Neat, Outcome, RunFolder, Settings, TaskName, prelude::StopReason};
+use neatwork::{FrontMember, Neat, Outcome, RunFolder, TaskName, prelude::StopReason};
 use neatwork_report::{History, Report};
 use serde_json::json;
 
