@@ -72,3 +72,25 @@ pub(crate) fn weakest(
     });
     weakest.map(|(index, ..)| index)
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn shares_are_drawn_in_proportion() {
+        let (mut rng, mut counts) = (neatwork_core::Seed(1).rng(), [0usize; 3]);
+        (0..4000).for_each(|_| counts[draw_share(&[1.0, 0.0, 3.0], &mut rng).unwrap()] += 1);
+        assert!(counts[0].abs_diff(1000) < 100 && counts[1] == 0, "{counts:?}");
+        assert_eq!(draw_share(&[0.0; 2], &mut rng), None);
+    }
+
+    #[test]
+    fn the_weakest_has_the_least_score_for_the_size_of_its_species() {
+        let members = [(0, 2.0, 1), (1, 9.0, 5), (2, 8.0, 4), (3, 0.0, 1)];
+        assert_eq!([3, 1].map(|spared| weakest(members.into_iter(), spared)), [Some(1), Some(3)]);
+        // From the lowest score, the shares are 3, 2.5 and 4.
+        let members = [(0, -7.0, 1), (1, 0.0, 4), (2, -2.0, 2), (3, -10.0, 1)];
+        assert_eq!(weakest(members.into_iter(), 3), Some(1));
+    }
+}

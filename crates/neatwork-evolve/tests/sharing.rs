@@ -16,8 +16,9 @@ fn worked_examples() {
     assert_eq!(offspring(&[&[0.0], &[0.0, 0.0]], 10), [5, 5]);
     assert_eq!(offspring(&[&[f64::MAX], &[f64::MAX], &[1.0]], 10), [5, 5, 0]);
     assert_eq!(offspring(&[&[f64::NAN, 2.0], &[1.0], &[f64::NEG_INFINITY]], 10), [5, 5, 0]);
-    let negative = offspring(&[&[-1.0], &[-50.0, -150.0]], 100);
-    assert!(negative[0] > negative[1]);
+    // From the lowest score, the means are 150 and 50.
+    assert_eq!(offspring(&[&[0.0], &[-50.0, -150.0]], 100), [75, 25]);
+    assert_eq!(offspring(&[&[-1.0], &[-2.0, -4.0], &[f64::NEG_INFINITY]], 100), [75, 25, 0]);
 }
 
 proptest! {

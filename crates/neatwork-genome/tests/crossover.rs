@@ -8,7 +8,11 @@ use neatwork_genome::*;
 use proptest::prelude::*;
 
 fn children(fitter: &Genome, other: &Genome) -> Vec<Genome> {
-    let pool = GenePool::new(fitter.inputs(), 1, GenomeSettings::default()).unwrap();
+    children_under(GenomeSettings::default(), fitter, other)
+}
+
+fn children_under(settings: GenomeSettings, fitter: &Genome, other: &Genome) -> Vec<Genome> {
+    let pool = GenePool::new(fitter.inputs(), 1, settings).unwrap();
     let child = |seed| {
         let mut child = fitter.clone();
         child.cross(other, &pool, &mut Seed(seed).rng());
@@ -52,6 +56,29 @@ fn inheritance_has_the_papers_odds() {
     assert!((share(&|gene| !gene.enabled) - 0.75).abs() < 0.03);
     for (weight, expected) in [(1.0, 0.3), (1.5, 0.4), (2.0, 0.3)] {
         assert!((share(&|gene| gene.weight == weight) - expected).abs() < 0.03);
+    }
+}
+
+#[test]
+fn bodies_and_hidden_activations_come_from_either_parent_only_if_they_evolve() {
+    let [fitter, other] = [(1.0, Activation::Sin), (2.0, Activation::Abs)].map(|(gene, kind)| {
+        let mut genes = genes(1, &[3], &[(0, 0, 3, 1.0), (1, 3, 2, 1.0)]);
+        genes.nodes.iter_mut().for_each(|node| node.activation = kind);
+        Genome::try_from(Genes { body: vec![gene], ..genes }).unwrap()
+    });
+    let evolving =
+        GenomeSettings { evolve_body: true, change_activation: 0.1, ..Default::default() };
+    for (settings, odds) in [(GenomeSettings::default(), 0.0), (evolving, 0.5)] {
+        let children = children_under(settings, &fitter, &other);
+        let share = |holds: &dyn Fn(&Genome) -> bool| {
+            children.iter().filter(|child| holds(child)).count() as f64 / 4000.0
+        };
+        let takes = |child: &Genome, id| {
+            child.nodes().iter().any(|node| node.id.0 == id && node.activation == Activation::Abs)
+        };
+        assert!((share(&|child| child.body() == [2.0]) - odds).abs() < 0.03);
+        assert!((share(&|child| takes(child, 3)) - odds).abs() < 0.03);
+        assert_eq!(share(&|child| takes(child, 2)), 0.0);
     }
 }
 

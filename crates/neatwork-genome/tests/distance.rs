@@ -35,6 +35,23 @@ fn it_is_finite_without_matching_genes_or_any_genes() {
     assert!(distance(&[(1, f32::MAX)], &[(1, f32::MIN)]).is_finite());
 }
 
+#[test]
+fn the_papers_rule_ends_at_20_genes_and_the_threshold_is_not_near() {
+    let with_links = |count: u64| -> Genome {
+        genes(20, &[], &Vec::from_iter((0..count).map(|at| (at, at, 21, 1.0)))).try_into().unwrap()
+    };
+    let terms =
+        CompatibilitySettings { normaliser: Normaliser::OneWhenSmall, ..Default::default() };
+    assert_eq!(
+        [19, 20].map(|count| terms.distance(&with_links(count), &with_links(15))),
+        [4.0, 0.25]
+    );
+
+    let pool = GenePool::new(9, 1, GenomeSettings::default()).unwrap();
+    let (a, b) = (flat(&[(1, 0.0)]), flat(&[(1, 2.5)]));
+    assert_eq!([1.0, 1.001].map(|threshold| a.is_near(&b, &pool, threshold)), [false, true]);
+}
+
 fn coefficients() -> impl Strategy<Value = CompatibilitySettings> {
     let normaliser =
         prop::sample::select(&[Normaliser::Larger, Normaliser::OneWhenSmall, Normaliser::One][..]);
