@@ -22,7 +22,7 @@ mod vision;
 pub use case_file::{CaseWriter, Loaded, load_cases};
 pub use error::Error;
 pub use judging::{Confusion, hold_out};
-pub use pilot::{Architecture, Pilot};
+pub use pilot::{Architecture, Pilot, ViewSettings};
 pub use polly::Polly;
 pub use robot::{Camera, Case, Motors, Move, Supervisor, capture, drive};
 pub use simulator::{Lap, Simulator};

@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use neatwork_core::Seed;
+use neatwork_core::{Section, Seed, settings};
 use neatwork_math::exp;
 use neatwork_mlp::{Cases, Epoch, Loss, Mlp, Trainer, TrainingSettings, Transfer};
 
@@ -10,12 +10,20 @@ use crate::{Case, Contrast, Error, Frame, Move, Retina, Supervisor};
 
 /// The note in a weights file that says its inputs are not normalised.
 const RAW: (&str, &str) = ("contrast", "raw");
-/// Targets are a bump of this deviation round the right move, so a near miss is less wrong than a
-/// far one. Each view is shifted sideways by up to so many pixels, with its move corrected by so
-/// much for each, so the network learns to recover. Both lessons are Pomerleau's.
-const BUMP_WIDTH: f32 = 1.2;
-const MAX_SHIFT: isize = 3;
+/// How much a view's move is corrected for each pixel that it is shifted by.
 const MOVES_PER_PIXEL: f32 = 0.1;
+
+settings! {
+    /// How cases become a network's inputs and targets. Both ideas are Pomerleau's.
+    pub struct ViewSettings in "views" {
+        /// Targets are a bump of this deviation round the right move, so a near miss is less wrong
+        /// than a far one.
+        bump_width: f64 = 1.2, from 0.01, to 100;
+        /// Each view is shifted sideways by up to this many pixels, with its move corrected, so the
+        /// network learns to recover.
+        max_shift: usize = 6, from 0, to Retina::WIDTH;
+    }
+}
 
 /// The layers of a [`Pilot`].
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -88,8 +96,22 @@ impl Pilot {
         cases: &[Case],
         held_out: &[Case],
         epochs: u64,
+        observe: impl FnMut(&Epoch),
+    ) -> Result<Vec<Epoch>, Error> {
+        self.train_with(&ViewSettings::default(), cases, held_out, epochs, observe)
+    }
+
+    /// [`Pilot::train`], on other views of the cases. Logistic regression takes them as they are.
+    pub fn train_with(
+        &mut self,
+        settings: &ViewSettings,
+        cases: &[Case],
+        held_out: &[Case],
+        epochs: u64,
         mut observe: impl FnMut(&Epoch),
     ) -> Result<Vec<Epoch>, Error> {
+        settings.check()?;
+        let &ViewSettings { bump_width, max_shift } = settings;
         let is_logistic = self
             .network()
             .layers()
@@ -99,7 +121,7 @@ impl Pilot {
         let row = |case: &Case, shift: isize| {
             let wanted = f32::from(case.label.value()) + MOVES_PER_PIXEL * shift as f32;
             let targets = Move::ALL.map(|other| {
-                let gap = (f32::from(other.value()) - wanted) / BUMP_WIDTH;
+                let gap = (f32::from(other.value()) - wanted) / bump_width as f32;
                 if is_logistic { f32::from(other == case.label) } else { exp(-0.5 * gap * gap) }
             });
             (case.retina.shifted(shift).inputs(contrast), targets)
@@ -120,7 +142,7 @@ impl Pilot {
                 if is_logistic {
                     0
                 } else {
-                    rng.index(2 * MAX_SHIFT as usize + 1) as isize - MAX_SHIFT
+                    rng.index(2 * max_shift + 1) as isize - max_shift as isize
                 }
             };
             let views = Cases::from_rows(cases.iter().map(|case| row(case, shift())))?;

@@ -61,6 +61,13 @@ impl Simulator {
         Self::new(seed.derive(1), light, false)
     }
 
+    /// The same road in light that swings over another range. A capture's is from 0.6 to 1, and
+    /// above 1.4 the road is burnt out to white.
+    #[must_use]
+    pub fn in_light(self, light: Range<f32>) -> Self {
+        Self { light, ..self }
+    }
+
     fn new(seed: Seed, light: Range<f32>, is_shoved: bool) -> Self {
         let mut rng = seed.rng();
         let (road, way, phase) =
