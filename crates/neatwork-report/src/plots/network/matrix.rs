@@ -48,7 +48,9 @@ impl Side {
         };
         let name = |(cell, &line): (usize, &Line)| (cell, line, name(line));
         let firsts = lines.iter().step_by(group).enumerate();
-        let names = firsts.step_by((LINE_HEIGHT / pitch).ceil() as usize).map(name).collect();
+        // Sparse names start half a stride in, or the first row's and column's would meet.
+        let stride = (LINE_HEIGHT / pitch).ceil() as usize;
+        let names = firsts.skip(stride / 2).step_by(stride).map(name).collect();
         Self { lines, group, pitch, names }
     }
 
