@@ -285,6 +285,7 @@ fn every_search_runs_under_both_presets_and_what_it_keeps_can_be_replayed() {
         }
     }
     sandbox.refuses("run xor --search novelty", "the task has no behaviour");
+    sandbox.ok("run flock --search elites --max-evaluations 40 --max-steps 5 --no-save");
 }
 
 #[test]

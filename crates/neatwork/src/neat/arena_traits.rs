@@ -13,7 +13,8 @@ const PARETO_BUDGET: u64 = 100_000;
 /// What an arena says of itself.
 pub(super) struct ArenaTraits {
     pub spec: Spec,
-    pub bounds: Vec<[f32; 2]>,
+    pub has_behaviour: bool,
+    bounds: Vec<[f32; 2]>,
     stages: usize,
     pub names: Names,
 }
@@ -21,7 +22,8 @@ pub(super) struct ArenaTraits {
 impl ArenaTraits {
     pub fn of(arena: &dyn Arena) -> Self {
         let (spec, bounds) = (arena.spec(), arena.behaviour_bounds());
-        Self { spec, bounds, stages: arena.stages(), names: arena.names() }
+        let has_behaviour = !bounds.is_empty() || !arena.behaviour_names().is_empty();
+        Self { spec, has_behaviour, bounds, stages: arena.stages(), names: arena.names() }
     }
 
     pub fn fill_in(&self, settings: &mut Settings) {

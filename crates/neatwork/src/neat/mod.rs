@@ -166,7 +166,7 @@ impl<'a> Neat<'a> {
         self
     }
 
-    /// Fixes every bit of the run. Without one, a seed is drawn and given in the [`Outcome`].
+    /// Fixes every bit of the run. Without one, a seed is drawn and given in the outcome.
     pub fn seed(self, seed: u64) -> Self {
         self.configure(move |settings| settings.run.seed = Some(Seed(seed)))
     }
@@ -221,7 +221,7 @@ impl<'a> Neat<'a> {
     }
 
     /// Learns in `stages`, adding the next whenever a generation's best fitness is this good. The
-    /// fitness function reads [`Trial::stage`]; an arena has its own number of stages.
+    /// fitness function reads [`crate::Trial::stage`]; an arena has its own number of stages.
     pub fn curriculum(self, stages: usize, fitness: f64) -> Self {
         self.configure(move |settings| {
             (settings.goal.stages, settings.goal.next_stage_at) = (stages, Some(fitness))

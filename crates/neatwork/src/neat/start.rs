@@ -254,7 +254,7 @@ impl Neat<'_> {
             Origin::Shape { inputs, outputs } => (*inputs, *outputs),
             Origin::Task(_) => {
                 let traits = self.traits.insert(ArenaTraits::of(&*settings.task.arena()?));
-                if traits.bounds.is_empty() && settings.run.search.needs_behaviour() {
+                if !traits.has_behaviour && settings.run.search.needs_behaviour() {
                     let search = serde_json::json!(settings.run.search);
                     let allowed = "objective, pareto or random, since the task has no behaviour";
                     return Err(Error::setting("run.search", search, allowed));
