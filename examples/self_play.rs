@@ -43,6 +43,16 @@ fn meet(member: &Genome, opponent: &Genome, seed: Seed) -> f64 {
     [0, 1].map(game).iter().sum()
 }
 
+/// A generation's best is partly lucky, so these meet each other in many more games.
+fn play_off(finalists: &[Genome], seed: Seed) -> &Genome {
+    let points = |member| {
+        let meetings = finalists.iter().cycle().zip(0..4000);
+        meetings.map(|(opponent, game)| meet(member, opponent, seed.derive(game))).sum::<f64>()
+    };
+    let scored = finalists.iter().map(|member| (points(member), member));
+    scored.max_by(|a, b| a.0.total_cmp(&b.0)).map_or(&finalists[0], |(_, member)| member)
+}
+
 fn main() -> Result<(), Box<dyn std::error::Error>> {
     let seed = std::env::args().nth(1).map_or(Ok(1), |text| text.parse())?;
     let mut settings = Settings::default().genome;
@@ -60,18 +70,14 @@ fn main() -> Result<(), Box<dyn std::error::Error>> {
         Workers::all(),
     )?;
     let (mut hall, judge) = (HallOfFame::new(30, 60), TicTacToe::default().arena());
-    for generation in 1..=60 {
+    let report = |name: &str, player: &Genome| {
+        let unbeaten = trials(&judge, &player.network(), 200, Seed(0), Rules::default()).fitness;
+        println!("{name}: unbeaten by perfect play in {:.1}% of games", 100.0 * unbeaten);
+    };
+    for _ in 0..40 {
         hall.compete(&mut search, meet)?;
-        if let Some(champion) =
-            hall.champions().last().filter(|_| generation == 1 || generation % 15 == 0)
-        {
-            let unbeaten =
-                trials(&judge, &champion.network(), 200, Seed(0), Rules::default()).fitness;
-            println!(
-                "generation {generation}: unbeaten by perfect play in {:.1}% of games",
-                100.0 * unbeaten
-            );
-        }
     }
+    report("the first generation's best", &hall.champions()[0]);
+    report("the play-off's winner", play_off(&hall.champions()[20..], Seed(seed)));
     Ok(())
 }
