@@ -16,8 +16,8 @@ RUNS = [
     ("LunarLander-v3", 1_000_000, [1, 2, 3]),
     ("Swimmer-v5", 500_000, [1, 2, 3]),
     ("Hopper-v5", 2_000_000, [1, 2, 3]),
-    ("BipedalWalker-v3", 1_000_000, [1]),
-    ("HalfCheetah-v5", 1_000_000, [1]),
+    ("BipedalWalker-v3", 2_000_000, [1]),
+    ("HalfCheetah-v5", 2_000_000, [1]),
 ]
 FRESH_EPISODES = 100
 # Training's seeds are all below this.

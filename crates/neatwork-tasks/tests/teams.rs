@@ -72,13 +72,14 @@ fn the_grid_finds_the_neighbours_that_brute_force_does() {
         let sky = flock.reset(Seed(1));
         flock.observe(&sky, &mut inputs);
         flock.draw(&sky, &mut frame);
-        let places = frame.canvas.0.iter().map(|(_, shape)| match shape {
+        let places = frame.canvas.0.iter().filter_map(|(_, shape)| match shape {
             neatwork_core::Shape::Polygon(c) => {
-                [0, 1].map(|i| (0.8 * c[0][i] + 0.65 * (c[1][i] + c[2][i])) / 2.1)
+                Some([0, 1].map(|i| (0.8 * c[0][i] + 0.65 * (c[1][i] + c[2][i])) / 2.1))
             }
-            _ => unreachable!(),
+            _ => None,
         });
         let (places, side) = (places.collect::<Vec<_>>(), 12.5 * (birds as f32).sqrt());
+        assert_eq!(places.len(), birds);
         for (own, row) in places.iter().zip(inputs.chunks(8)) {
             let squared = |other: &[f32; 2]| {
                 (0..2)

@@ -45,25 +45,16 @@ fn a_run_that_version_1_wrote_into_a_games_json_opens() {
     assert_eq!(advance(&mut run, 1, xor)[0].generation, 6);
 }
 
-/// It was saved in the middle of a race, by [`noisy_run`].
+/// A population of 12 on XOR with noise, saved after 25 generations.
 #[test]
 fn version_2_of_the_checkpoint_opens_whole_and_carries_on() {
-    if std::env::var_os("WRITE").is_some() {
-        noisy_run().save(fixture("noisy-v2")).unwrap();
-    }
     let mut run = Evolution::load(fixture("noisy-v2")).unwrap();
     let outcome = run.outcome().unwrap();
-    println!(
-        "{:?}",
-        (outcome.evaluations, outcome.confirmations, outcome.samples, outcome.fitness)
+    assert_eq!(
+        (outcome.evaluations, outcome.confirmations, outcome.samples, outcome.fitness),
+        (300, 31, 4, 2.2512423396110535)
     );
     assert_eq!(advance(&mut run, 1, xor)[0].generation, 26);
-}
-fn noisy_run() -> Evolution {
-    let mut run = neat(Preset::Default).population(12).max_evaluations(2000).start().unwrap();
-    let rng = std::cell::RefCell::new(Seed(1).rng());
-    advance(&mut run, 25, |net| xor(net) + 0.2 * rng.borrow_mut().normal());
-    run
 }
 
 /// The counts and the last figures are what version 0.1.0 printed.
