@@ -17,9 +17,7 @@ DOUBLE = np.dtype("<f8")
 
 def send(numbers: ArrayLike) -> None:
     array = np.asarray(numbers, DOUBLE)
-    sys.stdout.buffer.write(
-        array.size.to_bytes(COUNT_BYTES, "little") + array.tobytes()
-    )
+    sys.stdout.buffer.write(array.size.to_bytes(COUNT_BYTES, "little") + array.tobytes())
     sys.stdout.buffer.flush()
 
 
@@ -30,9 +28,7 @@ def receive() -> NDArray[np.float64]:
 
 
 def run(dimension: int, seed: int, budget: int) -> None:
-    search = cma.CMAEvolutionStrategy(
-        np.zeros(dimension), SIGMA, {"seed": seed, "verbose": -9}
-    )
+    search = cma.CMAEvolutionStrategy(np.zeros(dimension), SIGMA, {"seed": seed, "verbose": -9})
     # Its own reasons to stop go unheeded: under noise or a sparse reward they come too soon.
     for _ in range(budget // search.popsize):
         candidates = search.ask()

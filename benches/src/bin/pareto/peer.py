@@ -15,9 +15,7 @@ from pymoo.problems import get_problem
 def run(name: str, variables: int, population: int, budget: int, seed: int) -> None:
     problem = get_problem(name.lower(), n_var=variables)
     started = time.process_time()
-    result = minimize(
-        problem, NSGA2(pop_size=population), ("n_eval", budget), seed=seed
-    )
+    result = minimize(problem, NSGA2(pop_size=population), ("n_eval", budget), seed=seed)
     print(time.process_time() - started, *result.F.ravel())
 
 
