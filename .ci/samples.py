@@ -22,7 +22,7 @@ for page in [Path("README.md"), *Path("docs").glob("*.md"), *Path("crates").glob
             commands += 1
     for path, anchor in re.findall(r"\]\((?!https:)([^)#]*)#?([^)]*)\)", text):
         target = page.parent / path if path else page
-        headings = re.findall(r"(?m)^#+ (.*)", target.read_text())
+        headings = [] if target.is_dir() else re.findall(r"(?m)^#+ (.*)", target.read_text())
         anchors = [re.sub(r"[^\w -]", "", heading.lower()).replace(" ", "-") for heading in headings]
         assert not anchor or anchor in anchors, f"{page} links to {path}#{anchor}"
 assert commands > 20

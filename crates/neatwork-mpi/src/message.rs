@@ -15,7 +15,7 @@ use serde::{Deserialize, Serialize, de::DeserializeOwned};
 #[derive(Serialize, Deserialize)]
 pub enum Order {
     /// The rest of the message is each member's trial, and then the member.
-    Score(Label, Terms),
+    Score(Label, Box<Terms>),
     Leave,
 }
 

@@ -81,8 +81,10 @@ impl Scheduler {
         mut members: Range<usize>,
         pack: &mut impl FnMut(&G, &mut Vec<u8>),
     ) -> usize {
-        let mut bytes =
-            encode(&Order::Score(Label { batch: self.batch, first: members.start }, terms.clone()));
+        let mut bytes = encode(&Order::Score(
+            Label { batch: self.batch, first: members.start },
+            terms.clone().into(),
+        ));
         for index in members.by_ref() {
             append(&batch.trial(index), &mut bytes);
             pack(&batch.genomes()[index], &mut bytes);

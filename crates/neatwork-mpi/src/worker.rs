@@ -74,7 +74,7 @@ fn pass_messages(
         if let Some((_, order)) = transport.try_receive() {
             let mut rest = &order[..];
             let Order::Score(label, terms) = take(&mut rest) else { return in_hand };
-            let parcel = Parcel { label, terms, members: rest.into() };
+            let parcel = Parcel { label, terms: *terms, members: rest.into() };
             in_hand += usize::from(parcels.send(parcel).is_ok());
         } else if let Ok(reply) = replies.recv_timeout(patience(waiting)) {
             transport.send(Rank::LEADER, &reply);
