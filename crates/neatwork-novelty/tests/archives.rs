@@ -197,3 +197,12 @@ fn survivors_are_measured_afresh_but_only_newcomers_are_archived() {
     assert!(scores[0].is_nan() && scores[1..] == [3.0, 7.0, 3.0], "{scores:?}");
     assert_eq!(ranker.archive(9), [Archived { genome: 'd', fitness: 3.0, behaviour: vec![3.0] }]);
 }
+
+#[test]
+fn a_smaller_capacity_drops_the_oldest_at_the_next_offer() {
+    let mut archive = Archive::new(all(NoveltySettings::default()), Metric::Euclidean).unwrap();
+    admit_all(&mut archive, &[vec![1.0], vec![2.0], vec![3.0]]);
+    archive.configure(all(NoveltySettings { capacity: 2, ..Default::default() })).unwrap();
+    admit_all(&mut archive, &[vec![4.0]]);
+    assert_eq!(Vec::from_iter(archive.entries().iter().map(|one| one.behaviour[0])), [3.0, 4.0]);
+}

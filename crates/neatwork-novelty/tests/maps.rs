@@ -39,6 +39,43 @@ fn a_learnt_floor_follows_the_fitness_into_any_units() {
 }
 
 #[test]
+fn a_list_of_points_is_placed_by_their_mean_and_an_equal_takes_its_cell() {
+    let mut map = Elites::new(Grid::new(vec![[0.0, 8.0]; 2], 2).unwrap());
+    let path: Evaluation = (1.0, [1.0, 4.0, 2.0, 5.0, 6.0, 6.0]).into();
+    map.add(&['a', 'b'], &[path.clone(), path]);
+    let [member] = &map.members()[..] else { panic!("one cell is filled") };
+    assert_eq!((map.axes(), member.genome, &member.behaviour[..]), (2, 'b', &[3.0, 5.0][..]));
+    assert_eq!(map.parent(1, &mut Seed(0).rng()), Some(&'b'));
+    map.clear();
+    assert!(map.elites().is_empty());
+}
+
+#[test]
+fn the_fittest_stays_when_cells_merge() {
+    let mut map = Elites::learning_bounds(Resolution::Side(4)).unwrap();
+    for (x, fitness) in [(0.0, 1.0), (1.0, 3.0), (2.0, 2.0), (1000.0, 0.0)] {
+        map.offer(&[x], fitness, || ()).unwrap();
+    }
+    assert_eq!(Vec::from_iter(map.elites().iter().map(|one| one.fitness)), [3.0, 0.0]);
+}
+
+#[test]
+fn a_centroid_is_reported_inside_its_own_cell() {
+    let map = Elites::<()>::within(vec![[10.0, 30.0]; 2], Resolution::Centroids(9)).unwrap();
+    let centroids = map.tessellation().unwrap().centroids;
+    assert!(centroids.iter().map(|point| map.cell(point).unwrap()).eq(0..9));
+}
+
+#[test]
+fn a_map_that_is_read_back_knows_who_holds_each_cell() {
+    let (mut map, mut bytes) = (halves(Annealing::default()), Vec::new());
+    add(&mut map, &[(2.0, 0.1)]);
+    ciborium::into_writer(&map, &mut bytes).unwrap();
+    let mut map: Elites<()> = ciborium::from_reader(&bytes[..]).unwrap();
+    assert!(!map.offer(&[0.2], 1.0, || ()).unwrap());
+}
+
+#[test]
 fn infinite_fitness_spoils_no_threshold() {
     let mut map = halves(Annealing { learning_rate: 0.5, floor: None });
     for fitness in [f64::NEG_INFINITY, f64::MAX, f64::INFINITY, f64::MIN, 1.0] {
