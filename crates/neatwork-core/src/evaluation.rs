@@ -113,7 +113,8 @@ impl Evaluation {
     }
 
     /// Several episodes as one: the mean fitness and objectives, the worst verdict, all the steps
-    /// and the first behaviour. The fitness of no episodes is NaN.
+    /// and the first behaviour. An episode with only a fitness, such as an infinity for a failure,
+    /// has that in every objective. The fitness of no episodes is NaN.
     pub fn mean(episodes: impl IntoIterator<Item = Self>) -> Self {
         let mut episodes = episodes.into_iter();
         let Some(mut total) = episodes.next() else { return Self::new(f64::NAN) };
@@ -122,8 +123,8 @@ impl Evaluation {
             total.fitness += episode.fitness;
             total.verdict = total.verdict.min(episode.verdict);
             total.steps += episode.steps;
-            for (sum, value) in total.objectives_mut().iter_mut().zip(episode.objectives()) {
-                *sum += value;
+            for (index, sum) in total.objectives_mut().iter_mut().enumerate() {
+                *sum += episode.objectives().get(index).unwrap_or(&episode.fitness);
             }
             count += 1.0;
         }

@@ -76,11 +76,13 @@ pub struct Tessellation {
     /// The least and greatest value along each axis.
     pub bounds: Vec<[f32; 2]>,
     /// The cells along each axis of a grid, or 1 if there are centroids.
-    pub side: usize,
+    pub sides: Vec<usize>,
     /// The centre of each cell, unless they are a grid's.
     pub centroids: Vec<Vec<f32>>,
     /// How many behaviours fell outside the bounds, and were put in the nearest cell.
     pub outside: u64,
+    /// The fitness from which the QD score is measured, of which more is better. It stays fixed.
+    pub qd_floor: f64,
 }
 
 /// Keeps the best genome of each kind of behaviour, and offers them as parents.

@@ -19,24 +19,16 @@ pub(crate) struct Counts {
     pub generation_steps: u64,
     /// The mean steps of a call in the latest generation that reported any.
     pub steps_per_call: f64,
-    /// NaN results since the last number, and the generation of the first of them.
-    pub nan_streak: u64,
-    pub nan_since: u64,
 }
 
 impl Counts {
     /// Counts a call.
     #[inline]
-    pub fn add(&mut self, result: &Evaluation, generation: u64) {
+    pub fn add(&mut self, result: &Evaluation) {
         self.evaluations += 1;
         self.steps = self.steps.saturating_add(result.steps);
         self.generation_steps = self.generation_steps.saturating_add(result.steps);
-        if result.fitness.is_nan() {
-            self.nan_since = if self.nan_streak == 0 { generation } else { self.nan_since };
-            (self.nan_streak, self.failures) = (self.nan_streak + 1, self.failures + 1);
-        } else {
-            self.nan_streak = 0;
-        }
+        self.failures += u64::from(result.fitness.is_nan());
     }
 
     /// The budget of calls or steps that is spent, if one is.
@@ -60,7 +52,7 @@ impl Counts {
     }
 
     pub fn are_in_range(&self) -> bool {
-        [self.evaluations, self.confirmations, self.failures, self.nan_streak, self.nan_since]
+        [self.evaluations, self.confirmations, self.failures]
             .iter()
             .all(|&count| count < COUNTER_LIMIT)
     }

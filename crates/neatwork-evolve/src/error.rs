@@ -28,13 +28,13 @@ pub enum Error {
     /// The member was replaced.
     #[error("member {0} has been replaced; score the member that took its place")]
     StaleMember(MemberId),
-    /// No fitness was a number, in one generation or in many in a row.
+    /// No fitness has been a number, by the end of the run or of its first 10,000 evaluations.
     #[error(
-        "every fitness in generation {generation} was NaN; look for 0/0, or the root or logarithm of a negative number, in the fitness function"
+        "every fitness was NaN, in {evaluations} evaluations; look for 0/0, or the root or logarithm of a negative number, in the fitness function"
     )]
     AllNan {
-        /// The first of them, counted from 1.
-        generation: u64,
+        /// How many there were.
+        evaluations: u64,
     },
     /// The run was stopped before it had scored anything.
     #[error("the run was stopped before its first evaluation")]

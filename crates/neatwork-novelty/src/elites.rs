@@ -12,6 +12,9 @@ use crate::{
     threshold::Threshold,
 };
 
+/// How many of the first scores fix a map's [floor](Elites::qd_floor). Most first generations have more.
+const FLOOR_SAMPLES: usize = 15;
+
 /// The holder of a cell.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[non_exhaustive]
@@ -36,7 +39,7 @@ impl<P> Elite<P> {
 }
 
 /// Where a map's bounds come from.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 enum Bounds {
     #[default]
     Given,
@@ -74,6 +77,9 @@ pub struct Elites<P> {
     /// The least and the greatest finite fitness that have held a cell.
     #[serde(default)]
     held: Option<[f64; 2]>,
+    /// The first finite scores that were offered.
+    #[serde(default)]
+    first_scores: Vec<f64>,
     /// From a cell to an index into `elites`.
     #[serde(skip)]
     holders: BTreeMap<u64, usize>,
@@ -90,6 +96,7 @@ impl<P> Elites<P> {
             outside: 0,
             annealing: Annealing::default(),
             held: None,
+            first_scores: Vec::new(),
             holders: BTreeMap::new(),
         }
     }
@@ -109,7 +116,7 @@ impl<P> Elites<P> {
             let allowed = format!("at most {} for {axes} axes", MAX_CENTROID_NUMBERS / axes);
             return Err(SettingError::setting("diversity.centroids", count, allowed).into());
         }
-        map.divide(map.grid.bounds().into(), resolution)?;
+        map.divide(map.grid.bounds().into(), &resolution)?;
         Ok(map)
     }
 
@@ -190,15 +197,35 @@ impl<P> Elites<P> {
         self.elites.iter().map(|elite| (elite.fitness - floor).max(0.0)).sum()
     }
 
-    /// The length of its behaviours, once that is known.
-    fn length(&self) -> Option<usize> {
-        (!matches!(self.bounds, Bounds::Unknown(_))).then_some(self.grid.bounds().len())
+    /// A floor for [`Elites::qd_score`] where the task's least fitness is not known: 0, or the median
+    /// of the first 15 scores if that is less. Nothing that comes later moves it, so the score never
+    /// falls as cells are filled or improved.
+    pub fn qd_floor(&self) -> f64 {
+        let mut scores = self.first_scores.clone();
+        scores.sort_by(f64::total_cmp);
+        scores.get(scores.len() / 2).map_or(0.0, |median| median.min(0.0))
     }
 
-    fn divide(&mut self, bounds: Vec<[f32; 2]>, resolution: Resolution) -> Result<(), Error> {
+    fn note_score(&mut self, fitness: f64) {
+        if self.first_scores.len() < FLOOR_SAMPLES && fitness.is_finite() {
+            self.first_scores.push(fitness);
+        }
+    }
+
+    /// The length of its behaviours, once that is known.
+    fn length(&self) -> Option<usize> {
+        match &self.bounds {
+            Bounds::Unknown(Resolution::Sides(sides)) => Some(sides.len()),
+            Bounds::Unknown(_) => None,
+            Bounds::Given | Bounds::Learnt => Some(self.grid.bounds().len()),
+        }
+    }
+
+    fn divide(&mut self, bounds: Vec<[f32; 2]>, resolution: &Resolution) -> Result<(), Error> {
         let axes = bounds.len();
         (self.grid, self.centroids) = match resolution.for_axes(axes) {
             Resolution::Side(side) => (Grid::new(bounds, side)?, None),
+            Resolution::Sides(sides) => (Grid::with_sides(bounds, sides)?, None),
             Resolution::Centroids(count) => {
                 (Grid::new(bounds, 1)?, Some(Centroids::spread(count, axes)))
             }
@@ -208,8 +235,10 @@ impl<P> Elites<P> {
 
     /// Makes room for checked behaviours, unless the bounds were given.
     fn learn_bounds(&mut self, behaviours: &[&[f32]]) -> Result<(), Error> {
-        if let (Bounds::Unknown(resolution), Some(first)) = (self.bounds, behaviours.first()) {
-            self.divide(Grid::bounds_around(first), resolution)?;
+        if let (Bounds::Unknown(resolution), Some(first)) =
+            (self.bounds.clone(), behaviours.first())
+        {
+            self.divide(Grid::bounds_around(first), &resolution)?;
             self.bounds = Bounds::Learnt;
         }
         if self.bounds != Bounds::Learnt || !self.grid.widen(behaviours) {
@@ -243,6 +272,7 @@ impl<P> Elites<P> {
         payload: impl FnOnce() -> P,
     ) -> bool {
         self.outside = self.outside.saturating_add((!self.grid.contains(behaviour)).into());
+        self.note_score(fitness);
         let rate = self.annealing.learning_rate;
         let raised = |old: Threshold| Some(old.raised(fitness, floor, rate));
         let index = *self.holders.entry(cell).or_insert(self.elites.len());
@@ -271,8 +301,8 @@ impl<P> Elites<P> {
     /// Where an evaluation lies, if it has a fitness and a behaviour that fits.
     fn point<'a>(&self, evaluation: &'a Evaluation) -> Option<Cow<'a, [f32]>> {
         let behaviour = evaluation.behaviour.as_deref().filter(|_| !evaluation.fitness.is_nan())?;
-        let axes = self.grid.bounds().len();
-        let point = if self.bounds == Bounds::Given && behaviour.len() > axes {
+        let axes = self.length().unwrap_or(behaviour.len());
+        let point = if behaviour.len() > axes && behaviour.len().is_multiple_of(axes) {
             let points = (behaviour.len() / axes) as f32;
             let mean = |axis| behaviour.iter().skip(axis).step_by(axes).sum::<f32>() / points;
             (0..axes).map(mean).collect()
@@ -284,7 +314,7 @@ impl<P> Elites<P> {
 
     fn check(&mut self) -> Result<(), Box<dyn std::error::Error>> {
         self.annealing.check()?;
-        if let Bounds::Unknown(resolution) = self.bounds {
+        if let Bounds::Unknown(resolution) = &self.bounds {
             resolution.check()?;
             if !self.elites.is_empty() {
                 return Err("there are elites but no bounds".into());
@@ -299,6 +329,11 @@ impl<P> Elites<P> {
                 return Err("two elites share a cell".into());
             }
         }
+        // A map that was saved without its first scores has those of its first cells.
+        if self.first_scores.is_empty() {
+            let scores = Vec::from_iter(self.elites.iter().map(|elite| elite.fitness));
+            scores.into_iter().for_each(|fitness| self.note_score(fitness));
+        }
         Ok(())
     }
 }
@@ -309,10 +344,10 @@ fn spanning(range: Option<[f64; 2]>, fitness: f64) -> Option<[f64; 2]> {
     if fitness.is_finite() { Some([least.min(fitness), most.max(fitness)]) } else { range }
 }
 
-/// Within given bounds, a behaviour that is a list of points is placed by their mean.
+/// Once the axes are known, a behaviour that is a list of points is placed by their mean.
 impl<G: Clone> EliteArchive<G> for Elites<G> {
     fn axes(&self) -> usize {
-        if self.bounds == Bounds::Given { self.grid.bounds().len() } else { 1 }
+        self.length().unwrap_or(1)
     }
 
     fn add(&mut self, genomes: &[G], evaluations: &[Evaluation]) -> Vec<f64> {
@@ -355,7 +390,7 @@ impl<G: Clone> EliteArchive<G> for Elites<G> {
     }
 
     fn tessellation(&self) -> Option<Tessellation> {
-        let bounds = self.length().map(|_| self.grid.bounds())?;
+        let bounds = (!matches!(self.bounds, Bounds::Unknown(_))).then(|| self.grid.bounds())?;
         let scaled = |shares: &Vec<f32>| {
             shares
                 .iter()
@@ -365,9 +400,10 @@ impl<G: Clone> EliteArchive<G> for Elites<G> {
         };
         Some(Tessellation {
             bounds: bounds.into(),
-            side: self.grid.side(),
+            sides: self.grid.sides().into(),
             centroids: self.centroids.iter().flat_map(Centroids::points).map(scaled).collect(),
             outside: self.outside,
+            qd_floor: self.qd_floor(),
         })
     }
 
@@ -375,6 +411,7 @@ impl<G: Clone> EliteArchive<G> for Elites<G> {
         self.elites.clear();
         self.holders.clear();
         self.held = None;
+        self.first_scores.clear();
     }
 }
 

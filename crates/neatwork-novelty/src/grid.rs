@@ -12,15 +12,25 @@ const MARGIN: f32 = 1.0 / 32.0;
 
 /// Equal cells over a box. Behaviours outside it fall in the nearest cell.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-#[serde(try_from = "(Vec<[f32; 2]>, usize)", into = "(Vec<[f32; 2]>, usize)")]
+#[serde(try_from = "Stored", into = "Stored")]
 pub struct Grid {
     bounds: Vec<[f32; 2]>,
-    side: usize,
+    sides: Vec<usize>,
 }
+
+/// The bounds, the longest side, and each axis's own, which the first versions lack.
+#[derive(Serialize, Deserialize)]
+struct Stored(Vec<[f32; 2]>, usize, #[serde(default)] Vec<usize>);
 
 impl Grid {
     /// A grid with `side` cells between each pair of `bounds`.
     pub fn new(bounds: Vec<[f32; 2]>, side: usize) -> Result<Self, Error> {
+        let sides = vec![side; bounds.len()];
+        Self::with_sides(bounds, sides)
+    }
+
+    /// A grid with its own number of cells between each pair of `bounds`.
+    pub fn with_sides(bounds: Vec<[f32; 2]>, sides: Vec<usize>) -> Result<Self, Error> {
         if bounds.is_empty()
             || !bounds
                 .iter()
@@ -32,17 +42,16 @@ impl Grid {
                 SettingError::setting("diversity.bounds", format!("{bounds:?}"), allowed).into()
             );
         }
-        let cells =
-            bounds.len().try_into().ok().and_then(|length| (side as u64).checked_pow(length));
-        if !cells.is_some_and(|cells| (1..=MAX_CELLS).contains(&cells)) {
-            return Err(SettingError::setting(
-                "diversity.cells",
-                side,
-                "at least 1, and give at most 2^40 cells in all",
-            )
-            .into());
+        let refuse = |allowed: String| {
+            Err(SettingError::setting("diversity.cells", format!("{sides:?}"), allowed).into())
+        };
+        if sides.len() != bounds.len() {
+            return refuse(format!("one count, or one for each of the {} axes", bounds.len()));
         }
-        Ok(Self { bounds, side })
+        if !cells_of(&sides).is_some_and(|cells| (1..=MAX_CELLS).contains(&cells)) {
+            return refuse("at least 1, and give at most 2^40 cells in all".into());
+        }
+        Ok(Self { bounds, sides })
     }
 
     /// The least and greatest value along each axis.
@@ -51,21 +60,27 @@ impl Grid {
     }
 
     /// The cells along each axis.
+    pub fn sides(&self) -> &[usize] {
+        &self.sides
+    }
+
+    /// The cells along the axis that has most.
     pub fn side(&self) -> usize {
-        self.side
+        self.sides.iter().copied().fold(0, usize::max)
     }
 
     /// The cells in all.
     pub fn cells(&self) -> u64 {
-        (self.side as u64).pow(self.bounds.len() as u32)
+        self.sides.iter().map(|&side| side as u64).product()
     }
 
     /// The number of a behaviour's cell, in which the first axis varies fastest.
     pub fn cell(&self, behaviour: &[f32]) -> Result<u64, Error> {
         BehaviourError::check(behaviour, Some(self.bounds.len()))?;
-        let side = self.side as u64;
-        Ok(behaviour.iter().zip(&self.bounds).rev().fold(0, |cell, (&value, &[low, high])| {
-            cell * side + (((value - low) / (high - low) * side as f32) as u64).min(side - 1)
+        let axes = behaviour.iter().zip(&self.bounds).zip(&self.sides);
+        Ok(axes.rev().fold(0, |cell, ((&value, &[low, high]), &side)| {
+            let along = ((value - low) / (high - low) * side as f32) as u64;
+            cell * side as u64 + along.min(side as u64 - 1)
         }))
     }
 
@@ -108,16 +123,22 @@ fn allowed(value: f32) -> f32 {
     value.clamp(-MAX_VALUE, MAX_VALUE)
 }
 
-impl TryFrom<(Vec<[f32; 2]>, usize)> for Grid {
+/// The product of the sides, unless it overflows.
+fn cells_of(sides: &[usize]) -> Option<u64> {
+    sides.iter().try_fold(1u64, |cells, &side| cells.checked_mul(side as u64))
+}
+
+impl TryFrom<Stored> for Grid {
     type Error = Error;
 
-    fn try_from((bounds, side): (Vec<[f32; 2]>, usize)) -> Result<Self, Error> {
-        Self::new(bounds, side)
+    fn try_from(Stored(bounds, side, sides): Stored) -> Result<Self, Error> {
+        if sides.is_empty() { Self::new(bounds, side) } else { Self::with_sides(bounds, sides) }
     }
 }
 
-impl From<Grid> for (Vec<[f32; 2]>, usize) {
+impl From<Grid> for Stored {
     fn from(grid: Grid) -> Self {
-        (grid.bounds, grid.side)
+        let side = grid.side();
+        Self(grid.bounds, side, grid.sides)
     }
 }

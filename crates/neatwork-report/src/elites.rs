@@ -72,14 +72,15 @@ pub(crate) fn elite_map<G, P>(
 /// The best fitness in each cell of a grid over the first two axes.
 fn projected<G>(map: &EliteMap<G>, better: fn(f32, f32) -> f32) -> Option<Vec<Vec<f32>>> {
     let axes = map.grid.bounds().len().min(2);
-    let side = map.grid.side().max(map.centroids.len().isqrt()).min(MAX_SIDE);
-    let grid = Grid::new(map.grid.bounds()[..axes].into(), side).ok()?;
+    let drawn = |&side: &usize| side.max(map.centroids.len().isqrt()).min(MAX_SIDE);
+    let sides = map.grid.sides()[..axes].iter().map(drawn).collect();
+    let grid = Grid::with_sides(map.grid.bounds()[..axes].into(), sides).ok()?;
     let mut cells = vec![f32::NAN; grid.cells() as usize];
     for elite in &map.elites {
         let held = &mut cells[grid.cell(elite.behaviour.get(..axes)?).ok()? as usize];
         *held = better(*held, elite.fitness as f32);
     }
-    Some(cells.chunks(side).map(Vec::from).collect())
+    Some(cells.chunks(grid.sides()[0]).map(Vec::from).collect())
 }
 
 /// At each point of a fine grid, the fitness in the cell of the nearest centroid.

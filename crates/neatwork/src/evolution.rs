@@ -62,6 +62,7 @@ impl Evolution {
             "diversity.metric",
             "diversity.bounds",
             "diversity.cells",
+            "diversity.axis_cells",
             "diversity.centroids",
             "diversity.learning_rate",
             "diversity.floor",

@@ -56,23 +56,27 @@ pub struct EliteMap<G = Genome> {
     pub elites: Vec<Found<G>>,
     /// The share of the cells that were reached.
     pub coverage: f64,
-    /// The sum of the elites' fitness, measured from the worst if that is below zero.
+    /// The sum of how much better each elite is than `qd_floor`. One that is worse adds nothing.
     pub qd_score: f64,
+    /// `diversity.floor` if that is set. Otherwise it is 0, or the median of the run's first 15
+    /// scores if that is worse.
+    pub qd_floor: f64,
     /// How many behaviours fell outside the given bounds, and were put in the nearest cell.
     pub outside: u64,
 }
 
 impl<G: neatwork_core::Genome> EliteMap<G> {
     fn of<S: Strategy<Genome = G>>(search: &Search<S>, settings: &Settings) -> Option<Self> {
-        let Tessellation { bounds, side, centroids, outside } =
+        let Tessellation { bounds, sides, centroids, outside, qd_floor } =
             search.strategy().tessellation(search.told())?;
-        let grid = Grid::new(bounds, side).ok()?;
+        let grid = Grid::with_sides(bounds, sides).ok()?;
         let elites: Vec<Found<G>> =
             search.archive(usize::MAX).into_iter().map(Found::from).collect();
-        let scores = elites.iter().map(|elite| settings.goal.objective.orient(elite.fitness));
-        let floor = scores.clone().fold(0.0, f64::min);
-        let qd_score = scores.map(|score| (score - floor).max(0.0)).sum();
-        let mut map = Self { grid, centroids, elites, coverage: 0.0, qd_score, outside };
+        let orient = |fitness| settings.goal.objective.orient(fitness);
+        // Adding 0 turns −0 into 0.
+        let qd_floor = settings.diversity.floor.unwrap_or(orient(qd_floor)) + 0.0;
+        let qd_score = elites.iter().map(|one| orient(one.fitness - qd_floor).max(0.0)).sum();
+        let mut map = Self { grid, centroids, elites, coverage: 0.0, qd_score, qd_floor, outside };
         map.coverage = map.elites.len() as f64 / map.cells() as f64;
         Some(map)
     }
@@ -88,11 +92,12 @@ impl<G> EliteMap<G> {
     pub fn summary(&self) -> String {
         use crate::figures::{count, counted, fitness};
         let mut text = format!(
-            "Elites hold {} of {} ({:.1}%), with a QD-score of {}.",
+            "Elites hold {} of {} ({:.1}%), with a QD-score of {}, measured from a fitness of {}.",
             count(self.elites.len() as u64),
             counted(self.cells(), "cell"),
             100.0 * self.coverage,
-            fitness(self.qd_score)
+            fitness(self.qd_score),
+            fitness(self.qd_floor)
         );
         if self.outside > 0 {
             text += &format!(

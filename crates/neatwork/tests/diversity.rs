@@ -222,3 +222,74 @@ fn a_long_novelty_run_stops_growing() {
     }
     assert!(sizes[3] < sizes[0] * 3 / 2, "{sizes:?}");
 }
+
+#[test]
+fn a_lone_worst_infinity_needs_no_behaviour() {
+    for search in [Reward::Elites, Reward::Novelty] {
+        let outcome = neat(Preset::Default).search(search).max_evaluations(500).run(|net| {
+            if net.activate(&[1.0, 1.0])[0] > 0.5 { f64::NEG_INFINITY.into() } else { between(net) }
+        });
+        assert!(outcome.unwrap().failures > 0);
+    }
+}
+
+#[test]
+fn the_qd_score_rises_as_a_minimised_map_improves_and_a_terrible_elite_adds_nothing() {
+    let loss = |net: &mut Network| {
+        let Evaluation { fitness, behaviour, .. } = between(net);
+        Evaluation::new(4.0 - fitness).with_behaviour(behaviour.unwrap())
+    };
+    for preset in PRESETS {
+        let neat = |budget| {
+            let neat = neat(preset).search(Reward::Elites).minimize().max_evaluations(budget);
+            neat.grid(&[[0.0, 2.0], [0.0, 1.0]], [10, 4])
+        };
+        let maps = [20, 100, 500, 3000].map(|budget| map_of(neat(budget).run(loss)));
+        assert!(maps.is_sorted_by(|a, b| a.qd_score < b.qd_score && a.qd_floor == b.qd_floor));
+
+        let mut calls = 0;
+        let spoilt = map_of(neat(20).run_local(|net, _| {
+            calls += 1;
+            if calls == 20 { (1e9, [1.9, 0.5]).into() } else { loss(net) }
+        }));
+        assert!(spoilt.elites.iter().any(|elite| elite.fitness == 1e9));
+        assert_eq!(spoilt.qd_score, map_of(neat(19).run(loss)).qd_score);
+
+        let floored = neat(500).configure(|settings| settings.diversity.floor = Some(4.0));
+        let map = map_of(floored.run(loss));
+        assert_eq!(map.qd_score, map.elites.iter().map(|elite| 4.0 - elite.fitness).sum::<f64>());
+    }
+    let map = map_of(elites().max_evaluations(500).run(between));
+    assert_eq!(map.qd_score, map.elites.iter().map(|elite| elite.fitness).sum::<f64>());
+}
+
+#[test]
+fn each_axis_of_a_grid_has_its_own_count() {
+    let grid = Grid::with_sides(vec![[0.0, 1.0]; 2], vec![20, 4]).unwrap();
+    assert_eq!([[0.0, 0.0], [0.51, 0.3], [1.0, 1.0]].map(|x| grid.cell(&x).unwrap()), [0, 30, 79]);
+
+    let file =
+        neatwork::SettingsFile::parse("search = 'elites'\ncells = [20, 4]\nseed = 1").unwrap();
+    let from_file = Neat::new(2, 1).settings(file.settings(None, None));
+    for neat in [elites().grid(&[[0.0, 1.0]; 2], [20, 4]), elites().grid(&[], [20, 4]), from_file] {
+        let mut evolution = neat.start().unwrap();
+        for _ in 0..30 {
+            let mut generation = evolution.ask();
+            let results = Vec::from_iter(generation.networks.iter_mut().map(between));
+            evolution.tell(&generation, results).unwrap();
+            evolution = Evolution::from_bytes(&evolution.to_bytes()).unwrap();
+        }
+        let map = evolution.outcome().unwrap().findings.map.unwrap();
+        assert_eq!((map.grid.sides(), map.cells()), (&[20, 4][..], 80));
+        assert!((60..=80).contains(&map.elites.len()), "{}", map.elites.len());
+    }
+    for (neat, words) in [
+        (elites().grid(&[[0.0, 1.0]; 2], [20, 4, 2]), "one for each of the 2 axes"),
+        (elites().grid(&[], [20, 0]), "diversity.cells = 0"),
+        (elites().grid(&[], [10_000; 4]), "2^40"),
+        (elites().grid(&[], [20, 4, 2]), "must have 3"),
+    ] {
+        let error = neat.run(between).unwrap_err().to_string();
+        assert!(error.contains(words), "{error}");
+    }
+}

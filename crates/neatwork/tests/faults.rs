@@ -144,21 +144,61 @@ fn nan_never_wins_and_is_counted() {
 }
 
 #[test]
-fn a_generation_of_nan_is_an_error_that_says_so() {
+fn nothing_but_nan_is_an_error_that_says_so() {
     for preset in PRESETS {
         let error = neat(preset).run(|_| f64::NAN).unwrap_err();
-        assert!(error.to_string().starts_with("every fitness in generation 1 was NaN"));
+        let Error::Search(evolve::Error::AllNan { evaluations }) = error.cause() else {
+            panic!("{error}")
+        };
+        assert!((10_000..11_000).contains(evaluations), "{evaluations}");
 
+        let short = || neat(preset).population(20).max_evaluations(40);
+        let message = "every fitness was NaN, in 40 evaluations";
+        assert!(short().run(|_| f64::NAN).unwrap_err().to_string().starts_with(message));
+        let mut evolution = short().start().unwrap();
+        advance(&mut evolution, 1, |_| f32::NAN);
+        let last = evolution.ask();
+        assert!(
+            evolution.tell(&last, [f64::NAN; 20]).unwrap_err().to_string().starts_with(message)
+        );
+    }
+}
+
+#[test]
+fn nan_never_ends_a_run_that_has_seen_a_number() {
+    for preset in PRESETS {
         let mut calls = 0;
-        let late = neat(preset).run_local(|net, _| {
+        let late = neat(preset).max_evaluations(12_000).run_local(|net, _| {
             calls += 1;
             if calls > 400 { f32::NAN } else { xor(net) }
         });
-        let error = late.unwrap_err();
-        assert!(
-            matches!(error.cause(), Error::Search(evolve::Error::AllNan { .. }))
-                && error.best().unwrap().fitness > 2.0
-        );
+        let outcome = late.unwrap();
+        assert_eq!((outcome.evaluations, outcome.failures), (12_000, 11_600));
+        assert!(outcome.fitness > 2.0);
+    }
+}
+
+#[test]
+fn nan_outside_a_small_feasible_region_does_as_well_as_infinity() {
+    let fitness = |outside: f32| {
+        move |net: &mut Network| {
+            let miss =
+                net.activate(&[1.0, 0.5]).iter().map(|y| (y - 0.7).abs()).fold(0.0, f32::max);
+            if miss < 0.1 { -miss } else { outside }
+        }
+    };
+    for (preset, seed) in
+        PRESETS.into_iter().flat_map(|preset| (1..=10).map(move |seed| (preset, seed)))
+    {
+        let neat = || Neat::new(2, 2).preset(preset).seed(seed).max_evaluations(4000);
+        let [nan, infinite] =
+            [f32::NAN, f32::NEG_INFINITY].map(|x| neat().run(fitness(x)).unwrap());
+        assert!(nan.evaluations == 4000 && nan.failures > 0);
+        assert!(nan.fitness >= infinite.fitness.min(-0.02), "{preset:?}, {seed}: {}", nan.fitness);
+
+        let mut evolution = neat().population(40).start().unwrap();
+        advance(&mut evolution, 100, fitness(f32::NAN));
+        assert_eq!(evolution.outcome().unwrap().evaluations, 4000);
     }
 }
 
@@ -217,7 +257,6 @@ fn a_bad_tell_changes_nothing() {
         for (batch, results, message) in [
             (&current, vec![1.0; 19], "has 20 members but 19 results"),
             (&current, vec![1.0; 21], "has 20 members but 21 results"),
-            (&current, vec![f64::NAN; 20], "was NaN"),
             (&old, vec![1.0; 20], "told already"),
             (&foreign, vec![1.0; 20], "another search"),
         ] {

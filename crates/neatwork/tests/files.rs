@@ -57,6 +57,27 @@ fn version_2_of_the_checkpoint_opens_whole_and_carries_on() {
     assert_eq!(advance(&mut run, 1, xor)[0].generation, 26);
 }
 
+/// Maps that minimise, saved after 100 evaluations: of 3 by 3 cells, and of 4 by 2.
+#[test]
+fn maps_of_checkpoints_2_and_3_open_whole_and_carry_on() {
+    for (name, sides, best) in
+        [("elites-v2", [3, 3], 1.0207647272566192), ("elites-v3", [4, 2], 1.0298319553795956)]
+    {
+        let run = Evolution::load(fixture(name)).unwrap();
+        let before = run.outcome().unwrap();
+        let map = before.findings.map.unwrap();
+        assert_eq!((before.evaluations, before.fitness), (100, best));
+        assert!(map.grid.sides() == sides && map.coverage == 1.0 && map.qd_score > 0.0);
+
+        let after = Neat::from(run).max_evaluations(400).run(|net| {
+            let [a, b] = [0, 1].map(|output| net.activate(&[1.0])[output]);
+            ((f64::from(a) - 0.5).powi(2) + f64::from(b) + 1.0, [a, b])
+        });
+        let after = after.unwrap().findings.map.unwrap();
+        assert!(after.qd_floor == map.qd_floor && after.qd_score > map.qd_score, "{name}");
+    }
+}
+
 /// The counts and the last figures are what version 0.1.0 printed.
 #[test]
 fn version_1_runs_keep_their_champion_counts_archive_and_history_and_carry_on() {
@@ -204,12 +225,12 @@ fn damaged_checkpoints_are_refused_and_never_panic() {
 #[test]
 fn a_later_version_or_an_oversized_file_is_refused_by_name() {
     let mut bytes = fs::read(fixture("classic-v1/checkpoint")).unwrap();
-    bytes[Evolution::SIGNATURE.len()] = 3;
+    bytes[Evolution::SIGNATURE.len()] = 4;
     assert!(
         Evolution::from_bytes(&resealed(bytes))
             .unwrap_err()
             .to_string()
-            .contains("format version 3")
+            .contains("format version 4")
     );
 
     let file = tempfile::NamedTempFile::new().unwrap();

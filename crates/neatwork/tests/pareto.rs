@@ -130,3 +130,27 @@ fn objectives_without_the_pareto_search_are_refused() {
     let error = Neat::new(1, 10).seed(1).run(zdt2).unwrap_err().to_string();
     assert!(error.contains("2 objectives") && error.contains("Pareto"), "{error}");
 }
+
+#[test]
+fn a_lone_infinity_ranks_last_in_every_objective() {
+    for preset in PRESETS {
+        let run = |failure: &Evaluation| {
+            // The very first results fail, before the number of objectives is known.
+            let mut calls = 0;
+            let outcome = on_zdt2(preset).max_evaluations(1500).run_local(|net, _| {
+                calls += 1;
+                let point = zdt2(net);
+                if calls < 120 || point[0] > 0.6 { failure.clone() } else { point.into() }
+            });
+            let Outcome { front, failures, .. } = outcome.unwrap();
+            (Vec::from_iter(front.into_iter().map(|member| member.objectives)), failures)
+        };
+        let expected = run(&[f64::NAN; 2].into());
+        assert!(!expected.0.is_empty() && expected.1 >= 119);
+        for failure in [f64::INFINITY.into(), f64::NEG_INFINITY.into(), [f64::INFINITY].into()] {
+            assert_eq!(run(&failure), expected, "{failure:?}");
+        }
+    }
+    let episodes = [[1.0, 2.0].into(), f64::INFINITY.into()];
+    assert_eq!(Evaluation::mean(episodes).objectives(), [f64::INFINITY; 2]);
+}

@@ -159,7 +159,7 @@ fn a_tasks_options_are_saved_with_that_task_or_when_changed() {
     assert!(read("task.grid = 101").unwrap_err().contains("from 1 to 100"));
 }
 
-/// A digest of what every network in a short run computes.
+/// A digest of what every network in a short run computes, and of any QD score.
 fn trace(settings: &Settings) -> u64 {
     let mut digest = 0u64;
     let fitness = |net: &mut Network, _| {
@@ -168,8 +168,8 @@ fn trace(settings: &Settings) -> u64 {
         Evaluation::new(xor(net).into()).with_behaviour(point)
     };
     let neat = Neat::new(2, 1).settings(settings.clone()).seed(1).max_evaluations(1500);
-    neat.run_local(fitness).unwrap();
-    digest
+    let map = neat.run_local(fitness).unwrap().findings.map;
+    digest ^ map.map_or(0, |map| map.qd_score.to_bits())
 }
 
 #[test]

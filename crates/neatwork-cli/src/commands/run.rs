@@ -173,6 +173,7 @@ impl Session {
                     "cells": map.cells(),
                     "elites": map.elites.len(),
                     "qd_score": map.qd_score,
+                    "qd_floor": map.qd_floor,
                     "outside": map.outside,
                 });
             }

@@ -48,7 +48,7 @@ impl<S: Strategy> Search<S> {
     ) -> Result<Outcome<S::Genome>, Error> {
         let mut champion = validation.champion.clone().ok_or(match counts.evaluations {
             0 => Error::NothingScored,
-            _ => Error::AllNan { generation: counts.nan_since },
+            evaluations => Error::AllNan { evaluations },
         })?;
         let claim = validation.believable_claim().filter(|_| self.goal_reached().is_some());
         if claim.is_some() {

@@ -43,7 +43,7 @@ impl<S: Strategy> Search<S> {
         if !had_test {
             let mut results = std::mem::take(&mut self.local.results);
             let mut ended = evaluate(evaluator, &self.ask(), &mut results);
-            if let Err((index, error)) = self.check_results(&results) {
+            if let Err((index, error)) = self.screen(&mut results) {
                 results.truncate(index);
                 ended = Err(error);
             }
@@ -117,8 +117,9 @@ impl<S: Strategy> Search<S> {
                 };
                 let mut results = Vec::new();
                 evaluate(evaluator, &batch, &mut results)?;
+                self.mark_failures(&mut results);
                 for (index, result) in results.iter().enumerate() {
-                    progress.counts.add(result, generation);
+                    progress.counts.add(result);
                     let check = &checks[first + index];
                     progress.validation.accept(check, batch.trial(index), result, context);
                 }

@@ -10,16 +10,13 @@ use crate::{
 };
 
 const KEPT_RECORDS: usize = 1000;
-/// Whole generations can fail together when they share a world. So nothing but NaN is an error
-/// only after this many calls and generations in a row: fewer before any number has been seen.
-const NAN_PATIENCE: [u64; 2] = [500, 16];
-const NAN_PATIENCE_AT_FIRST: [u64; 2] = [50, 8];
+/// A search can take long to find a small feasible region. So it gives up on a fitness that has only
+/// ever been NaN no sooner than after this many calls, and this many generations.
+const NAN_CALLS: u64 = 10_000;
+const NAN_GENERATIONS: u64 = 16;
 
 impl<S: Strategy> Search<S> {
     /// Takes one result for each member of the batch, in order. On an error nothing changes.
-    ///
-    /// A first generation of nothing but NaN is an error, and so is a later one of a set size,
-    /// unless fitness is known to be noisy.
     pub fn tell<R: Into<Evaluation>>(
         &mut self,
         ticket: Ticket,
@@ -32,15 +29,7 @@ impl<S: Strategy> Search<S> {
         if results.len() != ticket.count {
             return Err(Error::Count { expected: ticket.count, actual: results.len() });
         }
-        let is_strict = self.noise() != Noise::Present
-            && (self.champion().is_none() || self.strategy.population().is_some());
-        if is_strict
-            && results.len() == self.members().len()
-            && results.iter().all(|result| result.fitness.is_nan())
-        {
-            return Err(Error::AllNan { generation: self.progress.generation });
-        }
-        self.check_results(&results).map_err(|(_, error)| error)?;
+        self.screen(&mut results).map_err(|(_, error)| error)?;
         self.accept(&mut results)?;
         Ok(self.record())
     }
@@ -58,12 +47,38 @@ impl<S: Strategy> Search<S> {
         validation.accept_test(result, context);
     }
 
-    /// Finds the first result that the strategy cannot use.
-    pub(super) fn check_results(&self, results: &[Evaluation]) -> Result<(), (usize, Error)> {
+    /// Makes each failure a NaN, and finds the first result that the strategy cannot use.
+    pub(super) fn screen(&self, results: &mut [Evaluation]) -> Result<(), (usize, Error)> {
+        self.mark_failures(results);
         let objectives = self.check_objectives(results);
         let sound = objectives.as_ref().err().map_or(results.len(), |&(index, _)| index);
         self.check_behaviours(&results[..sound]).map_err(|(index, error)| (index, error.into()))?;
         objectives
+    }
+
+    /// A lone infinity, in place of the objectives or the behaviour that the strategy needs, says
+    /// that the candidate failed.
+    pub(super) fn mark_failures(&self, results: &mut [Evaluation]) {
+        let needs_objectives = self.strategy.needs_objectives();
+        if !needs_objectives && self.strategy.behaviour_axes().is_none() {
+            return;
+        }
+        let mut count = self.objective_count;
+        for result in results.iter_mut().filter(|result| !result.fitness.is_nan()) {
+            let actual = result.objectives().len();
+            let is_worst = self.goal.objective.orient(result.fitness) == f64::NEG_INFINITY;
+            let has_failed = if needs_objectives {
+                // Where all have a single fitness, the best infinity is a score like any other.
+                actual <= 1 && result.fitness.is_infinite() && (is_worst || count != Some(actual))
+            } else {
+                is_worst && result.behaviour.is_none()
+            };
+            if has_failed {
+                result.fitness = f64::NAN;
+            } else {
+                count.get_or_insert(actual);
+            }
+        }
     }
 
     /// Only a result that scored a number needs as many objectives as the rest.
@@ -116,13 +131,12 @@ impl<S: Strategy> Search<S> {
         if results.len() < self.batch_size() {
             return Ok(());
         }
-        let since = if counts.nan_streak > 0 { counts.nan_since } else { *generation };
-        let [calls, generations] =
-            if self.champion().is_some() { NAN_PATIENCE } else { NAN_PATIENCE_AT_FIRST };
         if results.iter().all(|result| result.fitness.is_nan()) {
-            let is_long = counts.nan_streak + results.len() as u64 >= calls
-                && generation.saturating_sub(since) + 1 >= generations;
-            return if is_long { Err(Error::AllNan { generation: since }) } else { Ok(()) };
+            let calls = counts.evaluations + results.len() as u64;
+            let is_hopeless = counts.failures == counts.evaluations
+                && calls >= NAN_CALLS
+                && *generation >= NAN_GENERATIONS;
+            return if is_hopeless { Err(Error::AllNan { evaluations: calls }) } else { Ok(()) };
         }
         if self.goal.max_total_steps.is_some()
             && counts.steps == 0
@@ -175,7 +189,7 @@ impl<S: Strategy> Search<S> {
 
     fn count_check(&mut self, result: &Evaluation) {
         let progress = &mut self.progress;
-        progress.counts.add(result, progress.generation);
+        progress.counts.add(result);
         progress.counts.confirmations += 1;
         progress.check_scores.push(self.goal.objective.orient(result.fitness));
     }
@@ -187,7 +201,7 @@ impl<S: Strategy> Search<S> {
         let Progress { counts, validation, .. } = &mut self.progress;
         let candidates = &self.strategy.candidates()[self.told.len()..];
         for (genome, result) in candidates.iter().zip(&mut *results) {
-            counts.add(result, generation);
+            counts.add(result);
             let evaluations = counts.evaluations;
             let context = Context { goal, declared, can_solve, generation, evaluations };
             validation.consider(genome, result, context);

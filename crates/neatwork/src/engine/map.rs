@@ -2,15 +2,14 @@
 
 use neatwork_evolve::{Emitters, MapElites};
 use neatwork_genome::{GenePool, Genome};
-use neatwork_novelty::{Annealing, Elites, Resolution};
+use neatwork_novelty::{Annealing, Elites};
 
 use super::{Selection, population};
 use crate::{Error, Preset, Settings};
 
 pub(super) fn selection(pool: GenePool, settings: &Settings) -> Result<Selection, Error> {
     let Settings { diversity, emitters, run, .. } = settings;
-    let resolution =
-        diversity.centroids.map_or(Resolution::Side(diversity.cells), Resolution::Centroids);
+    let resolution = diversity.resolution();
     let mut elites: Elites<Genome> = match &diversity.bounds[..] {
         [] => Elites::learning_bounds(resolution)?,
         bounds => Elites::within(bounds.into(), resolution)?,

@@ -138,11 +138,13 @@ impl<'a> Neat<'a> {
     }
 
     /// The grid of [`Reward::Elites`]: a least and greatest value for each axis, and the cells
-    /// along each. Without bounds, the arena's are taken, or else they are learnt.
-    pub fn grid(self, bounds: &[[f32; 2]], cells: usize) -> Self {
-        let bounds = bounds.to_vec();
+    /// along each, as in `20` or `[20, 4]`. Without bounds, the arena's are taken, or else they are
+    /// learnt.
+    pub fn grid(self, bounds: &[[f32; 2]], cells: impl Into<neatwork_novelty::Resolution>) -> Self {
+        let (bounds, cells) = (bounds.to_vec(), cells.into());
         self.configure(move |settings| {
-            (settings.diversity.bounds, settings.diversity.cells) = (bounds, cells)
+            settings.diversity.bounds = bounds;
+            settings.diversity.set_resolution(cells);
         })
     }
 

@@ -79,6 +79,11 @@ impl<S: SerdeStrategy, P: Phenotype<S::Genome>> Run<S, P> {
         self.state.names = names;
     }
 
+    /// The champion's labels.
+    pub fn names(&self) -> &Names {
+        &self.state.names
+    }
+
     /// Stops once `flag` is set. [`Run::run`] starts no evaluation after that, but for its first.
     pub fn interrupt_on(&mut self, flag: Arc<AtomicBool>) {
         self.pause.interrupt = Some(flag);
@@ -104,9 +109,9 @@ impl<S: SerdeStrategy, P: Phenotype<S::Genome>> Run<S, P> {
         Generation::of(&self.state.search.ask(), self.state.substrate.as_ref())
     }
 
-    /// Takes one fitness for each network, in order. A wrong count, a generation that was told
-    /// already, or nothing but NaN is an error that changes nothing. After an error in saving, the
-    /// results have been taken.
+    /// Takes one fitness for each network, in order. A wrong count, or a generation that was told
+    /// already, is an error that changes nothing. After an error in saving, or one that says that the
+    /// budget has gone on nothing but NaN, the results have been taken.
     pub fn tell<R: Into<Evaluation>>(
         &mut self,
         generation: &Generation<P>,
@@ -129,6 +134,9 @@ impl<S: SerdeStrategy, P: Phenotype<S::Genome>> Run<S, P> {
         let has_news = self.search().evaluations() > evaluations;
         self.after_results(told, (is_over && has_news).then_some(&record), &mut [])?;
         self.finish_if_stopped()?;
+        if let Some(stop) = self.search().stop_reason() {
+            self.search().outcome(stop)?;
+        }
         Ok(record)
     }
 

@@ -1,7 +1,7 @@
 //! What selection rewards, and the settings of the searches for diversity.
 
 use neatwork_core::settings;
-use neatwork_novelty::{MAX_CENTROIDS, Metric};
+use neatwork_novelty::{MAX_CENTROIDS, Metric, Resolution};
 use serde::{Deserialize, Serialize};
 
 use super::{Preset, Settings};
@@ -59,6 +59,8 @@ settings! {
         /// The cells along each axis of the grid. One of more than three axes and a million cells
         /// gives way to 1,000 centroids.
         cells: usize = 20, from 1, to 10_000;
+        /// If not empty, the cells along each axis in turn. A list that is given for cells comes here.
+        axis_cells: Vec<usize> = Vec::new();
         /// If set, the map has this many cells around centroids, in place of a grid.
         centroids: Option<usize> = None, from 1, to MAX_CENTROIDS;
         /// Each parent is the least tried of this many elites, which favours the frontier.
@@ -66,9 +68,28 @@ settings! {
         /// How far a cell's threshold moves towards each fitness that beats it. Gaussian emitters seek
         /// what beats the thresholds most: at 0 only fitness, and at 1 mostly empty cells.
         learning_rate: f64 = 0.2, from 0, to 1;
-        /// The threshold of an empty cell: a fitness worse than any that matters. If it is not set,
-        /// it is learnt.
+        /// A fitness worse than any that matters: where the QD score is measured from, and the
+        /// threshold of an empty cell. If it is not set, it is learnt.
         floor: Option<f64> = None, from -f64::MAX, to f64::MAX;
+    }
+}
+
+impl DiversitySettings {
+    pub(crate) fn resolution(&self) -> Resolution {
+        match (self.centroids, &self.axis_cells[..]) {
+            (Some(count), _) => Resolution::Centroids(count),
+            (None, []) => Resolution::Side(self.cells),
+            (None, sides) => Resolution::Sides(sides.into()),
+        }
+    }
+
+    /// Sets whichever of `cells`, `axis_cells` and `centroids` says this.
+    pub fn set_resolution(&mut self, resolution: impl Into<Resolution>) {
+        match resolution.into() {
+            Resolution::Side(side) => (self.cells, self.axis_cells) = (side, Vec::new()),
+            Resolution::Sides(sides) => self.axis_cells = sides,
+            Resolution::Centroids(count) => self.centroids = Some(count),
+        }
     }
 }
 

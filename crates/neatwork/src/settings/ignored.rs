@@ -76,11 +76,14 @@ impl Settings {
             }
             ("novelty", _) | ("diversity", "metric") => has_archive,
             ("diversity", "blend") => run.search == Reward::Blend,
-            ("diversity", "cells") => has_grid && self.diversity.centroids.is_none(),
-            ("diversity", "centroids" | "frontier") => has_grid,
+            ("diversity", "cells") => {
+                self.reads("diversity", "axis_cells") && self.diversity.axis_cells.is_empty()
+            }
+            ("diversity", "axis_cells") => has_grid && self.diversity.centroids.is_none(),
+            ("diversity", "centroids" | "frontier" | "floor") => has_grid,
             ("emitters", "mutants" | "gaussians") => self.has_emitters(),
             ("emitters", "newcomers") => self.has_emitters() && has_mutants,
-            ("emitters", _) | ("diversity", "learning_rate" | "floor") => has_gaussians,
+            ("emitters", _) | ("diversity", "learning_rate") => has_gaussians,
             ("genome", "output_activation" | "readout") => self.is_direct(),
             ("substrate", "layers") => true,
             ("substrate", _) => !self.is_direct(),

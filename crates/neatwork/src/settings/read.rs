@@ -105,6 +105,9 @@ impl SettingsFile {
     fn add(&mut self, written: &str, value: Value) -> Result<(), Error> {
         let (section, key) = find_key(written)?;
         let path = format!("{section}.{}", key.name);
+        if path == "diversity.cells" && value.is_array() {
+            return self.add("diversity.axis_cells", value);
+        }
         if self.entries.iter().any(|entry| (entry.0, entry.1) == (section, key.name)) {
             return Err(Error::Format(format!("{path} is set twice; keep one")));
         }

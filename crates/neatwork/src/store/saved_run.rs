@@ -16,7 +16,8 @@ use super::{
 use crate::{Error, Phenotype, Run, SerdeStrategy, run::State};
 
 const SIGNATURE: &[u8] = b"neatwork-checkpoint\n";
-const VERSION: u32 = 2;
+/// Version 2 lacks only fields that have defaults, so it needs no reader of its own.
+const VERSION: u32 = 3;
 
 #[cfg(feature = "files")]
 pub(super) fn save<S: SerdeStrategy>(
