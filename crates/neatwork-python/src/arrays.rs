@@ -1,8 +1,10 @@
 //! Numbers from any Python sequence or array.
 
+use std::collections::{BTreeMap, BTreeSet};
+
 use numpy::{
-    IntoPyArray, PyArray1, PyArray2, PyArrayDyn, PyArrayMethods, PyUntypedArrayMethods,
-    ndarray::Array2,
+    IntoPyArray, PyArray1, PyArray2, PyArrayDyn, PyArrayMethods, PyUntypedArray,
+    PyUntypedArrayMethods, ndarray::Array2,
 };
 use pyo3::{
     exceptions::{PyTypeError, PyValueError},
@@ -75,6 +77,7 @@ fn as_array<'py>(object: &Bound<'py, PyAny>) -> PyResult<Bound<'py, PyArrayDyn<f
         return Ok(array.clone());
     }
     let array = numpy::get_array_module(py)?.call_method1("asarray", (object,))?;
+    let array = with_one_type(array)?;
     let rules = [("order", "C"), ("casting", "same_kind")].into_py_dict(py)?;
     match array.call_method("astype", ("float32",), Some(&rules)) {
         Ok(array) => Ok(array.cast_into()?),
@@ -87,4 +90,54 @@ fn as_array<'py>(object: &Bound<'py, PyAny>) -> PyResult<Bound<'py, PyArrayDyn<f
         }
         Err(error) => Err(error),
     }
+}
+
+/// Numbers of several types, as in a table with a column of booleans, come as an array of objects.
+fn with_one_type(array: Bound<'_, PyAny>) -> PyResult<Bound<'_, PyAny>> {
+    let Ok(objects) = array.cast::<PyArrayDyn<Py<PyAny>>>() else { return Ok(array) };
+    let number = |item: PyResult<Bound<'_, PyAny>>| {
+        let item = item?;
+        item.extract::<f32>().or_else(|_| {
+            Err(PyTypeError::new_err(format!(
+                "expected a sequence or array of real numbers, but got the {} {:.80}",
+                item.get_type().name()?,
+                item.repr()?.to_string()
+            )))
+        })
+    };
+    let values: Vec<f32> =
+        array.getattr("flat")?.try_iter()?.map(number).collect::<PyResult<_>>()?;
+    Ok(values.into_pyarray(array.py()).reshape(objects.shape())?.into_any())
+}
+
+/// A pandas row or table in the order of `names`, if those are its labels.
+pub fn by_name<'py>(object: &Bound<'py, PyAny>, names: &[String]) -> PyResult<Bound<'py, PyAny>> {
+    let is_plain = object.is_instance_of::<PyList>()
+        || object.is_instance_of::<PyTuple>()
+        || object.is_instance_of::<PyUntypedArray>();
+    if names.is_empty() || is_plain || !object.hasattr("axes")? {
+        return Ok(object.clone());
+    }
+    let labels = object.getattr("axes")?.get_item(-1)?.try_iter()?;
+    let labels: Vec<String> =
+        labels.map(|label| Ok(label?.to_string())).collect::<PyResult<_>>()?;
+    let known = BTreeSet::from_iter(names);
+    let is_in_place =
+        |(at, label): (usize, &String)| names.get(at) == Some(label) || !known.contains(label);
+    let places: BTreeMap<&String, usize> = labels.iter().zip(0..).collect();
+    if labels.len() == names.len() && labels.iter().enumerate().all(is_in_place)
+        || !names.iter().any(|name| places.contains_key(name))
+    {
+        return Ok(object.clone());
+    }
+    let place = |name: &String| {
+        places.get(name).copied().ok_or_else(|| {
+            PyValueError::new_err(format!(
+                "the labels name some of the network's inputs, but not {name:?}; rename that column, or pass .to_numpy() to go by position"
+            ))
+        })
+    };
+    let places: Vec<usize> = names.iter().map(place).collect::<PyResult<_>>()?;
+    let last_axis = object.getattr("ndim")?.extract::<i64>()? - 1;
+    object.call_method1("take", (places, last_axis))
 }

@@ -5,10 +5,10 @@ use numpy::PyArray2;
 use pyo3::{exceptions::PyValueError, prelude::*, types::PyDict};
 
 use crate::{
-    arrays::{Rows, read_row, read_rows},
+    arrays::{Rows, by_name, read_row, read_rows},
     error::exception,
     fitness::evaluation,
-    network::Network,
+    network::{Network, named},
     options::{Setup, warn_of_ignored},
     results,
     run::report,
@@ -20,6 +20,7 @@ pub struct Generation {
     /// Its networks have been moved to `networks`.
     generation: neatwork::Generation,
     shape: (usize, usize),
+    input_names: Vec<String>,
     /// The networks, in the order that `tell` takes their scores.
     #[pyo3(get)]
     networks: Vec<Py<Network>>,
@@ -36,7 +37,7 @@ impl Generation {
         alive: Option<&Bound<'py, PyAny>>,
     ) -> PyResult<Bound<'py, PyArray2<f32>>> {
         let (py, (inputs, outputs), count) = (observations.py(), self.shape, self.networks.len());
-        let rows = read_rows(observations, inputs)?;
+        let rows = read_rows(&by_name(observations, &self.input_names)?, inputs)?;
         let mut flags = vec![1.0; count];
         alive.map(|alive| read_row(alive, &mut flags)).transpose()?;
         for (name, length) in [("observations", rows.count), ("alive", flags.len())] {
@@ -101,11 +102,15 @@ impl Search {
     fn ask(&mut self, py: Python<'_>) -> PyResult<Generation> {
         let run = self.run()?;
         let mut generation = run.ask();
-        let networks = generation.networks.drain(..).map(|one| Py::new(py, Network::from(one)));
+        let networks = generation
+            .networks
+            .drain(..)
+            .map(|one| Py::new(py, Network::from(named(one, run.names()))));
         Ok(Generation {
             networks: networks.collect::<PyResult<_>>()?,
             generation,
             shape: run.shape(),
+            input_names: run.names().inputs.clone(),
         })
     }
 

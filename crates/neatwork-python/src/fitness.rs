@@ -13,7 +13,11 @@ use pyo3::{
 };
 use serde::{Serialize, de::DeserializeOwned};
 
-use crate::{arrays::read_row, network::Network, results};
+use crate::{
+    arrays::read_row,
+    network::{Network, named},
+    results,
+};
 
 /// `neatwork._types.Fitness`
 #[derive(FromPyObject)]
@@ -23,12 +27,12 @@ pub struct Fitness<'py> {
 }
 
 impl Fitness<'_> {
-    /// The function gets a copy of the network, which it may keep.
-    pub fn score(&self, network: &net::Network, trial: Trial) -> PyResult<Evaluation> {
+    /// The function may keep the network.
+    pub fn score(&self, network: net::Network, trial: Trial) -> PyResult<Evaluation> {
         let py = self.function.py();
         // A function that is not written in Python would never notice Ctrl-C.
         py.check_signals()?;
-        let network = Network::from(network.clone());
+        let network = Network::from(network);
         evaluation(&if self.takes_trial {
             self.function.call1((network, results::trial(py, trial)?))?
         } else {
@@ -89,8 +93,11 @@ fn with_behaviour(evaluation: Evaluation, behaviour: &Bound<'_, PyAny>) -> PyRes
     Ok(evaluation.with_behaviour(row))
 }
 
-/// Has `neatwork._workers.Pool` score each batch, as jobs for [`score_job`].
-pub struct InWorkers<'py>(pub Bound<'py, PyAny>);
+/// Has `neatwork._pool.Pool` score each batch, as jobs for [`score_job`].
+pub struct InWorkers<'py> {
+    pub pool: Bound<'py, PyAny>,
+    pub names: net::Names,
+}
 
 impl<G: Express> Evaluator<G> for InWorkers<'_> {
     fn evaluate(
@@ -98,9 +105,12 @@ impl<G: Express> Evaluator<G> for InWorkers<'_> {
         batch: &Batch<'_, G>,
         results: &mut Vec<Evaluation>,
     ) -> Result<(), Failure> {
-        let (pool, mut jobs) = (&self.0, Vec::new());
+        let (pool, mut jobs) = (&self.pool, Vec::new());
         for (index, genome) in batch.genomes().iter().enumerate() {
-            jobs.push(encode(pool.py(), &(genome.network(), batch.trial(index)))?);
+            jobs.push(encode(
+                pool.py(),
+                &(named(genome.network(), &self.names), batch.trial(index)),
+            )?);
         }
         let seconds = batch.pause().after.map(|time| time.as_secs_f64());
         for result in pool.call_method1("score", (jobs, seconds))?.try_iter()? {
@@ -120,7 +130,7 @@ impl<G: Express> Evaluator<G> for InWorkers<'_> {
 pub fn score_job<'py>(fitness: Fitness<'py>, job: &[u8]) -> PyResult<Bound<'py, PyBytes>> {
     let (mut network, trial): (net::Network, Trial) = decode(job)?;
     let watch = trial.is_watched.then(|| network.watch());
-    let mut evaluation = fitness.score(&network, trial)?;
+    let mut evaluation = fitness.score(network, trial)?;
     evaluation.inputs = watch.map(|watch| watch.stats().into());
     encode(fitness.function.py(), &evaluation)
 }

@@ -11,7 +11,7 @@ use numpy::PyArray2;
 use pyo3::{exceptions::PyValueError, prelude::*, types::PyList};
 
 use crate::{
-    arrays::{Rows, read_row, read_rows},
+    arrays::{Rows, by_name, read_row, read_rows},
     error::{exception, import_exception},
 };
 
@@ -31,6 +31,12 @@ impl From<net::Network> for Network {
     }
 }
 
+/// A candidate must read a labelled table as the champion will.
+pub fn named(mut network: net::Network, names: &net::Names) -> net::Network {
+    network.names.clone_from(names);
+    network
+}
+
 impl PartialEq for Network {
     fn eq(&self, other: &Self) -> bool {
         self.network == other.network
@@ -41,7 +47,7 @@ impl PartialEq for Network {
 impl Network {
     /// The outputs for one row of inputs, as a list. A recurrent network remembers the call.
     fn activate<'py>(&mut self, inputs: &Bound<'py, PyAny>) -> PyResult<Bound<'py, PyList>> {
-        read_row(inputs, &mut self.row)?;
+        read_row(&by_name(inputs, &self.network.names.inputs)?, &mut self.row)?;
         PyList::new(inputs.py(), self.network.try_activate(&self.row).map_err(exception)?)
     }
 
@@ -51,7 +57,8 @@ impl Network {
         rows: &Bound<'py, PyAny>,
     ) -> PyResult<Bound<'py, PyArray2<f32>>> {
         let width = self.inputs();
-        let Rows { count, values: inputs } = read_rows(rows, width)?;
+        let Rows { count, values: inputs } =
+            read_rows(&by_name(rows, &self.network.names.inputs)?, width)?;
         let values = self.network.activate_rows(&inputs);
         Rows { count, values }.into_array(rows.py(), self.outputs())
     }

@@ -4,6 +4,7 @@ use std::path::PathBuf;
 
 use neatwork::{
     Evolution, Layer, Neat, Preset, Reward, RunFolder, SettingsFile, evolve::Objective,
+    novelty::Resolution,
 };
 use neatwork_interop::neat_python::Problem;
 use pyo3::{
@@ -53,12 +54,8 @@ impl<'py> Keywords<'_, 'py> {
         self.read(key, |value| value.extract().map_err(Into::into))
     }
 
-    /// People write a million as `1e6`.
     fn count(&self, key: &str) -> PyResult<Option<u64>> {
-        self.read(key, |value| match value.extract::<f64>() {
-            Ok(count) if count.fract() == 0.0 && (0.0..1e15).contains(&count) => Ok(count as u64),
-            _ => value.extract().map_err(|_| PyValueError::new_err("give a whole number from 0")),
-        })
+        self.read(key, count)
     }
 
     fn name<T: DeserializeOwned>(&self, key: &str) -> PyResult<Option<T>> {
@@ -96,6 +93,14 @@ impl<'py> Keywords<'_, 'py> {
     }
 }
 
+/// People write a million as `1e6`.
+fn count(value: &Bound<'_, PyAny>) -> PyResult<u64> {
+    match value.extract::<f64>() {
+        Ok(count) if count.fract() == 0.0 && (0.0..1e15).contains(&count) => Ok(count as u64),
+        _ => value.extract().map_err(|_| PyValueError::new_err("give a whole number from 0")),
+    }
+}
+
 impl Setup<'_> {
     pub fn new(options: &Bound<'_, PyDict>) -> PyResult<Self> {
         let given = Keywords(options);
@@ -115,8 +120,16 @@ impl Setup<'_> {
         if let Some(bounds) = given.list("bounds")? {
             neat = neat.configure(move |settings| settings.diversity.bounds = bounds);
         }
-        if let Some(cells) = given.count("cells")? {
-            neat = neat.configure(move |settings| settings.diversity.cells = cells as usize);
+        let cells = given.read("cells", |cells| match cells.len() {
+            Ok(_) => cells
+                .try_iter()?
+                .map(|one| Ok(count(&one?)? as usize))
+                .collect::<PyResult<_>>()
+                .map(Resolution::Sides),
+            Err(_) => Ok(Resolution::Side(count(cells)? as usize)),
+        });
+        if let Some(cells) = cells? {
+            neat = neat.configure(move |settings| settings.diversity.set_resolution(cells));
         }
         if let Some(count) = given.count("centroids")? {
             neat = neat.centroids(count as usize);

@@ -81,6 +81,7 @@ fn elite_map<'py>(py: Python<'py>, map: &EliteMap) -> PyResult<Bound<'py, PyAny>
         elites: found(py, &map.elites)?,
         coverage: map.coverage,
         qd_score: map.qd_score,
+        qd_floor: map.qd_floor,
         outside: map.outside,
     })
 }

@@ -5,6 +5,7 @@ use std::time::{Duration, Instant};
 use neatwork::{
     Error, Evolution, LocalClosure, Outcome, RunFolder,
     evolve::{self, Flow, Record},
+    net::Network,
 };
 use neatwork_report::Report;
 use pyo3::{prelude::*, types::PyDict};
@@ -12,6 +13,7 @@ use pyo3::{prelude::*, types::PyDict};
 use crate::{
     error::{cause, exception},
     fitness::{Fitness, InWorkers},
+    network::named,
     options::{Setup, warn_of_ignored},
     results,
 };
@@ -63,16 +65,25 @@ pub fn run<'py>(
         warn_of_ignored(py, run).map_err(|raised| evolve::Error::Fitness(raised.into()))
     };
     let ended = match pool {
-        Some(pool) => neat.evaluate_networks(|run| Ok(begin(run).map(|()| InWorkers(pool))?)),
+        Some(pool) => neat.evaluate_networks(|run| {
+            begin(run)?;
+            Ok(InWorkers { pool, names: run.names().clone() })
+        }),
         None => neat.evaluate_networks(|run| {
             begin(run)?;
-            Ok(LocalClosure::new(|network, trial| fitness.score(network, trial)))
+            let names = run.names().clone();
+            Ok(LocalClosure::new(move |network: &mut Network, trial| {
+                fitness.score(named(network.clone(), &names), trial)
+            }))
         }),
     };
 
     let best = ended.as_ref().map_or_else(Error::best, Some).cloned();
     let reported = folder.filter(|_| best.is_some()).map_or(Ok(()), |folder| report(&folder));
-    match (ended, raised.map_or(reported, Err)) {
+    if let Some(raised) = raised {
+        return Err(run_error(py, raised, best.as_ref())?);
+    }
+    match (ended, reported) {
         (Ok(outcome), Ok(())) => results::outcome(py, &outcome),
         (Ok(_), Err(raised)) => Err(run_error(py, raised, best.as_ref())?),
         (Err(error), _) if matches!(error, Error::Aborted { .. } | Error::Search(_)) => {

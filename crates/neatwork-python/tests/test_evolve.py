@@ -99,6 +99,8 @@ def test_searches_for_diversity_keep_what_they_find(workers):
     grid = evolve(place, search="elites", bounds=[(0, 1), (0, 1)], cells=3, **options).map
     assert len({tuple(min(int(3 * x), 2) for x in found.network.activate([1])) for found in grid.elites}) == 9
     assert (grid.coverage, grid.outside) == (1, 0)
+    for cells in [[5, 2], np.array([5, 2])]:
+        assert len(evolve(place, search="elites", bounds=[(0, 1), (0, 1)], cells=cells, **options).map.elites) == 10
     assert evolve(place, search="elites", bounds=[(0, 0.5), (0, 1)], **options).map.outside > 0
     assert len(evolve(place, search="elites", centroids=7, **options).map.elites) == 7
     archive = evolve(place, search="novelty", **options).archive
@@ -194,6 +196,7 @@ def test_settings_are_alike_in_every_form(tmp_path):
         ({"seed": -1}, ValueError, "seed=-1"),
         ({"population": 1}, ValueError, "population"),
         ({"population": 2.5}, ValueError, "population=2.5"),
+        ({"cells": [20, 2.5]}, ValueError, "cells="),
         ({"preset": "neat"}, ValueError, "classic"),
         ({"target": "high"}, TypeError, "target="),
         ({"target": math.nan}, ValueError, "target"),

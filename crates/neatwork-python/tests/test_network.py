@@ -8,9 +8,10 @@ from xml.etree import ElementTree
 
 import numpy as np
 import onnxruntime
+import pandas as pd
 import pytest
 
-from neatwork import Network
+from neatwork import Evolution, Network, evolve
 
 FIXTURES = Path(__file__).parent / "fixtures"
 
@@ -115,3 +116,32 @@ def test_a_wrong_file_is_named(tmp_path):
     for read in [Network.load, Network.from_neat_python]:
         with pytest.raises(ValueError, match=r"net\.json"):
             read(file)
+
+
+def test_a_table_may_mix_floats_and_booleans():
+    table = pd.DataFrame({"a": [0.5, 1.0], "b": [True, False]})
+    expected = [math.tanh(-1), math.tanh(1.5)]
+    assert network().activate_rows(table)[:, 0] == pytest.approx(expected)
+    assert [network().activate(row)[0] for _, row in table.iterrows()] == pytest.approx(expected)
+    for value in [pd.NA, "1"]:
+        with pytest.raises(TypeError, match=f"real numbers.*{value}"):
+            network().activate_rows(table.assign(b=[True, value]))
+
+
+@pytest.mark.parametrize("workers", [1, 2])
+def test_labels_that_name_the_inputs_are_read_by_name_in_training_and_after(workers):
+    table = pd.DataFrame({"y": [0.0, 1.0], "b": [1.0, 0.0], "a": [0.0, 1.0]})
+    plain = table[["a", "b"]].to_numpy()
+    options = {"inputs": 2, "outputs": 1, "seed": 1, "max_evaluations": 100, "input_names": ["a", "b"]}
+
+    def trained(rows):
+        return evolve(lambda net: -abs(net.activate_rows(rows)[:, 0] - [0, 1]).sum(), workers=workers, **options)
+
+    net = trained(table).champion
+    assert net == trained(plain).champion
+    assert net.activate(table.iloc[0]) == net.activate([0, 1]) != net.activate([1, 0])
+    assert net.activate(pd.Series({"a": 0, "other": 1})) == net.activate(pd.Series([0, 1])) == net.activate([0, 1])
+    with pytest.raises(ValueError, match='but not "a"'):
+        net.activate_rows(table[["b", "y"]])
+    generation = Evolution(**options, population=2).ask()
+    assert np.array_equal(generation.activate(table), generation.activate(plain))

@@ -1,3 +1,4 @@
+import json
 import multiprocessing
 import os
 import signal
@@ -5,22 +6,42 @@ import subprocess
 import sys
 import threading
 import time
+from pathlib import Path
 
 import pytest
 from problems import KELVIN, XOR, kelvin, xor
 
-from neatwork import RunError, evolve
+from neatwork import Evolution, RunError, evolve
 
 
-@pytest.fixture(params=multiprocessing.get_all_start_methods())
-def start_method(request):
-    multiprocessing.set_start_method(request.param, force=True)
-    yield request.param
-    multiprocessing.set_start_method(None, force=True)
-    assert not multiprocessing.active_children()
+def script(folder, text, *arguments):
+    """Starts a script as a user would, in a process group of its own."""
+    (folder / "script.py").write_text(text)
+    pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE, "text": True}
+    return subprocess.Popen([sys.executable, "script.py", *arguments], cwd=folder, start_new_session=True, **pipes)
 
 
-def test_workers_take_a_lambda_and_never_change_the_result(start_method):
+def output_of(folder, text, *arguments):
+    with script(folder, text, *arguments) as run:
+        said, errors = run.communicate(timeout=250)
+    assert run.returncode == 0, errors
+    return said
+
+
+def have_ended(processes):
+    def lives(process):
+        try:
+            return Path(f"/proc/{process}/stat").read_text().rsplit(")")[-1].split()[0] != "Z"
+        except OSError:
+            return False
+
+    deadline = time.monotonic() + 20
+    while any(map(lives, processes)) and time.monotonic() < deadline:
+        time.sleep(0.05)
+    return not any(map(lives, processes))
+
+
+def test_workers_take_a_lambda_and_never_change_the_result():
     parent = os.getpid()
     outcome = evolve(lambda net, trial: kelvin(net, trial) / (os.getpid() != parent), workers=2, **KELVIN)
     assert outcome == evolve(kelvin, **KELVIN)
@@ -61,28 +82,165 @@ def test_a_workers_failure_comes_with_the_best(how, words):
     with pytest.raises(RunError, match=words) as caught:
         evolve(lambda net: fail(how) if xor(net) > 3.2 else xor(net), workers=2, **XOR)
     assert 2 < xor(caught.value.best.champion) == caught.value.best.fitness <= 3.2
-    assert not multiprocessing.active_children()
 
 
-def test_a_fitness_that_cannot_be_sent_is_named(start_method):
+def test_a_fitness_that_cannot_be_sent_is_named():
     lock = threading.Lock()
-    options = {**XOR, "workers": 2, "max_evaluations": 50}
-    if start_method == "fork":
-        assert evolve(lambda net: lock and xor(net), **options).evaluations == 50
-    else:
-        with pytest.raises(RunError, match="pickled"):
-            evolve(lambda net: lock and xor(net), **options)
+    with pytest.raises(TypeError, match=r"pickled.*_thread\.lock.*workers=1"):
+        evolve(lambda net: lock and xor(net), workers=2, **XOR)
 
 
-def test_a_script_without_a_main_guard_is_told_so(tmp_path):
-    script = tmp_path / "script.py"
-    script.write_text(
-        "import multiprocessing, neatwork\n"
-        "multiprocessing.set_start_method('spawn', force=True)\n"
-        "neatwork.evolve(lambda net: 0, inputs=1, outputs=1, workers=2)\n"
+def test_a_script_needs_no_main_guard_however_much_it_captures(tmp_path):
+    text = """
+import multiprocessing, neatwork, numpy
+multiprocessing.set_start_method("spawn")
+print("once")
+table = numpy.ones(200_000)
+print(neatwork.evolve(lambda net: table.sum(), inputs=1, outputs=1, workers=2, max_evaluations=20).fitness)
+"""
+    assert output_of(tmp_path, text).split() == ["once", "200000.0"]
+
+
+def test_a_module_that_runs_as_it_is_imported_is_told_so(tmp_path):
+    (tmp_path / "train.py").write_text(
+        "import neatwork\ndef fitness(net): return 0\nneatwork.evolve(fitness, inputs=1, outputs=1, workers=2)\n"
     )
-    ended = subprocess.run([sys.executable, script], capture_output=True, text=True, timeout=100, check=False)
-    assert "a worker died" in ended.stderr.splitlines()[-1] and "__main__" in ended.stderr.splitlines()[-1]
+    with script(tmp_path, "import train") as run:
+        assert "__main__" in run.communicate(timeout=100)[1].splitlines()[-1]
+
+
+def test_workers_see_what_the_script_set_in_its_modules(tmp_path):
+    (tmp_path / "world.py").write_text("""
+import sys, threading
+LOCK, MISSING, GRAVITY, TABLE, ARGUMENT = threading.Lock(), object(), 1, {}, sys.argv[1]
+class Rules:
+    bonus = 0
+def wind(): return 0
+def fitness(net, marker=MISSING):
+    with LOCK:
+        return (marker is MISSING) * (GRAVITY + TABLE.get("wall", 0) + Rules.bonus + wind() + int(ARGUMENT))
+""")
+    text = """
+import neatwork, world
+world.GRAVITY, world.TABLE["wall"], world.Rules.bonus, world.wind = 2, 30, 400, lambda: 5000
+print(neatwork.evolve(world.fitness, inputs=1, outputs=1, workers=2, max_evaluations=20).fitness)
+"""
+    assert float(output_of(tmp_path, text, "60000")) == 65432
+
+
+def test_no_two_workers_draw_the_same_numbers(tmp_path):
+    (tmp_path / "world.py").write_text("import numpy\nnumpy.random.seed(0)\nrng = numpy.random.default_rng(0)\n")
+    text = """
+import json, os, random, neatwork, numpy, world
+from numpy.random import uniform
+from random import gauss
+random.seed(0)
+own, legacy, plain = numpy.random.default_rng(1), numpy.random.RandomState(2), random.Random(3)
+def fitness(net):
+    sources = [numpy.random, random, world.rng, own, legacy, plain]
+    with open(f"{os.getpid()}.draws", "a") as file:
+        print(json.dumps([uniform(), gauss(0, 1), *(one.random() for one in sources)]), file=file)
+    return 0
+neatwork.evolve(fitness, inputs=1, outputs=1, workers=4, population=100, max_evaluations=400)
+"""
+    output_of(tmp_path, text)
+    files = list(tmp_path.glob("*.draws"))
+    draws = [draw for file in files for line in file.read_text().splitlines() for draw in json.loads(line)]
+    assert len(files) == 4 and len(set(draws)) == len(draws) == 8 * 400
+
+
+HELD = threading.Lock()
+
+
+def needs_the_lock(net):
+    with HELD:
+        return xor(net)
+
+
+def test_a_lock_that_the_parent_holds_does_not_hang_workers():
+    # This is how a fork hangs in JAX, and in other libraries that have threads.
+    with HELD:
+        assert evolve(needs_the_lock, workers=2, max_evaluations=50, **XOR).evaluations == 50
+
+
+def test_a_hundred_workers_need_few_files_and_are_awaited_in_groups(tmp_path):
+    text = """
+import resource, neatwork
+from neatwork import _pool
+resource.setrlimit(resource.RLIMIT_NOFILE, (256, 256))
+def wait(handles, seconds, wait=_pool.wait):
+    assert len(handles) <= 63
+    return wait(handles, seconds)
+_pool.wait = wait
+fitness = lambda net: net.activate([1])[0]
+outcome = neatwork.evolve(fitness, inputs=1, outputs=1, workers=100, population=200, max_evaluations=600)
+print(outcome.evaluations)
+"""
+    assert output_of(tmp_path, text).split() == ["600"]
+
+
+PARENT_OF_SLEEPERS = """
+import os, signal, subprocess, sys, time, neatwork
+signal.signal(signal.SIGINT, signal.default_int_handler)
+def fitness(net):
+    child = subprocess.Popen(["sleep", "1000"])
+    os.write(1, f"{os.getpid()} {child.pid}\\n".encode())
+    time.sleep(int(sys.argv[1]))
+    return 0
+neatwork.evolve(fitness, inputs=1, outputs=1, workers=2, max_evaluations=2)
+"""
+
+
+@pytest.mark.parametrize("ending", [None, signal.SIGINT, signal.SIGTERM, signal.SIGKILL])
+def test_workers_take_their_children_with_them(tmp_path, ending):
+    with script(tmp_path, PARENT_OF_SLEEPERS, "1000" if ending else "0") as run:
+        processes = run.stdout.readline().split() + run.stdout.readline().split()
+        if ending:
+            os.killpg(run.pid, ending)
+        run.communicate(timeout=100)
+    assert len(processes) == 4 and have_ended(processes)
+
+
+def test_a_folders_lock_ends_with_its_run_though_a_fork_lives_on(tmp_path):
+    options = {**XOR, "save_to": tmp_path, "resume": True}
+    with Evolution(**options) as evolution:
+        pool = multiprocessing.get_context("fork").Pool(1)
+        generation = evolution.ask()
+        evolution.tell(generation, pool.map(xor, generation.networks))
+        with pytest.raises(BlockingIOError):
+            Evolution(**options)
+    with pool:
+        assert evolve(xor, max_evaluations=100, **options).evaluations == 100
+
+
+ENDLESS = """
+import signal, sys, neatwork, neatwork.gym
+signal.signal(signal.SIGHUP, signal.SIG_IGN)
+def show(record):
+    if record.generation == 3:
+        print("running", flush=True)
+if sys.argv[1] == "loop":
+    with neatwork.Evolution(inputs=1, outputs=1, save_to="run") as evolution:
+        while True:
+            generation = evolution.ask()
+            show(evolution.tell(generation, [0] * len(generation)))
+neatwork.gym.evolve("Pendulum-v1", save_to="run", callback=show, max_total_steps=1e12, workers=int(sys.argv[1]))
+"""
+
+
+@pytest.mark.parametrize("way", ["1", "2", "loop"])
+def test_sigterm_saves_and_an_ignored_hangup_stays_ignored(tmp_path, way):
+    with script(tmp_path, ENDLESS, way) as run:
+        assert run.stdout.readline() == "running\n"
+        run.send_signal(signal.SIGHUP)
+        with pytest.raises(subprocess.TimeoutExpired):
+            run.wait(0.3)
+        run.terminate()
+        errors = run.communicate(timeout=100)[1]
+    assert run.returncode == 128 + signal.SIGTERM and "Traceback" not in errors
+    saved = {file.name for file in (tmp_path / "run").iterdir()}
+    assert saved >= {"champion.json", "report.html"} and ("policy.json" in saved) == (way != "loop")
+    assert len((tmp_path / "run/history.csv").read_text().splitlines()) > 3
 
 
 STUCK = """

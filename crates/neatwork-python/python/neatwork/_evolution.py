@@ -1,18 +1,20 @@
 """The search as ask and tell."""
 
 from collections.abc import Iterable
+from contextlib import ExitStack
 
 from typing_extensions import Self, Unpack
 
 from neatwork._native import Generation, Search
 from neatwork._options import Options, refuse_unknown
+from neatwork._signals import exit_on_termination
 from neatwork._types import Outcome, Record, Score, StopReason
 
 
 class Evolution:
     """The search of `evolve`, for a program that owns its loop. It takes the same `Options`.
 
-    With `save_to`, use it in a `with` block, which saves it however the loop ends.
+    With `save_to`, use it in a `with` block, which saves it however the loop ends, on SIGTERM too.
 
     >>> evolution = Evolution(inputs=1, outputs=1, seed=1, population=50, target=-0.001)
     >>> while not evolution.stop_reason:
@@ -26,6 +28,8 @@ class Evolution:
     def __init__(self, **options: Unpack[Options]) -> None:
         refuse_unknown(options, Options)
         self._search = Search(dict(options))
+        self._has_folder = options.get("save_to") is not None
+        self._signals = ExitStack()
         self._closed_with: tuple[StopReason | None, Outcome | None] | None = None
 
     def ask(self) -> Generation:
@@ -61,7 +65,10 @@ class Evolution:
             self._search.close()
 
     def __enter__(self) -> Self:
+        if self._has_folder:
+            self._signals.enter_context(exit_on_termination())
         return self
 
     def __exit__(self, *_: object) -> None:
-        self.close()
+        with self._signals:
+            self.close()

@@ -5,15 +5,20 @@ import inspect
 import numbers
 from collections.abc import Callable, Mapping
 from contextlib import ExitStack, closing
+from typing import TypeVar
 
 from typing_extensions import Unpack
 
 from neatwork import _native
 from neatwork._native import Network
 from neatwork._options import Options, refuse_unknown
+from neatwork._pool import MAX_WORKERS, Pool
 from neatwork._progress import ProgressBar
+from neatwork._signals import exit_on_termination
 from neatwork._types import Fitness, Outcome, Record, RunError, Score, Trial
-from neatwork._workers import MAX_WORKERS, Pool
+from neatwork._worker import refuse_while_loading
+
+Finished = TypeVar("Finished", bound=Outcome)
 
 
 def evolve(
@@ -39,13 +44,14 @@ def evolve(
 
     Returns:
         The outcome. After Ctrl-C it is the best so far, and its `stop` is "interrupted".
+        On SIGTERM a run that has a folder is saved, and raises SystemExit.
 
     Raises:
         RunError: The fitness or the callback raised, or a worker died. It has the `best` so far.
         ValueError, TypeError, OSError: An option or a file is wrong, and nothing has run.
     """
     refuse_unknown(options, Options)
-    return run(Fitness(fitness, _takes_trial(fitness)), workers, callback, progress, options)
+    return run(Fitness(fitness, _takes_trial(fitness)), workers, callback, progress, options, lambda outcome: outcome)
 
 
 def run(
@@ -54,24 +60,35 @@ def run(
     callback: Callable[[Record], object] | None,
     progress: bool,
     options: Mapping[str, object],
-) -> Outcome:
-    """`evolve`, on options that have been checked for unknown keywords."""
+    finish: Callable[[Outcome], Finished],
+) -> Finished:
+    """`evolve`, on options that have been checked for unknown keywords. `finish` gets the best however it ends."""
+    refuse_while_loading()
     if not isinstance(workers, numbers.Integral) or not 1 <= workers <= MAX_WORKERS:
         raise ValueError(f"workers={workers!r} is not allowed: it must be a whole number from 1 to {MAX_WORKERS}")
-    if callback is not None and not callable(callback):
-        raise TypeError(f"callback must be a function of a Record, not {type(callback).__name__}")
+    check_callback(callback)
     with ExitStack() as stack:
+        if options.get("save_to") is not None:
+            stack.enter_context(exit_on_termination())
         pool = stack.enter_context(closing(Pool(fitness, workers))) if workers > 1 else None
         bar = stack.enter_context(closing(ProgressBar())) if progress else None
         try:
-            return _native.run(dict(options), fitness, pool, callback, bar.show if bar else None)
+            outcome = _native.run(dict(options), fitness, pool, callback, bar.show if bar else None)
         except RunError as error:
             cause, best = error.__cause__, error.best
+            if isinstance(cause, KeyboardInterrupt) and best is not None:
+                return finish(dataclasses.replace(best, stop="interrupted", summary=f"interrupted: {best.summary}"))
+            error.best = best and finish(best)
             if cause is None or isinstance(cause, Exception):
                 raise
-    if isinstance(cause, KeyboardInterrupt) and best is not None:
-        return dataclasses.replace(best, stop="interrupted", summary=f"interrupted: {best.summary}")
+        else:
+            return finish(outcome)
     raise cause
+
+
+def check_callback(callback: object) -> None:
+    if callback is not None and not callable(callback):
+        raise TypeError(f"callback must be a function of a Record, not {type(callback).__name__}")
 
 
 def _takes_trial(fitness: Callable[..., Score]) -> bool:

@@ -6,8 +6,8 @@ from numpy.typing import ArrayLike, NDArray
 from typing_extensions import Self
 
 from neatwork._options import Path
+from neatwork._pool import Pool
 from neatwork._types import Fitness, Outcome, Record, Score, StopReason, Trial
-from neatwork._workers import Pool
 
 __all__ = ["VERSION", "Generation", "Network", "Pattern", "Search", "run", "score_job"]
 
@@ -18,7 +18,10 @@ class Network:
     """A network that is ready to run. A copy keeps its memory; a file or a pickle does not."""
 
     def activate(self, inputs: ArrayLike) -> list[float]:
-        """The outputs for one row of inputs. A recurrent network remembers the call."""
+        """The outputs for one row of inputs. A recurrent network remembers the call.
+
+        A pandas row or table whose labels are the inputs' names is read by name.
+        """
 
     def activate_rows(self, rows: ArrayLike) -> NDArray[np.float32]:
         """`activate` on each row of a table in turn."""

@@ -30,8 +30,8 @@ class SearchOptions(TypedDict, total=False):
     """Whether networks may have loops, and so a memory."""
     bounds: Sequence[tuple[float, float]] | None
     """The least and greatest value of each axis of a behaviour, for `search="elites"`. By default they are learnt."""
-    cells: int | None
-    """The cells along each of those axes."""
+    cells: int | Sequence[int] | None
+    """The cells along each of those axes: one count for all, or one for each."""
     centroids: int | None
     """Gives the map this many cells around centroids, in place of a grid."""
     substrate: Sequence[tuple[int, int] | Sequence[tuple[float, float]]] | None

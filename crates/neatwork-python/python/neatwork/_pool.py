@@ -1,142 +1,134 @@
-"""Scoring in other processes. The standard pools wait for a stuck worker, or for a dead one."""
+"""Scoring in other processes. The standard pools wait for a stuck worker or a dead one, and leave its children."""
 
 from __future__ import annotations
 
 import math
 import multiprocessing
-import pickle
+import os
 import signal
+import subprocess
+import sys
 import time
-import traceback
 from collections.abc import Iterator
 from contextlib import suppress
-from dataclasses import dataclass
-from multiprocessing.connection import Connection, wait
+from multiprocessing.connection import wait
+from typing import Any
 
 import cloudpickle
 
-from neatwork._native import score_job
+from neatwork import _inherit
 from neatwork._types import Fitness
+from neatwork._worker import EXIT_SECONDS, POLL_SECONDS, Raised, Setup, WorkerError
 
 MAX_WORKERS = 1024
 # Jobs are sent in parcels that take about this long, so that cheap ones share a message.
 PARCEL_SECONDS = 0.005
-# A worker's own children may hold its pipe open, so its death is looked for this often.
-POLL_SECONDS = 0.2
-# An idle worker gets this long to end by itself.
-EXIT_SECONDS = 1.0
+# Windows waits on at most 63 handles at once, so more workers are polled in groups.
+MAX_WAITED = 60
+GROUP_POLL_SECONDS = 0.001
 
-
-class WorkerError(RuntimeError):
-    """A worker died, or raised something that cannot be sent between processes."""
-
-
-@dataclass(frozen=True)
-class _Raised:
-    """An exception in a form that can always be sent."""
-
-    pickled: bytes
-    trace: str
-
-    @staticmethod
-    def of(error: BaseException) -> _Raised:
-        pickled = b""
-        with suppress(Exception):
-            pickled = pickle.dumps(error)
-        return _Raised(pickled, "".join(traceback.format_exception(error)).rstrip())
-
-    def exception(self) -> Exception:
-        remote = WorkerError(f"in a worker:\n{self.trace}")
-        with suppress(Exception):
-            error = pickle.loads(self.pickled)
-            if isinstance(error, Exception):
-                error.__cause__ = remote
-                return error
-        return remote
-
-
-class _Portable:
-    """A fitness for a worker. A forked one inherits it, and a spawned one gets it by value, even a lambda."""
-
-    def __init__(self, fitness: Fitness) -> None:
-        self.fitness = fitness
-
-    def __getstate__(self) -> bytes:
-        try:
-            return bytes(cloudpickle.dumps(self.fitness))
-        except Exception as error:
-            raise TypeError(f"workers need a fitness that can be pickled, but: {error}") from error
-
-    def __setstate__(self, state: bytes) -> None:
-        self.fitness = pickle.loads(state)
-
-
-def _serve(connection: Connection, portable: _Portable) -> None:
-    # Ctrl-C reaches the whole process group, and the parent deals with it.
-    signal.signal(signal.SIGINT, signal.SIG_IGN)
-    parent = multiprocessing.parent_process()
-    assert parent is not None
-    with suppress(EOFError, OSError):
-        while parent.sentinel not in wait([connection, parent.sentinel]) and (jobs := connection.recv()):
-            results: list[bytes | _Raised] = []
-            try:
-                for job in jobs:
-                    results.append(score_job(portable.fitness, job))
-            except BaseException as error:  # noqa: BLE001 (the parent raises it)
-                results.append(_Raised.of(error))
-            connection.send(results)
+PROGRAM = "import sys; sys.path[:] = sys.argv[3:]; from neatwork._worker import serve; serve(*map(int, sys.argv[1:3]))"
 
 
 class _Worker:
-    def __init__(self, fitness: Fitness) -> None:
+    """A new interpreter, since a fork would copy generators and the locks of threads that it leaves behind.
+
+    It leads a process group, which Ctrl-C does not reach and which is ended as a whole.
+    """
+
+    def __init__(self) -> None:
         self.connection, theirs = multiprocessing.Pipe()
-        self.process = multiprocessing.Process(target=_serve, args=(theirs, _Portable(fitness)))
         with theirs:
-            self.process.start()
+            handle = theirs.fileno()
+            if sys.platform == "win32":
+                os.set_handle_inheritable(handle, True)
+                handles = subprocess.STARTUPINFO(lpAttributeList={"handle_list": [handle]})
+                options: dict[str, Any] = {"startupinfo": handles, "creationflags": subprocess.CREATE_NEW_PROCESS_GROUP}
+            else:
+                options: dict[str, Any] = {"pass_fds": [handle], "start_new_session": True}
+            command = [sys.executable, "-c", PROGRAM, str(handle), str(os.getpid()), *map(str, sys.path)]
+            # With one hash seed, all workers go through a set in one order.
+            variables = {"PYTHONHASHSEED": "0", **os.environ}
+            self.process = subprocess.Popen(command, stdin=subprocess.DEVNULL, env=variables, **options)
         # The jobs that it has in hand, and since when.
         self.parcel: range | None = None
         self.sent_at = 0.0
 
-    def send(self, jobs: list[bytes], parcel: range) -> None:
-        self.parcel, self.sent_at = parcel, time.monotonic()
+    def send(self, message: object) -> None:
         # If it has died, `receive` says so.
         with suppress(OSError):
-            self.connection.send(jobs[parcel.start : parcel.stop])
+            self.connection.send(message)
 
-    def receive(self) -> list[bytes | _Raised] | None:
-        """Its parcel's results, if they have come."""
-        is_alive = self.process.is_alive()
+    def receive(self, seconds: float = 0) -> list[Any] | None:
+        """Its answer, if that comes in time."""
+        is_alive = self.process.poll() is None
         with suppress(EOFError, OSError):
-            if self.connection.poll():
-                results: list[bytes | _Raised] = self.connection.recv()
-                return results
+            if self.connection.poll(seconds):
+                answer: list[Any] = self.connection.recv()
+                return answer
             if is_alive:
                 return None
-        self.process.join(EXIT_SECONDS)
-        raise WorkerError(
-            f"a worker died with exit code {self.process.exitcode}. If it died as it started, "
-            'put the call of evolve under `if __name__ == "__main__":`'
-        )
+        self.join(EXIT_SECONDS)
+        raise WorkerError(f"a worker died with exit code {self.process.returncode}")
+
+    def join(self, seconds: float) -> None:
+        with suppress(subprocess.TimeoutExpired):
+            self.process.wait(seconds)
+
+    def end(self, *, by_force: bool) -> None:
+        """Ends it and its children. Windows can do so only by force, and only while it lives."""
+        if sys.platform != "win32":
+            with suppress(OSError):
+                os.killpg(self.process.pid, signal.SIGKILL if by_force else signal.SIGTERM)
+        elif self.process.poll() is None:
+            subprocess.run(["taskkill", "/F", "/T", "/PID", str(self.process.pid)], capture_output=True, check=False)
+            self.process.kill()
 
 
 class Pool:
     """Processes that score jobs. They start with the first batch, when the options have proved sound."""
 
     def __init__(self, fitness: Fitness, size: int) -> None:
-        self._fitness, self._size = fitness, size
+        if getattr(sys, "frozen", False):
+            raise ValueError("workers need a Python interpreter, which a frozen program lacks; use workers=1")
+        try:
+            self._setup = Setup(sys.argv, _inherit.registered_environments(), cloudpickle.dumps(fitness))
+        except Exception as error:
+            raise TypeError(
+                f"workers need a fitness that can be pickled, but: {error}. Make that object inside the "
+                "fitness, or in a module that the script imports, or use workers=1"
+            ) from error
+        self._size = size
         self._workers: list[_Worker] = []
+        self._is_ready = False
         self._job_seconds = math.inf
+
+    def _start(self) -> None:
+        for _ in range(self._size):
+            self._workers.append(_Worker())
+        for worker in self._workers:
+            worker.send(self._setup)
+        changes = None
+        for worker in self._workers:
+            while (answer := worker.receive(POLL_SECONDS)) is None:
+                pass
+            if isinstance(answer[0], Raised):
+                raise answer[0].exception()
+            # All have imported the same modules.
+            changes = changes or _inherit.changes(*answer[0])
+            worker.send(changes)
+        self._is_ready = True
 
     def score(self, jobs: list[bytes], seconds: float | None) -> Iterator[bytes]:
         """The results in order, up to the first that failed. It starts no job after `seconds`."""
-        while len(self._workers) < self._size:
-            self._workers.append(_Worker(self._fitness))
+        if not self._is_ready:
+            self._start()
         # The last batch may have ended at a solver, with later jobs still out.
         while any(worker.parcel for worker in self._workers):
             self._collect()
 
         deadline = time.monotonic() + (math.inf if seconds is None else seconds)
-        results: dict[int, bytes | _Raised] = {}
+        results: dict[int, bytes | Raised] = {}
         sent = 0
         for index in range(len(jobs)):
             while index not in results:
@@ -146,7 +138,7 @@ class Pool:
                     return
                 results.update(self._collect())
             result = results.pop(index)
-            if isinstance(result, _Raised):
+            if isinstance(result, Raised):
                 raise result.exception()
             yield result
 
@@ -155,16 +147,19 @@ class Pool:
         size = max(1, int(min(PARCEL_SECONDS / self._job_seconds, math.ceil((len(jobs) - sent) / self._size))))
         for worker in self._workers:
             if worker.parcel is None and sent < len(jobs):
-                parcel = range(sent, min(sent + size, len(jobs)))
-                worker.send(jobs, parcel)
-                sent = parcel.stop
+                worker.parcel, worker.sent_at = range(sent, min(sent + size, len(jobs))), time.monotonic()
+                worker.send(jobs[sent : sent + size])
+                sent = worker.parcel.stop
         return sent
 
-    def _collect(self) -> dict[int, bytes | _Raised]:
+    def _collect(self) -> dict[int, bytes | Raised]:
         """Waits a little for results, and gives them by the index of their job."""
         busy = [(worker, worker.parcel) for worker in self._workers if worker.parcel]
-        ready = wait([worker.connection for worker, _ in busy], POLL_SECONDS)
-        collected: dict[int, bytes | _Raised] = {}
+        connections = [worker.connection for worker, _ in busy]
+        groups = [connections[start : start + MAX_WAITED] for start in range(0, len(busy), MAX_WAITED)]
+        ready = {one for group in groups[1:] for one in wait(group, 0)}
+        ready.update(wait(groups[0], 0 if ready else GROUP_POLL_SECONDS if groups[1:] else POLL_SECONDS))
+        collected: dict[int, bytes | Raised] = {}
         for worker, parcel in busy:
             if (worker.connection in ready or not ready) and (results := worker.receive()):
                 collected.update(zip(parcel, results))
@@ -173,16 +168,18 @@ class Pool:
         return collected
 
     def close(self) -> None:
-        """Ends the workers, without waiting for any that is busy."""
+        """Ends the workers and their children, without waiting for any job."""
         deadline = time.monotonic() + EXIT_SECONDS
         try:
-            idle = [worker for worker in self._workers if worker.parcel is None]
-            for worker in idle:
-                worker.send([], range(0))
-            for worker in idle:
-                worker.process.join(max(0, deadline - time.monotonic()))
+            for worker in self._workers:
+                if self._is_ready and worker.parcel is None:
+                    worker.send([])
+                else:
+                    worker.end(by_force=False)
+                worker.connection.close()
+            for worker in self._workers:
+                worker.join(max(0, deadline - time.monotonic()))
         finally:
             for worker in self._workers:
-                worker.process.kill()
-                worker.process.join()
-                worker.connection.close()
+                worker.end(by_force=True)
+                worker.process.wait()

@@ -82,7 +82,9 @@ class EliteMap:
     coverage: float
     """The share of the cells that were reached."""
     qd_score: float
-    """The sum of the elites' fitness, measured from the worst if that is below zero."""
+    """The sum of how much better each elite is than `qd_floor`. One that is worse adds nothing."""
+    qd_floor: float
+    """The setting `diversity.floor`. Otherwise it is 0, or the median of the first 15 scores if that is worse."""
     outside: int
     """How many behaviours fell outside the given bounds, and were put in the nearest cell."""
 
@@ -148,3 +150,5 @@ class Fitness:
 
     function: Callable[..., Score]
     takes_trial: bool
+    close: Callable[[], object] | None = None
+    """What a worker calls as it ends."""

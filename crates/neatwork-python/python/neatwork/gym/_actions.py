@@ -1,25 +1,35 @@
 """Turning a network's outputs into an action that its space contains."""
 
+from __future__ import annotations
+
+import json
 import math
+from collections.abc import Iterable
 from typing import Any, Protocol
 
 import numpy as np
 from gymnasium import spaces
+from numpy.typing import NDArray
+
+from neatwork._native import Network
 
 OPEN = (-math.inf, math.inf)
+# Bounds this far apart say nothing of how large a good action is.
+WIDE = 1000.0
 
 
 class Actions(Protocol):
     outputs: int
     output_range: tuple[float, float]
 
-    def __call__(self, outputs: list[float]) -> Any: ...
+    def __call__(self, outputs: list[float], mask: Any) -> Any: ...
 
 
-def actions_for(space: spaces.Space[Any]) -> Actions:
+def actions_for(space: spaces.Space[Any], network: Network | None = None) -> Actions:
+    """How to read that network's outputs, or else those of a network that is yet to be evolved."""
     match space:
         case spaces.Box():
-            return _Box(space)
+            return _Box(space, network)
         case spaces.Discrete():
             return _Discrete(space)
         case spaces.MultiDiscrete():
@@ -33,22 +43,33 @@ def actions_for(space: spaces.Space[Any]) -> Actions:
 
 
 class _Box:
-    """Outputs from -1 to 1 are stretched over the bounds. If a bound is missing, all are open."""
+    """Outputs from -1 to 1 are stretched over the bounds. If a bound is missing or wide, all are open."""
 
-    def __init__(self, space: spaces.Box) -> None:
+    def __init__(self, space: spaces.Box, network: Network | None) -> None:
         self._space = space
         low, high = (bound.astype(np.float64).ravel() for bound in (space.low, space.high))
         self.outputs = low.size
         self._is_whole = not np.issubdtype(space.dtype, np.floating)
         # The largest that the action's type can hold, and that survives a cast from a float.
         largest = 2.0**53 if self._is_whole else float(np.finfo(str(space.dtype)).max)
-        is_bounded = space.is_bounded() and np.all((-largest < low) & (high < largest))
-        self.output_range = (-1.0, 1.0) if is_bounded else OPEN
-        self._centre = low / 2 + high / 2 if is_bounded else np.zeros_like(low)
-        self._reach = high / 2 - low / 2 if is_bounded else np.ones_like(low)
         self._low, self._high = np.maximum(low, -largest), np.minimum(high, largest)
+        centre, reach = self._low / 2 + self._high / 2, self._high / 2 - self._low / 2
+        is_infinite = bool(np.any((low <= -largest) | (largest <= high)))
+        is_wide = reach / (WIDE / 2) >= np.maximum(1, np.abs(centre) - reach)
+        # A box of whole numbers holds the end of its type in place of a missing bound.
+        is_at_end = _is_at_end(space)
+        if is_infinite or not (is_wide.any() or is_at_end):
+            is_open = is_infinite
+        elif network is None:
+            is_open = bool(is_wide.any()) or not space.is_bounded()
+        else:
+            # A saved policy goes on acting as it was trained to, which its network shows.
+            is_open = _has_open_outputs(network)
+        self.output_range = OPEN if is_open else (-1.0, 1.0)
+        is_raw = is_open & (is_wide | is_infinite | is_at_end)
+        self._centre, self._reach = np.where(is_raw, 0.0, centre), np.where(is_raw, 1.0, reach)
 
-    def __call__(self, outputs: list[float]) -> Any:
+    def __call__(self, outputs: list[float], mask: Any) -> Any:
         action = self._centre + self._reach * np.array(outputs)
         if self.output_range == OPEN:
             # Beyond a bound every output would be the same action, and a search could not find its way back.
@@ -59,20 +80,54 @@ class _Box:
         return action.astype(self._space.dtype).reshape(self._space.shape)
 
 
-def _largest(outputs: list[float]) -> int:
-    return max(range(len(outputs)), key=outputs.__getitem__)
+def _is_at_end(space: spaces.Box) -> bool:
+    if not np.issubdtype(space.dtype, np.integer):
+        return False
+    ends = np.iinfo(str(space.dtype))
+    return bool(np.any(space.high == ends.max) or (ends.min < 0 and np.any(space.low == ends.min)))
+
+
+def _has_open_outputs(network: Network) -> bool:
+    file = json.loads(network.to_json())
+    # A sigmoid is brought to the range from -1 to 1 by a node of its own.
+    return all(
+        node["activation"] == "identity" and [node["bias"], *(link["weight"] for link in node["links"])] != [-1, 2]
+        for node in file["nodes"]
+        if node["id"] == file["outputs"][0]
+    )
+
+
+def _largest(outputs: list[float], allowed: NDArray[Any] | None) -> int:
+    choices: Iterable[int] = range(len(outputs))
+    # An environment may allow nothing, and still needs an action.
+    if allowed is not None and allowed.any():
+        choices = allowed.nonzero()[0].tolist()
+    return max(choices, key=outputs.__getitem__)
+
+
+def _flat_mask(mask: Any, count: int) -> NDArray[Any]:
+    """A mask as one row. Gymnasium nests a MultiDiscrete's in tuples, and others lay its parts end to end."""
+
+    def flat(part: Any) -> NDArray[Any]:
+        is_nested = isinstance(part, tuple | list) and part and not np.isscalar(part[0])
+        return np.concatenate([flat(one) for one in part]) if is_nested else np.ravel(part)
+
+    row = flat(mask)
+    if row.size != count or row.dtype.kind not in "biuf":
+        raise ValueError(f"action_mask must have a 0 or 1 for each of the {count} choices, unlike {mask!r:.80}")
+    return row > 0
 
 
 class _Discrete:
-    """An output for each choice, and the largest wins."""
+    """An output for each choice, and the largest that the mask allows wins."""
 
     output_range = OPEN
 
     def __init__(self, space: spaces.Discrete[Any]) -> None:
         self.outputs, self._start = int(space.n), int(space.start)
 
-    def __call__(self, outputs: list[float]) -> Any:
-        return self._start + _largest(outputs)
+    def __call__(self, outputs: list[float], mask: Any) -> Any:
+        return self._start + _largest(outputs, None if mask is None else _flat_mask(mask, self.outputs))
 
 
 class _MultiDiscrete:
@@ -86,9 +141,10 @@ class _MultiDiscrete:
         self._parts = [slice(start, end) for start, end in zip([0, *ends], ends)]
         self.outputs = ends[-1]
 
-    def __call__(self, outputs: list[float]) -> Any:
-        choices = np.array([_largest(outputs[part]) for part in self._parts], dtype=self._space.dtype)
-        return self._space.start + choices.reshape(self._space.shape)
+    def __call__(self, outputs: list[float], mask: Any) -> Any:
+        allowed = None if mask is None else _flat_mask(mask, self.outputs)
+        choices = [_largest(outputs[part], None if allowed is None else allowed[part]) for part in self._parts]
+        return self._space.start + np.array(choices, dtype=self._space.dtype).reshape(self._space.shape)
 
 
 class _MultiBinary:
@@ -100,5 +156,11 @@ class _MultiBinary:
         self._space = space
         self.outputs = math.prod(space.shape)
 
-    def __call__(self, outputs: list[float]) -> Any:
+    def __call__(self, outputs: list[float], mask: Any) -> Any:
         return (np.array(outputs) > 0).astype(self._space.dtype).reshape(self._space.shape)
+
+
+def mask_in(observation: Any, info: dict[str, Any] | None) -> Any:
+    """The choices that are allowed, if the environment says so in either of the usual places."""
+    holder = info if info and "action_mask" in info else observation
+    return holder.get("action_mask") if isinstance(holder, dict) else None

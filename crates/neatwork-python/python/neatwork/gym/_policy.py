@@ -9,7 +9,7 @@ from gymnasium import spaces
 
 from neatwork._native import Network
 from neatwork._options import Path
-from neatwork.gym._actions import actions_for
+from neatwork.gym._actions import actions_for, mask_in
 from neatwork.gym._spaces import describe, restore
 
 # A policy's file is its network's, with the spaces under this key.
@@ -32,14 +32,15 @@ class Policy:
 
     def __init__(self, network: Network, observation_space: spaces.Space[Any], action_space: spaces.Space[Any]) -> None:
         self.network, self.observation_space, self.action_space = network, observation_space, action_space
-        self._actions = actions_for(action_space)
+        self._actions = actions_for(action_space, network)
         inputs, outputs = inputs_for(observation_space), self._actions.outputs
         if (network.inputs, network.outputs) != (inputs, outputs):
             raise ValueError(f"the spaces need {inputs} inputs and {outputs} outputs, unlike {network}")
 
-    def __call__(self, observation: Any) -> Any:
+    def __call__(self, observation: Any, info: dict[str, Any] | None = None) -> Any:
+        """The action. Give the `info` that came with the observation if that has an `action_mask`."""
         row: Any = spaces.flatten(self.observation_space, observation)
-        return self._actions(self.network.activate(row))
+        return self._actions(self.network.activate(row), mask_in(observation, info))
 
     def reset(self) -> None:
         """Clears its memory."""
