@@ -3,6 +3,7 @@
 mod commands;
 mod failure;
 mod flags;
+mod interrupts;
 mod overwrite;
 mod progress;
 mod rows;
@@ -13,7 +14,7 @@ use std::process::ExitCode;
 use clap::{Parser, Subcommand};
 use commands::{activate, compare, config, eval, export, express, import, report, run, steer};
 use failure::Failure;
-use runner::{Runner, catch_interrupts};
+use runner::Runner;
 
 /// Evolves neural networks.
 #[derive(Parser)]
@@ -73,7 +74,7 @@ fn main() -> ExitCode {
     let (machine, interrupt) = match &command {
         Ok(
             Command::Run(run::Run { session, .. }) | Command::Resume(run::Resume { session, .. }),
-        ) => (session.machine, catch_interrupts()),
+        ) => (session.machine, interrupts::catch()),
         _ => Default::default(),
     };
     // Under MPI only rank 0 gets past this, so nothing is printed before it.

@@ -1,9 +1,6 @@
 //! Where runs take place: in this process, or with the `mpi` feature on all the ranks of a job.
 
-use std::sync::{
-    Arc,
-    atomic::{AtomicBool, Ordering},
-};
+use std::sync::{Arc, atomic::AtomicBool};
 
 use neatwork::{Error, Neat, Outcome};
 
@@ -55,18 +52,4 @@ impl Runner {
     pub fn rank_evaluations(&self) -> Option<&[u64]> {
         Some(self.leader.rank_evaluations())
     }
-}
-
-/// The first Ctrl-C asks the run to save and stop; a second ends the program at once.
-pub fn catch_interrupts() -> Arc<AtomicBool> {
-    let flag = Arc::new(AtomicBool::new(false));
-    let raised = flag.clone();
-    let handler = move || {
-        if raised.swap(true, Ordering::Relaxed) {
-            std::process::exit(1);
-        }
-    };
-    // Without a handler Ctrl-C just kills the run, which its last checkpoint survives.
-    let _ = ctrlc::set_handler(handler);
-    flag
 }

@@ -4,7 +4,8 @@
 mod common;
 
 use std::{
-    process::{Child, Command},
+    process::{Child, Command, Stdio},
+    sync::Once,
     thread::sleep,
     time::{Duration, Instant},
 };
@@ -72,8 +73,15 @@ fn wait_for(sandbox: &Sandbox, file: &str, child: &mut Child) {
     }
 }
 
+/// A child inherits an ignored signal, as when the tests run in the background, but not a handler.
+fn let_children_hear_signals() {
+    static ONCE: Once = Once::new();
+    ONCE.call_once(|| ctrlc::set_handler(|| std::process::exit(1)).unwrap());
+}
+
 #[test]
 fn ctrl_c_saves_and_says_how_to_resume() {
+    let_children_hear_signals();
     let sandbox = Sandbox::new();
     let run = "run xor --preset classic --seed 1 --keep-going";
     let mut child =
@@ -89,6 +97,32 @@ fn ctrl_c_saves_and_says_how_to_resume() {
     sandbox.ok(&format!("resume cut --generations {generations}"));
     sandbox.ok(&format!("{run} --generations {generations} --out whole"));
     assert_same_run(&sandbox, "cut", "whole");
+}
+
+#[test]
+fn an_ignored_signal_stays_ignored_and_the_others_save_and_stop() {
+    let_children_hear_signals();
+    let sandbox = Sandbox::new();
+    for (ignored, stop) in [("HUP", "TERM"), ("INT TERM", "HUP"), ("HUP TERM", "INT")] {
+        let run = "run xor --preset classic --threads 2 --keep-going --generations 100000000";
+        let mut shell = Command::new("sh");
+        let script = format!("trap '' {ignored}; exec \"$0\" {run} --out {stop}");
+        shell.args(["-c", &script, env!("CARGO_BIN_EXE_neatwork")]).current_dir(sandbox.path(""));
+        let mut child = shell.stderr(Stdio::piped()).spawn().unwrap();
+        wait_for(&sandbox, &format!("{stop}/config.toml"), &mut child);
+        let id = child.id().to_string();
+        let send = |signal: &str| {
+            assert!(Command::new("kill").args(["-s", signal, &id]).status().unwrap().success());
+        };
+        ignored.split(' ').for_each(send);
+        sleep(Duration::from_millis(500));
+        assert!(child.try_wait().unwrap().is_none(), "{ignored} stopped it");
+        send(stop);
+        if stop != "INT" {
+            send(stop);
+        }
+        assert_fails(&child.wait_with_output().unwrap(), 1, "continue with: neatwork resume");
+    }
 }
 
 #[test]
