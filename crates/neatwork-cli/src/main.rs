@@ -1,5 +1,6 @@
 //! The `neatwork` program: a thin user of the library's public API.
 
+mod columns;
 mod commands;
 mod failure;
 mod flags;

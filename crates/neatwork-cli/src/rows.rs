@@ -2,7 +2,13 @@
 
 use std::io::{self, BufRead};
 
-use crate::{commands::remark, failure::Failure};
+use neatwork::figures::counted;
+
+use crate::{
+    columns::{Header, list},
+    commands::remark,
+    failure::Failure,
+};
 
 /// Room for a million inputs.
 const MAX_LINE_BYTES: usize = 64 << 20;
@@ -13,6 +19,8 @@ pub struct Rows<R> {
     names: Vec<String>,
     line: u64,
     part: Part,
+    /// The best header so far, and its line.
+    header: (Header, u64),
     /// Whether the last line ended in a CR, which an LF may follow.
     is_after_cr: bool,
     /// Whether a number so far has had a comma that can only be a decimal mark.
@@ -26,14 +34,24 @@ enum Part {
     Numbers,
 }
 
+/// The fields of a line.
+struct Fields {
+    /// All but the empty ones at its end.
+    filled: Vec<String>,
+    /// How many there are with those.
+    count: usize,
+    separator: Option<u8>,
+}
+
 impl<R: BufRead> Rows<R> {
-    /// `names` are the inputs' own, which a header must not put in another order.
+    /// `names` are the inputs' own, by which a header may put the columns in any order.
     pub fn new(reader: R, names: Vec<String>) -> Self {
         Self {
             reader,
             names,
             line: 0,
             part: Part::Start,
+            header: (Header::Unrelated, 0),
             is_after_cr: false,
             has_decimal_commas: false,
         }
@@ -43,32 +61,20 @@ impl<R: BufRead> Rows<R> {
         Failure::Input(format!("standard input, line {}: {cause}", self.line))
     }
 
+    /// The next row's numbers, in the order of the network's inputs.
     pub fn next_row(&mut self) -> Result<Option<Vec<f32>>, Failure> {
+        let is_number = |field: &String| field.replace(',', ".").parse::<f32>().is_ok();
         while let Some(fields) = self.next_fields()? {
-            let numbers: Vec<_> = fields.iter().map(|field| field.parse::<f32>().ok()).collect();
             match self.part {
-                _ if fields.is_empty() => {}
-                Part::Start | Part::Headings(_) if numbers.iter().all(Option::is_none) => {
-                    self.skip_heading(&fields)?
+                _ if fields.filled.is_empty() => {}
+                Part::Start | Part::Headings(_) if !fields.filled.iter().any(is_number) => {
+                    self.take_heading(&fields.filled)
                 }
                 _ => {
                     if let Part::Headings(_) = std::mem::replace(&mut self.part, Part::Numbers) {
-                        remark(format_args!(
-                            "The numbers start on line {}; the text above them is skipped.",
-                            self.line
-                        ));
+                        self.end_headings()?;
                     }
-                    let finite = |(number, field): (Option<f32>, &String)| {
-                        number.filter(|x| x.is_finite()).ok_or_else(|| {
-                            self.fault(format_args!("{field:?} is not a finite number"))
-                        })
-                    };
-                    return numbers
-                        .into_iter()
-                        .zip(&fields)
-                        .map(finite)
-                        .collect::<Result<_, _>>()
-                        .map(Some);
+                    return self.numbers(fields).map(Some);
                 }
             }
         }
@@ -79,24 +85,58 @@ impl<R: BufRead> Rows<R> {
         Ok(None)
     }
 
-    fn skip_heading(&mut self, fields: &[String]) -> Result<(), Failure> {
-        let place =
-            |field: &String| self.names.iter().position(|name| name.eq_ignore_ascii_case(field));
-        if fields
-            .iter()
-            .map(place)
-            .collect::<Option<Vec<_>>>()
-            .is_some_and(|places| !places.is_sorted())
-        {
-            return Err(self.fault(format_args!(
-                "put the columns in the network's order: {}",
-                self.names.join(",")
-            )));
+    fn take_heading(&mut self, fields: &[String]) {
+        let header = Header::read(fields, &self.names);
+        if header.weight() >= self.header.0.weight() {
+            self.header = (header, self.line);
         }
         if let Part::Start = self.part {
             self.part = Part::Headings(self.line);
         }
+    }
+
+    /// Says how the columns will be taken, or why they cannot be.
+    fn end_headings(&mut self) -> Result<(), Failure> {
+        let (start, (header, line)) = (self.line, &self.header);
+        remark(match header {
+            Header::Ambiguous(cause) => {
+                self.line = *line;
+                return Err(self.fault(cause));
+            }
+            Header::Unrelated if self.names.is_empty() => {
+                format!("The numbers start on line {start}; the text above them is skipped.")
+            }
+            Header::Unrelated => format!(
+                "The text above line {start} names none of the inputs, so the columns are taken as {}.",
+                list(&self.names)
+            ),
+            Header::InOrder | Header::Named { .. } => {
+                format!("The columns are taken by the names on line {line}.")
+            }
+        });
         Ok(())
+    }
+
+    fn numbers(
+        &mut self,
+        Fields { mut filled, count, separator }: Fields,
+    ) -> Result<Vec<f32>, Failure> {
+        if let (Header::Named { columns, width }, line) = &self.header {
+            if !(filled.len()..=count).contains(width) {
+                return Err(self.fault(format_args!(
+                    "this row has {} but the header on line {line} has {width}; give each column one name",
+                    counted(filled.len() as u64, "column")
+                )));
+            }
+            filled =
+                columns.iter().map(|&at| filled.get(at).cloned().unwrap_or_default()).collect();
+        }
+        self.read_decimal_commas(&mut filled, separator == Some(b';'))?;
+        let finite = |field: &String| {
+            let number = field.parse().ok().filter(|x: &f32| x.is_finite());
+            number.ok_or_else(|| self.fault(format_args!("{field:?} is not a finite number")))
+        };
+        filled.iter().map(finite).collect()
     }
 
     /// The next line, which LF, CR or CRLF ends. It never waits for what comes after a CR.
@@ -128,15 +168,15 @@ impl<R: BufRead> Rows<R> {
         }
     }
 
-    /// The next line's fields, without empty ones at its end.
-    fn next_fields(&mut self) -> Result<Option<Vec<String>>, Failure> {
+    fn next_fields(&mut self) -> Result<Option<Fields>, Failure> {
         self.line += 1;
         let Some(line) = self.next_line().map_err(|error| self.fault(error))? else {
             return Ok(None);
         };
-        let line = line.trim_start_matches('\u{feff}').trim_end();
-        let separator =
-            [b';', b'\t', b'|', b','].into_iter().find(|byte| line.as_bytes().contains(byte));
+        let line = line.trim_start_matches('\u{feff}');
+        let separator = [b';', b'\t', b'|', b',']
+            .into_iter()
+            .find(|byte| line.trim_end().as_bytes().contains(byte));
         let mut fields: Vec<String> = match separator {
             None => line.split_whitespace().map(|field| field.trim_matches('"').into()).collect(),
             Some(separator) => {
@@ -149,9 +189,9 @@ impl<R: BufRead> Rows<R> {
                 record.iter().flatten().map(|field| field.trim().into()).collect()
             }
         };
+        let count = fields.len();
         while fields.pop_if(|field| field.is_empty()).is_some() {}
-        self.read_decimal_commas(&mut fields, separator == Some(b';'))?;
-        Ok(Some(fields))
+        Ok(Some(Fields { filled: fields, count, separator }))
     }
 
     /// Turns the comma in a number into a point. Where semicolons separate fields it is a decimal

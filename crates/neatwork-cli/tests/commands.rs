@@ -126,6 +126,12 @@ fn activate_keeps_state_and_reads_rows_as_people_save_them() {
         "1,000\t0,500\r\n2,000\t3,000\r\n",
         "1|0,5\n2|3",
         "\"1,0\",\"0,5\"\n2,3",
+        "b,a\n0.5,1\n3,2",
+        "a\nB (m);A [s]\nm;s\n0,5;1\n3;2",
+        ",note,b,a\n0,\"1,250\",0.5,1\n1,,3,2",
+        "b\ta\tnote\n0.5\t1\t\n3\t2\tlate",
+        "# a b\n1 0.5\n2 3",
+        "first,second\n1,0.5\n2,3",
     ] {
         assert_eq!(
             String::from_utf8(sandbox.feed("activate net.json", rows).stdout).unwrap(),
@@ -141,7 +147,13 @@ fn activate_keeps_state_and_reads_rows_as_people_save_them() {
         ("1,250.5\t2\n", "line 1: \"1,250.5\" is not a finite number"),
         ("1,nan\n", "line 1: \"nan\" is not a finite number"),
         ("x,y\n", "line 1: this is not a row of numbers"),
-        ("b,a\n1,2\n", "the network's order: a,b"),
+        (
+            "b,c\n\n1,2\n",
+            "line 1: the header names only some of the network's inputs, and lacks \"a\"",
+        ),
+        ("b,a,b\n1,2,3\n", "line 1: the header does not tell which one column is \"b\""),
+        ("b,a\n7,1,2\n", "line 2: this row has 3 columns but the header on line 1 has 2"),
+        ("# b a c\n1 2 3\n", "line 2: this row has 3 columns but the header on line 1 has 4"),
     ] {
         assert_fails(&sandbox.feed("activate net.json", rows), 2, cause);
     }
