@@ -160,6 +160,45 @@ fn activate_keeps_state_and_reads_rows_as_people_save_them() {
 }
 
 #[test]
+#[cfg(unix)]
+fn an_exported_header_is_included_twice_and_by_two_files() {
+    let sandbox = Sandbox::new();
+    sandbox.write("net.json", ADDER.replace("\"nodes\"", "\"body\": [0.25], \"nodes\""));
+    sandbox.write("other.json", ADDER);
+    sandbox.ok("export net.json --to c --out net.h");
+    sandbox.ok("export other.json --to c --out other.h");
+    sandbox.write("idle.c", "#include \"net.h\"\n");
+    sandbox.write(
+        "step.c",
+        r#"#include "net.h"
+        float step(net_state *s) { float x[] = {1, 3}, y[2]; net_step(s, x, y); return y[0]; }"#,
+    );
+    sandbox.write(
+        "main.c",
+        r#"#include <stdio.h>
+        #include "net.h"
+        #include "net.h"
+        float step(net_state *s);
+        int main(void) {
+            net_state s = {{0}};
+            float x[] = {1, 0.5f}, y[2];
+            net_step(&s, x, y);
+            printf("%g %g %g", y[0], step(&s), net_body[0]);
+        }"#,
+    );
+    let shell = |script: &str| {
+        let mut shell = std::process::Command::new("sh");
+        shell.args(["-c", script]).current_dir(sandbox.path("")).output().unwrap()
+    };
+    let built =
+        shell("cc -std=c99 -pedantic -Wall -Wextra -Werror idle.c step.c main.c && ./a.out");
+    assert_eq!(built.stdout, b"0.5 3.5 0.25", "{}", String::from_utf8_lossy(&built.stderr));
+
+    sandbox.write("clash.c", "#include \"net.h\"\n#include \"other.h\"\n");
+    assert_fails(&shell("cc -c clash.c"), 1, "net_state");
+}
+
+#[test]
 fn bad_input_is_named_and_leaves_nothing_behind() {
     let sandbox = Sandbox::new();
     sandbox.write("net.json", ADDER);

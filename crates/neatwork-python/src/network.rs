@@ -130,7 +130,8 @@ impl Network {
         let bytes = match extension.to_str() {
             Some("onnx") => neatwork_interop::to_onnx(&self.network),
             Some("rs") => neatwork_interop::to_rust(&self.network, &name).into(),
-            Some("c" | "h") => neatwork_interop::to_c(&self.network, &name).into(),
+            Some("c") => neatwork_interop::to_c(&self.network, &name).into(),
+            Some("h") => neatwork_interop::to_c_header(&self.network, &name).into(),
             Some("dot") => neatwork_report::to_dot(&self.network).map_err(exception)?.into(),
             Some("svg") => self.svg()?.into(),
             _ => {

@@ -5,8 +5,48 @@ use neatwork::net::Network;
 use super::{Dialect, Identifier, helpers, legend};
 use crate::state::State;
 
+/// Who sees the network's function and its body.
+#[derive(Clone, Copy)]
+enum Linkage {
+    /// The whole program.
+    External,
+    /// Each file that includes them has its own.
+    Internal,
+}
+
 /// A C99 file that needs no library: zero a `net_state`, and then call `net_step`.
-pub fn to_c(network: &Network, Identifier(name): &Identifier) -> String {
+pub fn to_c(network: &Network, name: &Identifier) -> String {
+    file(network, name, Linkage::External)
+}
+
+/// The same as a header, which any number of a program's files may include.
+pub fn to_c_header(network: &Network, name: &Identifier) -> String {
+    file(network, name, Linkage::Internal)
+}
+
+fn file(network: &Network, name: &Identifier, linkage: Linkage) -> String {
+    let (legend, code) = (legend(network), code(network, name, linkage));
+    // With the checksum, two networks of one name clash, where the second would silently vanish.
+    let guard =
+        format!("NEATWORK_{}_{:08X}", name.0.to_uppercase(), crc32fast::hash(code.as_bytes()));
+    format!(
+        "// A neural network, exported by neatwork as C99. It needs no library.
+// Do not compile it with -ffast-math. For neatwork's very bits, use -ffp-contract=off.
+{legend}
+#ifndef {guard}
+#define {guard}
+
+{code}
+#endif
+"
+    )
+}
+
+fn code(network: &Network, Identifier(name): &Identifier, linkage: Linkage) -> String {
+    let (function, constant) = match linkage {
+        Linkage::External => ("void", "const"),
+        Linkage::Internal => ("static inline void", "static const"),
+    };
     let (prefix, upper) = (&format!("{name}_"), name.to_uppercase());
     let list = |terms: &[String]| format!("(float[]){{{}}}, {}", terms.join(", "), terms.len());
     let dialect =
@@ -15,20 +55,17 @@ pub fn to_c(network: &Network, Identifier(name): &Identifier) -> String {
     let (inputs, outputs) = (network.inputs(), network.outputs());
     // C has no empty arrays.
     let (nodes, slots) = (wiring.nodes().len().max(1), state.0.len().max(1));
-    let (legend, statements) = (legend(network), dialect.statements(network, &state));
+    let statements = dialect.statements(network, &state);
     let helpers = helpers::needed(include_str!("helpers.c.txt"), &statements, prefix);
     let body = match wiring.body() {
         [] => String::new(),
         body => format!(
-            "\n// The numbers that were evolved beside it.\nconst float {name}_body[] = {{{}}};\n",
+            "\n// The numbers that were evolved beside it.\n{constant} float {name}_body[] = {{{}}};\n",
             dialect.numbers(body)
         ),
     };
     format!(
-        "// A neural network, exported by neatwork as C99. It needs no library.
-// Do not compile it with -ffast-math. For neatwork's very bits, use -ffp-contract=off.
-{legend}
-#define {upper}_INPUTS {inputs}
+        "#define {upper}_INPUTS {inputs}
 #define {upper}_OUTPUTS {outputs}
 
 // Its memory. Zero it for a fresh start.
@@ -36,9 +73,9 @@ typedef struct {name}_state {{
     float memory[{slots}];
 }} {name}_state;
 
-void {name}_step({name}_state *state, const float *inputs, float *outputs);
+{function} {name}_step({name}_state *state, const float *inputs, float *outputs);
 {body}{helpers}
-void {name}_step({name}_state *state, const float *inputs, float *outputs) {{
+{function} {name}_step({name}_state *state, const float *inputs, float *outputs) {{
     float nodes[{nodes}];
     (void)state, (void)inputs, (void)nodes;
 

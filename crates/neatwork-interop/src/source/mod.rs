@@ -4,7 +4,7 @@ mod c;
 mod helpers;
 mod rust;
 
-pub use c::to_c;
+pub use c::{to_c, to_c_header};
 use neatwork::net::{Activation, Aggregation, Link, Network, Timing};
 pub use rust::to_rust;
 use serde::Serialize;
