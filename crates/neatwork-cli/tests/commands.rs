@@ -275,6 +275,68 @@ fn the_report_can_be_written_again_and_its_command_repeats_the_run() {
 }
 
 #[test]
+fn a_history_that_a_spreadsheet_saved_is_reported_and_resumed_and_nothing_is_lost() {
+    let sandbox = Sandbox::new();
+    let run = "run xor --preset classic --seed 1 --population 20";
+    sandbox.ok(&format!("{run} --generations 9 --out whole"));
+    fn lines(text: &str, edit: impl Fn(&str) -> String) -> String {
+        text.lines().map(|line| edit(line) + "\n").collect()
+    }
+    let edits: [fn(&str) -> String; 8] = [
+        |text| text.replace(',', ";"),
+        |text| {
+            format!("\u{feff}{}", text.replace(',', ";").replace('.', ",").replace('\n', "\r\n"))
+        },
+        |text| lines(text, |line| format!("\"{}\"", line.replace(',', "\",\"").replace('.', ","))),
+        |text| lines(text, |line| format!("\"{line}\"")),
+        |text| {
+            format!(
+                "My run\n\n{}",
+                lines(text, |line| format!("note\t{}", line.replace(',', "\t")))
+            )
+        },
+        |text| text.trim_end().into(),
+        |text| {
+            let (header, rows) = text.split_once('\n').unwrap();
+            format!("{header}\n{}\n", Vec::from_iter(rows.lines().rev()).join("\n"))
+        },
+        // An earlier release added its own rows to such a file.
+        |text| text.replace(',', ";") + text.lines().last().unwrap() + "\n",
+    ];
+    for (edit, folder) in edits.iter().zip(0..) {
+        let file = |name: &str| format!("{folder}/{name}");
+        sandbox.ok(&format!("{run} --generations 5 --out {folder}"));
+        let page = sandbox.read(&file("report.html"));
+        let edited = edit(&String::from_utf8(sandbox.read(&file("history.csv"))).unwrap());
+        sandbox.write(&file("history.csv"), &edited);
+        sandbox.ok(&format!("report {folder}"));
+        assert!(sandbox.read(&file("report.html")) == page, "{edited}");
+        sandbox.ok(&format!("resume {folder} --generations 9"));
+        assert!(
+            sandbox.read(&file("history.csv")) == sandbox.read("whole/history.csv"),
+            "{edited}"
+        );
+        // A last row that lacks only its line end is simply written again.
+        let copy = std::fs::read_to_string(sandbox.path(&file("history-edited-1.csv")));
+        assert_eq!(copy.ok(), edited.ends_with('\n').then_some(edited));
+    }
+
+    let history = String::from_utf8(sandbox.read("whole/history.csv")).unwrap().replace(',', ";");
+    for (edited, cause) in [
+        (history.replace(";60;", ";1.000;"), "line 4: evaluations is \"1.000\""),
+        (history.replace(";mean;", ";average;"), "line 1: the column mean is missing"),
+    ] {
+        sandbox.write("whole/history.csv", &edited);
+        sandbox.refuses("report whole", cause);
+        sandbox.refuses("resume whole --generations 12", cause);
+        assert!(sandbox.read("whole/history.csv") == edited.as_bytes());
+    }
+    // The cure that the message gives.
+    std::fs::remove_file(sandbox.path("whole/history.csv")).unwrap();
+    assert_eq!(sandbox.json("resume whole --generations 12")[0]["generations"], 12);
+}
+
+#[test]
 fn the_steering_stages_chain() {
     let sandbox = Sandbox::new();
     sandbox.ok("steer capture --out cases --frames 1200");

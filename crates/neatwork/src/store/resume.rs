@@ -73,6 +73,9 @@ impl<S: SerdeStrategy, P: Phenotype<S::Genome>> Run<S, P> {
         if let Some(edited) = config.clone().filter(|config| config != run.settings()) {
             apply(&mut run, edited).map_err(|error| error.in_file(&folder.config()))?;
         }
+        if history.is_some() {
+            super::history::check(&folder.history(), run.search().record().generation)?;
+        }
         run.keeper = history.map(|history| Keeper::new::<P>(folder, history, config));
         Ok(run)
     }
