@@ -4,6 +4,7 @@ A page must raise no error, ask for nothing and fit the screen. Its text must be
 must play, and its networks must answer the pointer, a tap and the keyboard.
 """
 
+import itertools
 import json
 import pathlib
 import sys
@@ -15,6 +16,7 @@ from browsers import Screen, Tab, chromium, firefox
 SCREENS = [Screen(1280, 800, "light"), Screen(360, 740, "dark")]
 LEAST_TEXT_SIZE = 11
 LEAST_CONTROL_HEIGHT = 44
+NO_VALUE = "\N{EN DASH}"
 
 # Each label of a picture that is too small, cut off, or on top of another.
 ILLEGIBLE = f"""svg => {{
@@ -40,6 +42,10 @@ def each(tab: Tab, selector: str, function: str) -> list[Any]:
 
 def texts(tab: Tab, selector: str) -> list[str]:
     return each(tab, selector, "one => one.textContent")
+
+
+def number(text: str) -> float:
+    return float(text.replace("\N{MINUS SIGN}", "-"))
 
 
 def middle(tab: Tab, selector: str) -> tuple[int, int]:
@@ -81,9 +87,21 @@ def check_replay(tab: Tab) -> None:
 
     plotted = dict(each(tab, "[data-signal]", "one => [one.ownerSVGElement.ariaLabel, one.textContent]"))
     assert all(plotted.values()), "a plot has no value"
-    named = "one => [one.parentNode.querySelector('title, text').textContent, one.textContent]"
-    for name, value in each(tab, "[data-value]", named):
-        assert value and value == plotted.get(name, value), f"the node {name} differs from its plot"
+    named = """one => [
+      one.closest('.node').querySelector('title, text').textContent, one.textContent, one.matches('.unmapped')
+    ]"""
+    for name, value, is_unmapped in each(tab, "[data-value]", named):
+        if is_unmapped and name in plotted and value not in (NO_VALUE, "NaN"):
+            assert abs((number(value) + 1) / 2 - number(plotted[name])) < 0.002, f"{name} is not its plot's tanh"
+        else:
+            assert value and value == plotted.get(name, value), f"the node {name} differs from its plot"
+
+    shown = tab.evaluate(f"""Array.from({{ length: Math.min(200, {slider}.max) + 1 }}, (_, frame) => {{
+      {slider}.value = frame;
+      {slider}.dispatchEvent(new Event("input"));
+      return document.querySelector("[data-signal]").textContent;
+    }})""")
+    assert NO_VALUE not in itertools.dropwhile(NO_VALUE.__eq__, shown), "the last answer is not held"
 
 
 def check_picked(tab: Tab, node: str | None) -> None:
@@ -96,6 +114,9 @@ def check_chosen(tab: Tab, node: str | None) -> None:
     check_picked(tab, node)
     for ends, is_hidden in each(tab, "#tried tbody tr", "row => [row.dataset.ends, row.hidden]"):
         assert is_hidden == (node is not None and node not in ends.split()), f"row {ends}, choosing {node}"
+    rows = len(each(tab, "#tried tbody tr:not([hidden])", "() => 0"))
+    for summary in texts(tab, "#tried summary"):
+        assert summary.startswith("The weights of" if node is None else f"Showing {rows:,} of"), summary
 
 
 def check_network(tab: Tab) -> None:

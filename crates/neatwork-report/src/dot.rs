@@ -17,6 +17,7 @@ pub fn to_dot(network: &Network) -> Result<String, Error> {
     for id in (0..genome.bias().0 + u64::from(has_bias)).map(NodeId) {
         lines.push(format!("  {{ rank=source; n{id} [shape=box, label=\"{}\"]; }}", name(id)));
     }
+    let map = if network.wiring().unit_maps().is_some() { "\\nanswers (tanh + 1) / 2" } else { "" };
     for node in genome.nodes() {
         let (id, function) = (node.id, format!("{:?}", node.activation).to_lowercase());
         let function =
@@ -24,7 +25,7 @@ pub fn to_dot(network: &Network) -> Result<String, Error> {
         lines.push(match genome.is_hidden(id) {
             true => format!("  n{id} [label=\"{function}\"];"),
             false => format!(
-                "  {{ rank=sink; n{id} [peripheries=2, label=\"{}\\n{function}\"]; }}",
+                "  {{ rank=sink; n{id} [peripheries=2, label=\"{}\\n{function}{map}\"]; }}",
                 name(id)
             ),
         });

@@ -17,6 +17,16 @@ pub struct History {
     seen: u64,
     nans: u64,
     stage_starts: Vec<u64>,
+    /// Every record's count of evaluations, which the sample lacks.
+    stretches: Vec<Stretch>,
+}
+
+/// Consecutive generations of one size, by the last of them.
+#[derive(Clone, Copy, Debug)]
+struct Stretch {
+    generation: u64,
+    evaluations: u64,
+    size: u64,
 }
 
 impl History {
@@ -32,6 +42,21 @@ impl History {
         if self.records.last().is_some_and(|last| last.stage < record.stage) {
             self.stage_starts.push(record.generation);
         }
+        let before = self.stretches.last().copied();
+        // After a gap the size is not known.
+        let size = match before.map_or((0, 0), |last| (last.generation, last.evaluations)) {
+            (generation, evaluations) if record.generation.checked_sub(generation) == Some(1) => {
+                record.evaluations.saturating_sub(evaluations)
+            }
+            _ => 0,
+        };
+        self.stretches.pop_if(|last| last.size == size);
+        self.stretches.push(Stretch {
+            generation: record.generation,
+            evaluations: record.evaluations,
+            size,
+        });
+
         let is_sampled = |index: u64| index.trailing_zeros() >= self.halvings;
         if self.seen > 0 && !is_sampled(self.seen - 1) {
             self.records.pop();
@@ -54,6 +79,14 @@ impl History {
     /// The generations in which a curriculum added a stage.
     pub fn stage_starts(&self) -> &[u64] {
         &self.stage_starts
+    }
+
+    /// The generation that made evaluation number `evaluation`, if its record has been seen.
+    pub(crate) fn generation_of(&self, evaluation: u64) -> Option<u64> {
+        let stretch = self.stretches.iter().find(|stretch| stretch.evaluations >= evaluation)?;
+        stretch
+            .generation
+            .checked_sub((stretch.evaluations - evaluation).checked_div(stretch.size)?)
     }
 
     /// How many evaluations were NaN, in all the records that it has seen.

@@ -18,6 +18,7 @@ mod figure;
 mod findings;
 mod history;
 mod key;
+mod meaning;
 mod page;
 mod plots;
 mod replay;

@@ -43,6 +43,7 @@ fn render(report: &Report) -> Markup {
                 header {
                     h1 { (report.title) }
                     p { (report.sentence) }
+                    @if !report.meaning.is_empty() { p.meaning { (report.meaning) } }
                     @if let Some(command) = &report.command { pre { (command) } }
                 }
                 main {

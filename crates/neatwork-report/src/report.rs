@@ -13,7 +13,9 @@ use neatwork::{
 use crate::{
     Figure, History,
     elites::{self, elite_map},
-    findings, network_figure,
+    findings,
+    meaning::meaning,
+    network_figure,
     plots::{
         comparison,
         counts::counts,
@@ -39,6 +41,7 @@ const MOST_SUBSTRATE_LINKS: usize = 100_000;
 pub struct Report {
     pub(crate) title: String,
     pub(crate) sentence: String,
+    pub(crate) meaning: String,
     pub(crate) command: Option<String>,
     pub(crate) players: Vec<Player>,
     pub(crate) figures: Vec<Figure>,
@@ -114,6 +117,12 @@ impl Report {
         Self { sentence: sentence.into(), ..self }
     }
 
+    /// Says under that what fitness and "solved" mean under these settings. An outcome or a
+    /// comparison does so by itself.
+    pub fn meaning(self, settings: &Settings) -> Self {
+        Self { meaning: meaning(settings), ..self }
+    }
+
     /// Shows the command that repeats the run.
     pub fn command(self, command: impl Into<String>) -> Self {
         Self { command: Some(command.into()), ..self }
@@ -161,7 +170,8 @@ impl Report {
         }
         self.sentence.push('.');
         self.sentence.extend(front::sentence(outcome));
-        self.figures.extend(front::figures(outcome));
+        self.figures.extend(front::figures(outcome).into_iter().chain(front::solver(outcome)));
+        self.meaning = meaning(&outcome.settings);
         self.settings = vec![(String::new(), outcome.settings.clone())];
         self.exhibits(elite_map(outcome, &[], false).as_slice(), &Names::default())
     }
@@ -254,6 +264,15 @@ impl Report {
         }
         self.settings =
             experiment.arms.iter().map(|arm| (arm.name.clone(), arm.settings.clone())).collect();
+        let meanings = Vec::from_iter(experiment.arms.iter().map(|arm| meaning(&arm.settings)));
+        self.meaning = match &meanings[..] {
+            [first, rest @ ..] if rest.iter().all(|other| other == first) => first.clone(),
+            _ => {
+                let of_arm = experiment.arms.iter().zip(&meanings);
+                Vec::from_iter(of_arm.map(|(arm, text)| format!("“{}”: {text}", arm.name)))
+                    .join(" ")
+            }
+        };
         self.command = self.command.or(experiment.command.clone());
         self
     }

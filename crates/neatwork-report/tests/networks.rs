@@ -233,3 +233,29 @@ fn in_a_replay_each_node_shows_its_own_value() {
         assert_eq!(child(node, "text").text().unwrap(), name(&network, position.parse().unwrap()));
     }
 }
+
+#[test]
+fn a_mapped_output_shows_the_value_that_its_links_carry_and_then_the_answer() {
+    let mut wiring = Wiring::default();
+    let mut builder = wiring.rebuild(6, 2);
+    builder.link(Source { timing: Timing::Direct, from: 2 }, 3.0);
+    builder.link(Source { timing: Timing::Delayed, from: 6 }, -0.5);
+    builder.node(Node::new(Activation::Tanh, 1.0, 0.0));
+    builder.link(Source { timing: Timing::Direct, from: 6 }, Node::UNIT_MAP.1);
+    builder.node(Node::UNIT_MAP.0);
+    builder.finish([7]);
+    let network = Network::from(wiring);
+    let exhibits = double_pole().exhibits(&network, Seed(0), Rules::default());
+    let Picture::Replay(replay) = &exhibits[0].picture else { panic!("no replay") };
+    let report = Report::new("Poles").exhibits_of(&network, &exhibits);
+    let svg = report.figures().find(|figure| figure.title == "The champion").unwrap().to_svg();
+    let document = Document::parse(&svg).unwrap();
+    let output = with_class(&document, "output").next().unwrap().parent().unwrap();
+    let places = output.descendants().filter_map(|text| text.attribute("data-value")?.parse().ok());
+    let [own, answer]: [usize; 2] = Vec::from_iter(places).try_into().unwrap();
+
+    let (before, now) = (&replay.frames[1], &replay.frames[2]);
+    let sum = 3.0 * now.inputs[2] - 0.5 * before.nodes[own];
+    assert!((now.nodes[own] - neatwork::math::tanh(sum)).abs() < 1e-6);
+    assert_eq!(now.nodes[answer], now.outputs[0]);
+}

@@ -6,6 +6,7 @@ use neatwork::{
     core::{Counts, Exhibit, Frame, Picture, Role, Stage, Symbol},
     evolve::Objective,
     experiment::Experiment,
+    figures::count,
     genome::Start,
     net::Names,
     prelude::*,
@@ -46,6 +47,78 @@ fn page_of(
     checked(name, &Report::of_run(&history, &outcome).unwrap())
 }
 
+fn between<'a>(text: &'a str, start: &str, end: &str) -> &'a str {
+    text.split_once(start).unwrap().1.split_once(end).unwrap().0
+}
+
+#[test]
+fn the_moment_of_solving_is_apart_from_the_totals_even_in_a_sampled_history() {
+    let (mut history, mut ends) = (History::default(), Vec::new());
+    let neat = Neat::task(TaskName::Xor).seed(1).keep_going().max_generations(2000);
+    let mut outcome = neat
+        .observe(|record: &Record| {
+            history.push(record);
+            ends.push(record.evaluations);
+        })
+        .solve()
+        .unwrap();
+    let [first, all] = [outcome.solved_at.unwrap(), outcome.evaluations].map(count);
+    let page = checked("kept-going", &Report::of_run(&history, &outcome).unwrap());
+    assert!(page.contains(">solved</text>"));
+    assert!(page.contains(&format!(
+        "Solved after {first} evaluations, and the whole run took {all} evaluations in 2,000 generations"
+    )));
+    for (&end, generation) in ends.iter().zip(1..).step_by(97) {
+        for (evaluation, generation) in [(end, generation), (end + 1, generation + 1)] {
+            outcome.solved_at = Some(evaluation);
+            let page = Report::new("XOR").outcome(&outcome).history(&history).to_html();
+            assert_eq!(between(&page, ", in generation ", "."), count(generation));
+        }
+    }
+}
+
+#[test]
+fn lucky_scores_leave_the_champions_line_most_of_the_plot() {
+    let mut history = History::default();
+    // Even the first champion is lucky.
+    for (best, generation) in [-0.5, -1400.0, -900.0, -400.0, -150.0].into_iter().zip(1..) {
+        let (evaluations, generation_best, mean) = (10 * generation, -0.04, best - 1.0);
+        history.push(&Record {
+            generation,
+            evaluations,
+            best,
+            generation_best,
+            mean,
+            ..Record::default()
+        });
+    }
+    let svg = Report::new("Luck").history(&history).figures().next().unwrap().to_svg();
+    let points = between(&svg, "class=\"stroke c0\" d=\"M", "\"").split(' ');
+    let heights = Vec::from_iter(points.skip(1).step_by(2).map(|y| y.parse::<f64>().unwrap()));
+    assert!(heights[1] - heights[4] > 0.7 * 190.0, "{heights:?}");
+}
+
+#[test]
+fn a_front_draws_its_smallest_solver_and_no_member_looks_dominated() {
+    let neat = Neat::task(TaskName::Xor).search(Reward::Pareto).seed(1).max_evaluations(20_000);
+    let mut outcome = neat.solve().unwrap();
+    let mut larger = outcome.smallest_solver().unwrap().clone();
+    let links = larger.size.connections;
+    outcome.front.retain(|member| member.size.connections <= links);
+    outcome.front[0].objectives[0] = 15.999_999_046;
+    (larger.objectives, larger.size.connections) = (vec![16.0, -(links as f64) - 1.0], links + 1);
+    outcome.front.insert(0, larger);
+    let report = Report::new("XOR").outcome(&outcome);
+    let page = checked("front-close", &report);
+    assert!(
+        page.contains("<td>1</td><td>16</td>") && page.contains("<td>2</td><td>15.999999</td>")
+    );
+    let solver = report.figures().find(|figure| figure.title == "The smallest solver").unwrap();
+    let alone = network_figure(&outcome.front[1].network).unwrap().to_svg();
+    assert!(solver.to_svg() == alone.replace("The champion", &solver.title));
+    assert!(solver.caption.starts_with("It is number 2 "));
+}
+
 #[test]
 fn every_task_has_its_pictures() {
     for &task in TaskName::ALL {
@@ -64,6 +137,10 @@ fn every_task_has_its_pictures() {
         for title in ["The pattern network", "What one node sees"] {
             assert_eq!(page.contains(title), task == TaskName::Boxes);
         }
+        let meaning = between(&page, "<p class=\"meaning\">", "</p>");
+        assert!(meaning.starts_with("Fitness is ") && meaning.contains(" solved"), "{meaning}");
+        assert!(task != TaskName::Boxes || meaning.contains("so 0 is perfect"));
+        assert!(task != TaskName::CartPole || meaning.contains("at least 475"));
         assert_eq!(page.contains("625 starts"), task == TaskName::DoublePoleHidden);
     }
 }

@@ -9,6 +9,8 @@ use neatwork_net::{Network, Wiring};
 use crate::{Arena, Candidate, Candidates, Definition, Error, Flag, Rules};
 
 pub(crate) const DEFINITION: Definition = Definition {
+    fitness: "Fitness is minus the mean distance, in cells, from the network's answer to the \
+        large square's centre, so 0 is perfect.",
     is_open_ended: true,
     budget: Some(30_000),
     // Ten inputs are on at once. Larger weights would round several outputs up to 1.

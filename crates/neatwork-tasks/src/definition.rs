@@ -13,6 +13,10 @@ type MakeBaseline = fn(&TaskSettings, Seed) -> Result<Contestant, Error>;
 /// A built-in task. [`TaskName::definition`] gives each one's.
 #[derive(Clone, Copy, Debug)]
 pub struct Definition {
+    /// What its fitness measures, in a sentence or two.
+    pub fitness: &'static str,
+    /// What solves it, as a sentence. It is empty if nothing does, or a target in its settings.
+    pub solution: &'static str,
     /// Whether it has no solution, only better and worse.
     pub is_open_ended: bool,
     /// The evaluations of a run that is given no budget, where the usual million would take long.
@@ -37,6 +41,8 @@ impl Definition {
     /// A task that can be solved, and has nothing but its arena.
     pub(crate) const fn new(arena: FromOptions<Box<dyn Arena>>) -> Self {
         Self {
+            fitness: "",
+            solution: "",
             is_open_ended: false,
             budget: None,
             settings: "",

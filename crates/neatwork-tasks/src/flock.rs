@@ -8,6 +8,8 @@ use neatwork_core::{
 use crate::{Baseline, Definition, Episodes, Error, geometry::distance, robot};
 
 pub(crate) const DEFINITION: Definition = Definition {
+    fitness: "Fitness is alignment + cohesion − 10 × collisions, each a mean from 0 to 1, so 2 \
+        is perfect.",
     is_open_ended: true,
     budget: Some(50_000),
     baselines: &[(Baseline::Reynolds, |task, _| Ok((Box::new(reynolds()), task.arena()?)))],

@@ -10,6 +10,8 @@ use neatwork_core::{
 use crate::{Baseline, Definition, Episodes, Game, choice::best_of, minimax, robot::direction};
 
 pub(crate) const DEFINITION: Definition = Definition {
+    fitness: "Fitness is the share of games not lost to a perfect player, so 1 is perfect.",
+    solution: "It is solved by never losing.",
     budget: Some(200_000),
     baselines: &[(Baseline::Minimax, |_, _| {
         Ok((Box::new(minimax_player()), Box::new(TicTacToe::Cells.arena())))

@@ -9,6 +9,9 @@ use crate::{
 };
 
 pub(crate) const DEFINITION: Definition = Definition {
+    fitness: "Fitness is the share of the room's reachable cells that the robot visits, so 1 is \
+        perfect.",
+    solution: "It is solved by visiting them all.",
     budget: Some(200_000),
     settings: "diversity.metric = 'point_wise'",
     // Meeden's. The greatest distance is that of her 15 by 15 grid.

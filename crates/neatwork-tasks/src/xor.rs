@@ -6,7 +6,11 @@ use neatwork_net::{Names, Network, Wiring};
 
 use crate::{Arena, Candidate, Candidates, Definition, Rules, score_one_by_one};
 
-pub(crate) const DEFINITION: Definition = Definition::new(|_| Ok(Box::new(Xor)));
+pub(crate) const DEFINITION: Definition = Definition {
+    fitness: "Fitness is (4 − the summed error over the four cases)², so 16 is perfect.",
+    solution: "It is solved when all four outputs are on the right side of 0.5.",
+    ..Definition::new(|_| Ok(Box::new(Xor)))
+};
 
 const SPEC: Spec = Spec::new(2, 1, 1).deterministic();
 const CASES: [([f32; 2], f32); 4] =

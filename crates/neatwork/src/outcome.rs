@@ -94,13 +94,15 @@ impl<G, P> Outcome<G, P> {
         self.settings.verdict(self.solved)
     }
 
-    /// How it ended and what that took, such as "solved after 357 evaluations".
+    /// How it ended and what that took, such as "solved after 357 evaluations". If the run went on
+    /// past its solution, its totals follow: ", and the whole run took 4,000 evaluations".
     pub fn effort(&self) -> String {
-        use crate::figures::{count, counted};
+        use crate::figures::counted;
         let spent = self.solved_at.unwrap_or(self.evaluations);
         let mut text = format!("{} after {}", self.verdict(), counted(spent, "evaluation"));
         if spent < self.evaluations {
-            text += &format!(" of {} in all", count(self.evaluations));
+            text +=
+                &format!(", and the whole run took {}", counted(self.evaluations, "evaluation"));
         }
         if self.test_episodes > 0 {
             text += &format!(" and {}", counted(self.test_episodes, "test episode"));

@@ -21,6 +21,10 @@ for (const network of document.querySelectorAll(".network")) {
     pickOut(node);
     if (!table) return;
     for (const row of table.querySelectorAll("[data-ends]")) row.hidden = node !== undefined && !touches(row, node);
+    const summary = table.querySelector("summary");
+    const shown = table.querySelectorAll("[data-ends]:not([hidden])").length.toLocaleString("en");
+    const { of } = summary.dataset;
+    summary.textContent = node === undefined ? `The weights of ${of}` : `Showing ${shown} of ${of}: those of the chosen node`;
     table.open ||= node !== undefined;
   }
 

@@ -7,21 +7,29 @@ for (const replay of document.querySelectorAll(".replay")) {
     { step, status: data.statuses[status], shapes, position, signals: words(signals), nodes: words(nodes) }
   ));
   if (!frames.length) continue;
-  const [button, slider, counter, status, actors, trail] =
-    ["button", "input", "output", ".status", ".actors", ".so-far"].map(part => replay.querySelector(part));
+  const [button, slider, counter, status, aside, actors, trail] =
+    ["button", "input", "output", ".status", ".aside", ".actors", ".so-far"].map(part => replay.querySelector(part));
   const [cursors, signals, values, boxes] =
     [".cursor", "[data-signal]", "[data-value]", "[data-level]"].map(part => [...replay.querySelectorAll(part)]);
   const level = (frame, box) => Number(frame.nodes[box.dataset.level]?.replace("−", "-")) || 0;
   // Each node is shaded against its own largest value, since inputs may come in any units.
   const peaks = boxes.map(box => Math.max(...frames.map(frame => Math.abs(level(frame, box)))) || 1);
+  const hasValues = frame => frame.signals.length > 0;
   const last = frames.length - 1;
   // A short episode, such as a board game, is played slowly enough to follow.
   const pace = Math.min(FRAMES_A_SECOND, Math.max(1, frames.length / 6));
   let animation = null;
 
-  function showValues(frame) {
+  // A network that is not asked at every step keeps showing its last answer.
+  function showValues(index) {
+    const now = frames[index];
+    const frame = frames.slice(0, index + 1).findLast(hasValues) ?? now;
+    replay.classList.toggle("held", frame !== now);
+    if (hasValues(now)) aside.textContent = "";
+    else if (frame === now) aside.textContent = "No answer has been used yet.";
+    else aside.textContent = `The values are from the last answer, at step ${frame.step.toLocaleString("en")}.`;
     for (const cursor of cursors) {
-      cursor.setAttribute("transform", `translate(${cursor.dataset.span * frame.step / (frames[last].step || 1)})`);
+      cursor.setAttribute("transform", `translate(${cursor.dataset.span * now.step / (frames[last].step || 1)})`);
     }
     for (const text of signals) text.textContent = frame.signals[text.dataset.signal] ?? "–";
     for (const text of values) text.textContent = frame.nodes[text.dataset.value] ?? "–";
@@ -52,7 +60,7 @@ for (const replay of document.querySelectorAll(".replay")) {
     slider.value = index;
     counter.textContent = `step ${frame.step.toLocaleString("en")}`;
     status.textContent = frame.status;
-    showValues(frame);
+    showValues(index);
     if (actors) showStage(frame, index);
   }
 
@@ -82,6 +90,5 @@ for (const replay of document.querySelectorAll(".replay")) {
     show(slider.valueAsNumber);
   });
   // It opens on a step that has values. A trail is best seen whole, so there that is the last one.
-  const hasValues = frame => frame.signals.length > 0;
   show(Math.max(0, frames[0].position && !data.follows ? frames.findLastIndex(hasValues) : frames.findIndex(hasValues)));
 }

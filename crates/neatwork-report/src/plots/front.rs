@@ -2,11 +2,12 @@
 
 use maud::html;
 use neatwork::{
-    FrontMember, Outcome,
+    FrontMember, Outcome, Phenotype,
     core::Symbol,
-    figures::{counted, fitness},
+    figures::{counted, distinct},
 };
 
+use super::network::{self, Values};
 use crate::{Figure, chart::Chart, key::Entry, scale::Scale};
 
 const HEIGHT: f64 = 240.0;
@@ -14,6 +15,8 @@ const HEIGHT: f64 = 240.0;
 const MOST_OBJECTIVES: usize = 4;
 /// A larger front is sampled evenly.
 const MOST_POINTS: usize = 1000;
+/// A solver with more links, as a substrate can make, is not drawn.
+const MOST_LINKS: usize = 100_000;
 
 /// An axis's name, its scale, and each member's value on it.
 struct Axis {
@@ -35,6 +38,22 @@ pub(crate) fn sentence<G, P>(outcome: &Outcome<G, P>) -> Option<String> {
         .then(|| format!(" The front has {members}{}.", solver.unwrap_or_default()))
 }
 
+/// The network of the smallest solver.
+pub(crate) fn solver<G, P: Phenotype<G>>(outcome: &Outcome<G, P>) -> Option<Figure> {
+    let number = smallest_solver(outcome)?;
+    let member = Some(&outcome.front[number]).filter(|one| one.size.connections <= MOST_LINKS)?;
+    let figure =
+        network::draw("The smallest solver", member.network.as_network()?, Values::Hidden).ok()?;
+    let caption = format!("It is number {} of the front. {}", number + 1, figure.caption);
+    Some(figure.captioned(caption))
+}
+
+/// Its place in the front.
+fn smallest_solver<G, P>(outcome: &Outcome<G, P>) -> Option<usize> {
+    let solver = outcome.smallest_solver()?;
+    outcome.front.iter().position(|member| std::ptr::eq(member, solver))
+}
+
 pub(crate) fn figures<G, P>(outcome: &Outcome<G, P>) -> Vec<Figure> {
     let front = &outcome.front;
     let Some(count) = front.first().map(|member| member.objectives.len()) else {
@@ -51,6 +70,10 @@ pub(crate) fn figures<G, P>(outcome: &Outcome<G, P>) -> Vec<Figure> {
         }
         _ => "",
     });
+    warnings += " Where dots look level, the table has the digits that part them.";
+    if outcome.smallest_solver().is_some() {
+        warnings += " The ring is on the smallest solver.";
+    }
     if front.iter().flat_map(|member| &member.objectives).any(|value| value.is_infinite()) {
         warnings += " An infinite value lies on the edge.";
     }
@@ -59,7 +82,7 @@ pub(crate) fn figures<G, P>(outcome: &Outcome<G, P>) -> Vec<Figure> {
         let scale = Scale::counting(values.iter().copied().fold(0.0, f64::max) + 1.0);
         let mut fitness = objective(0, "fitness".into());
         fitness.scale = Scale::fitting(&fitness.values);
-        let figure = plot(front, Axis { name: "connections".into(), scale, values }, fitness);
+        let figure = plot(outcome, Axis { name: "connections".into(), scale, values }, fitness);
         return vec![figure.captioned(format!(
             "A dot is a member. No network of the run scored as well as one of them with fewer connections.{warnings}"
         ))];
@@ -70,23 +93,30 @@ pub(crate) fn figures<G, P>(outcome: &Outcome<G, P>) -> Vec<Figure> {
     let caption = format!(
         "A dot is a member, which nothing in the run beat in all {count} objectives. {way} is better.{warnings}"
     );
-    pairs.map(|(x, y)| plot(front, numbered(x), numbered(y)).captioned(&caption)).collect()
+    pairs.map(|(x, y)| plot(outcome, numbered(x), numbered(y)).captioned(&caption)).collect()
 }
 
-fn plot<G, P>(front: &[FrontMember<G, P>], x: Axis, y: Axis) -> Figure {
+fn plot<G, P>(outcome: &Outcome<G, P>, x: Axis, y: Axis) -> Figure {
+    let (front, smallest) = (&outcome.front, smallest_solver(outcome));
+    // Rounded alike, the larger of two members would seem to gain nothing.
+    let [across, up] = [&x, &y].map(|axis| distinct(&axis.values));
     let legend = [("solved", "c2"), ("not solved", "c0")]
         .map(|(name, class)| Entry::new(Symbol::Disc, class, name));
     let legend = if front.iter().any(|member| member.solved) { &legend[..] } else { &[] };
     let mut chart = Chart::new((x.scale, &x.name), (y.scale, &y.name), HEIGHT, legend);
     let radius = if front.len() > 30 { 2.5 } else { 4.5 };
-    let shown = front.iter().enumerate().step_by(front.len().div_ceil(MOST_POINTS));
+    let stride = front.len().div_ceil(MOST_POINTS);
+    let shown = front
+        .iter()
+        .enumerate()
+        .filter(|&(index, _)| index % stride == 0 || Some(index) == smallest);
     for (index, member) in shown.clone() {
-        let (across, up) = (x.values[index], y.values[index]);
-        let [cx, cy] = chart.at(across, up);
+        let [cx, cy] = chart.at(x.values[index], y.values[index]);
         chart.add(html! {
             circle class={ "fill " (if member.solved { "c2" } else { "c0" }) } cx=(cx) cy=(cy) r=(radius) {
-                title { "Number " (index + 1) ": " (fitness(across)) ", " (fitness(up)) }
+                title { "Number " (index + 1) ": " (across[index]) ", " (up[index]) }
             }
+            @if Some(index) == smallest { circle.outline cx=(cx) cy=(cy) r=(radius + 3.0) {} }
         });
     }
     let table = html! {
@@ -96,7 +126,7 @@ fn plot<G, P>(front: &[FrontMember<G, P>], x: Axis, y: Axis) -> Figure {
                 thead { tr { th { "Number" } th { (y.name) } th { (x.name) } @if !legend.is_empty() { th { "solved" } } } }
                 tbody { @for (index, member) in shown {
                     tr {
-                        td { (index + 1) } td { (fitness(y.values[index])) } td { (fitness(x.values[index])) }
+                        td { (index + 1) } td { (up[index]) } td { (across[index]) }
                         @if !legend.is_empty() { td { (if member.solved { "yes" } else { "no" }) } }
                     }
                 } }

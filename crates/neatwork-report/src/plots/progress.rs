@@ -4,13 +4,17 @@ use std::collections::BTreeMap;
 
 use maud::html;
 use neatwork::{
-    Outcome, core::Curves, evolve::Record, experiment::statistics::student_interval,
-    figures::counted,
+    Outcome,
+    core::Curves,
+    evolve::{Objective, Record},
+    experiment::statistics::student_interval,
+    figures::{count, counted},
 };
 
 use crate::{
     Figure, History,
     chart::{Chart, colour, path, rectangle},
+    figure::px,
     key::Entry,
     scale::Scale,
 };
@@ -50,6 +54,9 @@ pub(crate) struct Context {
     has_pattern: bool,
     /// Whether the fitness is the first of several objectives.
     has_objectives: bool,
+    /// The evaluations up to the first solution.
+    solved_at: Option<u64>,
+    objective: Option<Objective>,
 }
 
 impl Context {
@@ -58,6 +65,8 @@ impl Context {
             estimate: Estimate::of(outcome),
             has_pattern: outcome.pattern.is_some(),
             has_objectives: !outcome.front.is_empty() && !outcome.front_counts_connections,
+            solved_at: outcome.solved_at,
+            objective: Some(outcome.settings.goal.objective),
         }
     }
 }
@@ -110,18 +119,56 @@ fn lines(
     chart
 }
 
-fn fitness(history: &History, Context { estimate, has_objectives, .. }: Context) -> Figure {
+/// The scale that fits all the `values`, unless a linear one gives the champion's climb twice the
+/// height. One lucky score near 0 would otherwise stretch a logarithmic axis by decades.
+fn fitness_scale(values: &[f64], records: &[Record], objective: Objective) -> Scale {
+    let climb = |scale: &Scale| {
+        let height = |record: &Record| objective.orient(scale.share(record.best));
+        let lowest = records.iter().map(height).fold(f64::INFINITY, f64::min);
+        records.last().map_or(0.0, |last| height(last) - lowest)
+    };
+    let (fitting, linear) = (Scale::fitting(values), Scale::linear(values.iter().copied()));
+    if climb(&linear) > 2.0 * climb(&fitting) { linear } else { fitting }
+}
+
+/// Marks the moment of solving, and returns the caption's words for it.
+fn mark_solution(chart: &mut Chart, history: &History, evaluations: u64) -> String {
+    let [x, _] = chart.at(evaluations as f64, 0.0);
+    let ([left, bottom], [right, top]) = (chart.at_shares(0.0, 0.0), chart.at_shares(1.0, 1.0));
+    let is_late = x > left.midpoint(right);
+    // The word is inside the plot, since the stages' numbers are above it.
+    chart.add(html! {
+        path.outline.solved d={ "M" (x) " " (bottom) "V" (top) } {}
+        text.haloed.end[is_late] x=(px(x + if is_late { -5.0 } else { 5.0 })) y=(px(bottom - 6.0)) { "solved" }
+    });
+    let generation = history.generation_of(evaluations);
+    format!(
+        " The upright line marks where it was solved: after {}{}.",
+        counted(evaluations, "evaluation"),
+        generation.map(|number| format!(", in generation {}", count(number))).unwrap_or_default()
+    )
+}
+
+fn fitness(history: &History, context: Context) -> Figure {
+    let Context { estimate, has_objectives, solved_at, objective, .. } = context;
     let series: [Series; 3] = [
         ("champion", "c0", |record| record.best),
         ("generation's best", "c1 thin", |record| record.generation_best),
         ("generation's mean", "c2 thin", |record| record.mean),
     ];
     let ends = Vec::from_iter(estimate.iter().flat_map(|estimate| estimate.interval));
-    let scale = |values: &[f64]| Scale::fitting(&[values, &ends].concat());
+    let scale = |values: &[f64]| {
+        let objective = objective.unwrap_or(Objective::Maximize);
+        fitness_scale(&[values, &ends].concat(), history.records(), objective)
+    };
     let mut chart = lines("fitness", history.records(), &series, scale);
     let mut caption = String::from("The champion is the best network found so far.");
     if has_objectives {
         caption += " Fitness is the first objective alone.";
+    }
+    let recorded = history.records().last().map_or(0, |last| last.evaluations);
+    if let Some(evaluations) = solved_at.filter(|&evaluations| evaluations <= recorded) {
+        caption += &mark_solution(&mut chart, history, evaluations);
     }
     if let Some(Estimate { fitness, interval }) = estimate {
         let ([x, y], bar) =

@@ -103,6 +103,7 @@ impl Player {
                     .screen {
                         @if let Some(stage) = &self.stage { (stage.inline()) }
                         p.status {}
+                        p.aside {}
                     }
                     @if let Some(network) = &self.network { (network.render()) }
                 }

@@ -23,27 +23,36 @@ use crate::Definition;
 
 // The targets are the mean rewards at which Gymnasium calls its tasks solved.
 pub(crate) const CART_POLE: Definition = Definition {
+    fitness: "Fitness is the number of steps before the pole tips or the cart leaves the track, \
+        so 500 is perfect.",
     settings: "goal.target = 475.0",
     ..Definition::new(|_| Ok(Box::new(CartPole.arena())))
 };
 
 pub(crate) const ACROBOT: Definition = Definition {
+    fitness: "Fitness is minus the number of steps before the tip swings high enough, so nearer \
+        0 is better.",
     settings: "goal.target = -100.0",
     ..Definition::new(|_| Ok(Box::new(Acrobot.arena())))
 };
 
 pub(crate) const MOUNTAIN_CAR: Definition = Definition {
+    fitness: "Fitness is 100 for reaching the goal, less a cost for the force used.",
     settings: "goal.target = 90.0",
     ..Definition::new(|_| Ok(Box::new(MountainCar.arena())))
 };
 
 pub(crate) const PENDULUM: Definition = Definition {
+    fitness: "Fitness is minus a cost for tilt, spin and torque over 200 steps, so nearer 0 is \
+        better. Much depends on where an episode starts.",
     is_open_ended: true,
     budget: Some(50_000),
     ..Definition::new(|_| Ok(Box::new(Pendulum.arena())))
 };
 
 pub(crate) const SWING_UP: Definition = Definition {
+    fitness: "Fitness is up to 1 for each of 1,000 steps, by how upright the pole is and how \
+        near the middle the cart.",
     is_open_ended: true,
     budget: Some(200_000),
     ..Definition::new(|_| Ok(Box::new(SwingUp::Easy.arena())))

@@ -11,6 +11,8 @@ use crate::{
 };
 
 pub(crate) const DEFINITION: Definition = Definition {
+    fitness: "Fitness is 300 less the robot's final distance from the goal.",
+    solution: "It is solved by coming within 5 of the goal.",
     // Lehman and Stanley's. Gaps in the paper are filled from Lehman's C++.
     classic_settings: "
         run.strategy = 'steady'

@@ -14,17 +14,23 @@ use state::{ENDURANCE, INPUT_SCALE, START, VARIABLES};
 use crate::{Baseline, Definition, Episodes, LaneStep, LaneTask};
 
 pub(crate) const SINGLE: Definition = Definition {
+    fitness: "Fitness is the number of steps before a pole falls or the cart leaves the track.",
+    solution: "It is solved by lasting 100,000 steps.",
     baselines: &[(Baseline::Lqr, |task, _| Ok((Box::new(regulator()), task.arena()?)))],
     ..Definition::new(|_| Ok(Box::new(single_pole())))
 };
 
 pub(crate) const DOUBLE: Definition = Definition {
     classic_settings: "genome.bias_input = 0.5",
-    baselines: SINGLE.baselines,
-    ..Definition::new(|_| Ok(Box::new(double_pole())))
+    arena: |_| Ok(Box::new(double_pole())),
+    ..SINGLE
 };
 
 pub(crate) const HIDDEN: Definition = Definition {
+    fitness: "Fitness is up to 0.1 for lasting 1,000 steps, and more the stiller the cart and \
+        the long pole are in the last 100.",
+    solution: "It is solved by a separate test: lasting 100,000 steps, and 1,000 from at least \
+        200 of 625 other starts.",
     settings: "genome.recurrent = true",
     // Gaps in the paper are filled from Stanley's C++.
     classic_settings: "

@@ -18,6 +18,8 @@ pub use track::Track;
 use crate::{Baseline, Definition, Error, Flag, TaskSettings, text::read_file};
 
 pub(crate) const DEFINITION: Definition = Definition {
+    fitness: "Fitness is the number of laps driven in the time allowed, as a mean over the \
+        tracks.",
     is_open_ended: true,
     budget: Some(50_000),
     // A (50 + 50) strategy on a tanh network with one hidden layer.

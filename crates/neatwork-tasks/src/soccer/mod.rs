@@ -17,6 +17,8 @@ use crate::{
 };
 
 pub(crate) const DEFINITION: Definition = Definition {
+    fitness: "Fitness is the mean goal difference in a match against the scripted team, so 0 is \
+        level.",
     is_open_ended: true,
     budget: Some(50_000),
     baselines: &[(Baseline::Scripted, |task, _| Ok((Box::new(scripted_holder()), task.arena()?)))],
@@ -285,7 +287,7 @@ impl Task for Soccer {
             stage.scenery.rectangle(Role::Goal, [end, -GOAL_POST], [1.05 * end, GOAL_POST]);
         }
         let about = "The champion's team attacks to the right. The champion rates each choice of its player with the ball, \
-            and while its team has the ball, the network and the plots show the one that is taken.";
+            and the network and the plots show the last one that was taken.";
         let key = [
             (Role::Agent, Symbol::Disc, "champion's team"),
             (Role::Accent, Symbol::Disc, "scripted team"),

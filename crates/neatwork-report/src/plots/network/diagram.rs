@@ -11,7 +11,7 @@ use super::{
 };
 use crate::{
     Figure,
-    figure::{BRIEF_WIDTH, label, px, widest},
+    figure::{BRIEF_WIDTH, label, px, widest, width_of},
     key::{Entry, key},
 };
 
@@ -20,6 +20,8 @@ const MOST_LINKS: usize = 100;
 const MOST_NODES: usize = 5000;
 const MOST_WIDTH: f64 = 1360.0;
 const MOST_AREA: f64 = 480_000.0;
+/// What stands between an output's tanh and the value that the task is given.
+const MAPS_TO: &str = "→ ";
 const NAME_WIDTH: f64 = 170.0;
 const LINE_HEIGHT: f64 = 16.0;
 const PADDING: f64 = 5.0;
@@ -93,8 +95,11 @@ fn lines(node: &Node) -> Vec<String> {
 
 fn size(node: &Node, values: Values) -> [f64; 2] {
     let (lines, has_value) = (lines(node), values.position(node).is_some());
-    let width = widest(&lines).max(if has_value { BRIEF_WIDTH } else { 30.0 });
-    let height = LINE_HEIGHT * (lines.len() + usize::from(has_value)) as f64;
+    let is_mapped = has_value && node.mapped.is_some();
+    let arrow = if is_mapped { width_of(MAPS_TO) } else { 0.0 };
+    let width = widest(&lines).max(if has_value { arrow + BRIEF_WIDTH } else { 30.0 });
+    let height =
+        LINE_HEIGHT * (lines.len() + usize::from(has_value) + usize::from(is_mapped)) as f64;
     [width.ceil() + 2.0 * PADDING, height + 2.0 * PADDING]
 }
 
@@ -115,7 +120,12 @@ fn draw_node(
             @for (line, text) in lines.iter().enumerate() {
                 text.middle.italic[line > 0] x=(x) y=(y(line)) { (text) }
             }
-            @if let Some(position) = position { text.middle data-value=(position) x=(x) y=(y(lines.len())) {} }
+            @if let Some(position) = position {
+                text.middle.unmapped[node.mapped.is_some()] data-value=(position) x=(x) y=(y(lines.len())) {}
+                @if let Some(mapped) = node.mapped {
+                    text.middle x=(x) y=(y(lines.len() + 1)) { (MAPS_TO) tspan data-value=(mapped) {} }
+                }
+            }
         }
     }
 }

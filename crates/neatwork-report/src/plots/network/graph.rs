@@ -24,6 +24,8 @@ pub(super) struct Node {
     pub gain: f32,
     /// Its place among [`Network::values`], which the bias lacks.
     pub position: Option<usize>,
+    /// The place of the output, if that is this node's value mapped to run from 0 to 1.
+    pub mapped: Option<usize>,
 }
 
 /// A link between two of a graph's nodes, by their indices.
@@ -70,18 +72,34 @@ impl Graph {
             let id = NodeId(index as u64);
             let (name, position) = (name_of(network, id), (index < inputs).then_some(index));
             let name = name.unwrap_or_default();
-            (id, Node { kind: Kind::Source, name, function: String::new(), gain: 1.0, position })
+            (
+                id,
+                Node {
+                    kind: Kind::Source,
+                    name,
+                    function: String::new(),
+                    gain: 1.0,
+                    position,
+                    mapped: None,
+                },
+            )
         });
         let node = |gene: &NodeGene, kind, name, position| {
             let (function, position) = (function_of(gene), Some(position));
-            (gene.id, Node { kind, name, function, gain: gene.gain, position })
+            (gene.id, Node { kind, name, function, gain: gene.gain, position, mapped: None })
         };
         // A hidden node's id is its position, after room for the bias and the outputs.
         let hidden = hidden.iter().zip(1..).map(|(gene, number)| {
             node(gene, Kind::Hidden, format!("h{number}"), gene.id.0 as usize - outputs - 1)
         });
-        let last = last.iter().zip(network.wiring().outputs()).map(|(gene, &position)| {
-            node(gene, Kind::Output, name_of(network, gene.id).unwrap_or_default(), position)
+        let unmapped = network.wiring().unit_maps();
+        let last = last.iter().zip(network.wiring().outputs()).enumerate();
+        let last = last.map(|(output, (gene, &position))| {
+            // Links that leave an output carry its value from before the map.
+            let own = unmapped.as_ref().map(|positions| positions[output]);
+            let name = name_of(network, gene.id).unwrap_or_default();
+            let (id, node) = node(gene, Kind::Output, name, own.unwrap_or(position));
+            (id, Node { mapped: own.map(|_| position), ..node })
         });
         let (ids, nodes): (Vec<_>, Vec<_>) = sources.chain(hidden).chain(last).unzip();
 

@@ -143,7 +143,7 @@ fn names(graph: &Graph, side: &Side, length: f64, way: f64, values: Values) -> M
                     path d=(rectangle([px(way * (2.0 - before)), px(top)], [px(way * (length + after - 2.0)), px(top + side.pitch)])) {}
                     (text)
                     @if let Some(position) = position {
-                        text.muted.end[way < 0.0] data-value=(position) x=(px(way * (length + 5.0))) y=(y) {}
+                        text.muted.end[way < 0.0].unmapped[graph.nodes[*node].mapped.is_some()] data-value=(position) x=(px(way * (length + 5.0))) y=(y) {}
                     }
                 }
             } @else {

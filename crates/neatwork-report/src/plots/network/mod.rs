@@ -50,7 +50,8 @@ pub(crate) fn draw(title: &str, network: &Network, values: Values) -> Result<Fig
         figure.caption += " A delayed link carries the last step's value.";
     }
     if network.wiring().unit_maps().is_some() {
-        figure.caption += " An output is its tanh, mapped to run from 0 to 1.";
+        figure.caption += " An output node's value is a tanh, and any link from it carries that. \
+            The network's answer is (tanh + 1) / 2, which runs from 0 to 1.";
     }
     if values == Values::Shown {
         figure.caption += " Nodes show their values at the replay's step.";
@@ -62,13 +63,18 @@ fn table(graph: &Graph) -> Markup {
     let total = graph.links.len();
     let has_gains = graph.nodes.iter().any(|node| node.gain != 1.0);
     let name = |node: usize| label(&graph.nodes[node].name, NAME_WIDTH);
+    let all = match total {
+        ..=MOST_ROWS => format!("its {}", counted(total as u64, "link")),
+        _ => format!(
+            "the {} strongest of its {} links",
+            count(MOST_ROWS as u64),
+            count(total as u64)
+        ),
+    };
     html! {
         @if total > 0 {
             details {
-                summary {
-                    @if total > MOST_ROWS { "The " (count(MOST_ROWS as u64)) " strongest of its " (count(total as u64)) " links" }
-                    @else { "The weights of its " (counted(total as u64, "link")) }
-                }
+                summary data-of=(all) { "The weights of " (all) }
                 .scrolls { table {
                     thead { tr { th { "From" } th { "To" } th { "Weight" } @if has_gains { th { "× gain" } } } }
                     tbody { @for link in graph.links.iter().rev().take(MOST_ROWS) {
