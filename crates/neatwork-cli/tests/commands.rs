@@ -348,6 +348,8 @@ fn the_steering_stages_chain() {
         trained["accuracy"].as_f64() > trained["straight_accuracy"].as_f64()
             && sandbox.path("pilot.json.html").exists()
     );
+    let page = String::from_utf8(sandbox.read("pilot.json.html")).unwrap();
+    assert!(page.contains("it completed 4 of 4 laps.") && page.contains("light: 4 of 4."));
     assert!(sandbox.json("steer train cases --model bayes")[0]["within_one"].as_f64() > Some(0.8));
     assert_eq!(
         ["blank", "pilot"].map(|name| sandbox.json(&format!("steer drive {name}.json --trials 2"))

@@ -80,10 +80,18 @@ pub fn confusion(confusion: &Confusion) -> Exhibit {
 
 /// The first few trials' roads and trails.
 pub fn laps(laps: &[Lap]) -> Exhibit {
-    let drawings = laps.iter().take(9).map(|lap| lap.drawing.clone()).collect();
+    const SHOWN: usize = 9;
+    let drawings = laps.iter().take(SHOWN).map(|lap| lap.drawing.clone()).collect();
+    let completed = laps.iter().filter(|lap| lap.completed).count();
+    let sample =
+        if laps.len() > SHOWN { format!(" The first {SHOWN} are drawn.") } else { String::new() };
     exhibit(
         "The drive",
-        "Unseen roads and light. A green dot ends a full lap, and an orange one is where the robot left the road.",
+        format!(
+            "Laps completed, on unseen roads and in unseen light: {completed} of {}.{sample} \
+             A green dot ends a full lap, and an orange one is where the robot left the road.",
+            laps.len()
+        ),
         Picture::Drawings(drawings),
     )
 }

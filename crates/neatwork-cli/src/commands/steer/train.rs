@@ -59,6 +59,7 @@ impl Train {
         remarks.iter().for_each(remark);
         let (training, held_out) = hold_out(&cases, self.holdout)?;
         let (contrast, mut exhibits) = (self.shape.contrast(), Vec::new());
+        let mut laps = Vec::new();
         let confusion = match self.model {
             Model::Knn => Confusion::of_classifier(
                 NearestNeighbours::new(5).map_err(Error::from)?,
@@ -70,7 +71,11 @@ impl Train {
                 Confusion::of_classifier(GaussianBayes::default(), contrast, training, held_out)?
             }
             Model::Mlp | Model::Logistic => {
-                let pilot = self.train(training, held_out, &mut exhibits)?;
+                let mut pilot = self.train(training, held_out, &mut exhibits)?;
+                if self.out.is_some() && self.data.is_file() {
+                    laps = try_roads(&mut pilot, Seed(self.common.seed), 4, &mut Progress::new())?;
+                    exhibits.push(pictures::laps(&laps));
+                }
                 Confusion::of(held_out, |retina| pilot.decide(retina))?
             }
         };
@@ -83,13 +88,18 @@ impl Train {
                 confusion.within(1)?
             ))
         };
-        let sentence = match shares(&confusion).zip(shares(&straight)) {
+        let mut sentence = match shares(&confusion).zip(shares(&straight)) {
             Some((own, straight)) => format!(
                 "On the last {}: {own}. Always going straight: {straight}.",
                 counted(held_out.len() as u64, "case")
             ),
             None => format!("Trained on all {}.", counted(training.len() as u64, "case")),
         };
+        if !laps.is_empty() {
+            let completed = laps.iter().filter(|lap| lap.completed).count();
+            let all = counted(laps.len() as u64, "lap");
+            sentence += &format!(" On unseen roads it completed {completed} of {all}.");
+        }
         match (&self.out, exhibits.is_empty()) {
             (Some(out), false) => {
                 exhibits.extend((!held_out.is_empty()).then(|| pictures::confusion(&confusion)));
@@ -138,14 +148,6 @@ impl Train {
             pictures::samples(training, pilot.contrast()),
             pictures::weights(&pilot),
         ]);
-        if self.out.is_some() && self.data.is_file() {
-            exhibits.push(pictures::laps(&try_roads(
-                &mut pilot,
-                Seed(self.common.seed),
-                4,
-                &mut progress,
-            )?));
-        }
         Ok(pilot)
     }
 }
