@@ -108,6 +108,33 @@ fn baselines_are_scored() {
     sandbox.refuses("eval xor --baseline lqr", "single-pole or double-pole");
 }
 
+#[test]
+fn eval_holds_the_mean_to_the_target_of_the_task_or_the_file() {
+    let sandbox = Sandbox::new();
+    for (task, target) in [("cart-pole", 475.0), ("acrobot", -100.0), ("mountain-car", 90.0)] {
+        assert_eq!(sandbox.json(&format!("run {task} --seed 1 --out {task}"))[0]["solved"], true);
+        let eval = |who: &str| sandbox.json(&format!("eval {task} {who} --trials 100")).remove(0);
+        let champion = eval(&format!("{task}/champion.json"));
+        assert!(champion["solved"] == true && champion["fitness"].as_f64() >= Some(target));
+        assert_eq!(eval("--baseline idle")["solved"], false);
+    }
+    assert_eq!(
+        sandbox.ok("eval acrobot --baseline idle --max-steps 50"),
+        "Fitness -50: not solved. The target is a mean of -100 in whole episodes.\n"
+    );
+    for (goal, baseline, verdict) in [
+        ("target = 22", "idle", "Fitness 22: solved. The target is a mean of 22.\n"),
+        ("target = 22.0001", "idle", "Fitness 22: not solved. The target is a mean of 22.0001.\n"),
+        ("target = 30\nobjective = 'minimize'", "idle", "Fitness 22: solved."),
+        ("target = 200000", "lqr", "Fitness 100000: not solved."),
+    ] {
+        sandbox.write("goal.toml", format!("[goal]\n{goal}"));
+        let said =
+            sandbox.ok(&format!("eval double-pole --baseline {baseline} --config goal.toml"));
+        assert!(said.starts_with(verdict), "{said}");
+    }
+}
+
 const ADDER: &str = r#"{"format": "neatwork-network", "version": 1, "inputs": 2, "input_names": ["a", "b"], "outputs": [2, 0],
   "nodes": [{"id": 2, "activation": "identity", "gain": 1, "bias": 0, "links": [
     {"from": 1, "weight": 1, "delayed": false}, {"from": 2, "weight": 1, "delayed": true}]}]}"#;

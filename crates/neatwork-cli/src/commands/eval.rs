@@ -4,10 +4,10 @@ use std::path::{Path, PathBuf};
 
 use clap::Args;
 use neatwork::{
-    Baseline, Contestant, Error, Settings, SettingsFile, TaskName,
-    core::{Exhibit, Picture, Seed, files},
+    Baseline, Contestant, Error, Preset, Settings, SettingsFile, TaskName,
+    core::{Picture, Seed, files},
     net::Network,
-    tasks::{Trials, trials},
+    tasks::{Rules, Trials, trials},
 };
 use neatwork_report::{Report, replay_animation};
 use serde_json::json;
@@ -18,7 +18,7 @@ use crate::{
     flags::{Machine, TaskFlags, one_of},
     overwrite::{Output, Overwrite, inputs_of},
 };
-use neatwork::figures::{counted, fitness as figure};
+use neatwork::figures::{counted, distinct, fitness as figure};
 
 #[derive(Args)]
 pub struct Eval {
@@ -64,73 +64,110 @@ impl Eval {
         self.options.apply(&mut settings)?;
         settings.check()?;
         let (rules, seed) = (settings.task.rules(self.machine.simd()), Seed(self.seed));
-        let (result, (mut controller, arena)): (_, Contestant) =
-            match (&self.network, self.baseline) {
-                (Some(path), _) => {
-                    let (arena, network) = (settings.task.arena()?, Network::load(path)?);
-                    arena
-                        .check((network.inputs(), network.outputs()))
-                        .map_err(Error::from)
-                        .map_err(|error| error.in_file(path))?;
-                    if self.report.is_some() || self.animation.is_some() {
-                        // The task's names say what the signals are here, whatever the file calls them.
-                        let mut named = network.clone();
-                        named.names = arena.names();
-                        let exhibits = || arena.exhibits(&named, seed.derive(0), rules);
-                        self.draw(path, &named, &settings, exhibits)?;
-                    }
-                    (
-                        trials(&*arena, &network, self.trials as usize, seed, rules),
-                        (Box::new(network), arena),
-                    )
-                }
-                (None, baseline) => {
-                    let (mut controller, arena) =
-                        baseline.unwrap_or(Baseline::Idle).on(&settings.task, seed)?;
-                    let score = |trial| arena.score(&mut *controller, seed.derive(trial), rules);
-                    (
-                        Trials::of((0..self.trials.into()).map(score).collect(), || false),
-                        (controller, arena),
-                    )
-                }
-            };
-        let Trials { fitness, sd, solved, .. } = result;
+        self.check_outputs(&settings)?;
+        let network = self.network.as_ref().map(|path| fitting(path, &settings)).transpose()?;
+        let Trials { fitness, sd, solved, .. } = self.judge(network.as_ref(), &settings)?;
+        let sentence = self.sentence(fitness, sd, solved, &settings);
+        if let Some((path, network)) = self.network.as_ref().zip(network.as_ref()) {
+            self.draw(path, network, &settings, &sentence)?;
+        }
         if self.json {
             let mut object = json!({ "fitness": fitness, "sd": sd, "solved": solved });
-            // A baseline with randomness of its own starts afresh, to repeat its first trial.
-            if let Some(baseline) = self.baseline {
-                controller = baseline.on(&settings.task, seed)?.0;
-            }
+            let (mut controller, arena): Contestant = match network {
+                Some(network) => (Box::new(network), settings.task.arena()?),
+                None => self.baseline(&settings)?,
+            };
             let path = arena.path(&mut *controller, seed.derive(0), rules);
             if !path.is_empty() {
                 object["path"] = json!(path);
             }
             return Ok(say(object)?);
         }
-        let spread = if self.trials > 1 {
-            format!(" ± {} over {}", figure(sd), counted(self.trials.into(), "trial"))
-        } else {
-            String::new()
-        };
-        Ok(say(format_args!("Fitness {}{spread}: {}.", figure(fitness), settings.verdict(solved)))?)
+        Ok(say(sentence)?)
     }
 
-    /// Writes the page and the animation that were asked for, unless either is refused.
-    fn draw(
-        &self,
-        path: &Path,
-        network: &Network,
-        settings: &Settings,
-        exhibits: impl FnOnce() -> Vec<Exhibit>,
-    ) -> Result<(), Failure> {
+    fn check_outputs(&self, settings: &Settings) -> Result<(), Failure> {
         let mut inputs = inputs_of(settings);
-        inputs.extend([path.into()].into_iter().chain(self.config.clone()));
+        inputs.extend(self.network.iter().chain(&self.config).cloned());
         for (file, output) in [(&self.report, Output::Report), (&self.animation, Output::Export)] {
             if let Some(file) = file {
                 self.overwrite.check(file, output, &inputs)?;
             }
         }
-        let exhibits = exhibits();
+        Ok(())
+    }
+
+    /// The baseline as it starts, so that one with randomness of its own repeats its trials.
+    fn baseline(&self, settings: &Settings) -> Result<Contestant, Failure> {
+        Ok(self.baseline.unwrap_or(Baseline::Idle).on(&settings.task, Seed(self.seed))?)
+    }
+
+    /// Plays the trials. As in a run, a target takes the place of the task's own verdict.
+    fn judge(&self, network: Option<&Network>, settings: &Settings) -> Result<Trials, Failure> {
+        let play = |rules: Rules| -> Result<Trials, Failure> {
+            let seed = Seed(self.seed);
+            if let Some(network) = network {
+                return Ok(trials(
+                    &*settings.task.arena()?,
+                    network,
+                    self.trials as usize,
+                    seed,
+                    rules,
+                ));
+            }
+            let (mut controller, arena) = self.baseline(settings)?;
+            let score = |trial| arena.score(&mut *controller, seed.derive(trial), rules);
+            Ok(Trials::of((0..self.trials.into()).map(score).collect(), || false))
+        };
+        let (rules, goal) = (settings.task.rules(self.machine.simd()), &settings.goal);
+        let mut result = play(rules)?;
+        if let Some(target) = goal.target {
+            let reaches = |mean| goal.objective.orient(mean) >= goal.objective.orient(target);
+            result.solved = reaches(result.fitness);
+            // A task's own target is for whole episodes: where each step costs, cutting them pays.
+            let own = Settings::new(Preset::Default, Some(self.task)).goal.target;
+            if result.solved && settings.task.max_steps.is_some() && own == Some(target) {
+                result.solved = reaches(play(Rules { max_steps: u64::MAX, ..rules })?.fitness);
+            }
+        }
+        Ok(result)
+    }
+
+    fn sentence(&self, fitness: f64, sd: f64, solved: bool, settings: &Settings) -> String {
+        let spread = if self.trials > 1 {
+            format!(" ± {} over {}", figure(sd), counted(self.trials.into(), "trial"))
+        } else {
+            String::new()
+        };
+        let (goal, verdict) = (&settings.goal, settings.verdict(solved));
+        let Some(target) = goal.target else {
+            return format!("Fitness {}{spread}: {verdict}.", figure(fitness));
+        };
+        let is_cut = !solved && goal.objective.orient(fitness) >= goal.objective.orient(target);
+        let (texts, whole) =
+            (distinct(&[fitness, target]), if is_cut { " in whole episodes" } else { "" });
+        format!(
+            "Fitness {}{spread}: {verdict}. The target is a mean of {}{whole}.",
+            texts[0], texts[1]
+        )
+    }
+
+    /// Writes the page and the animation that were asked for.
+    fn draw(
+        &self,
+        path: &Path,
+        network: &Network,
+        settings: &Settings,
+        sentence: &str,
+    ) -> Result<(), Failure> {
+        if self.report.is_none() && self.animation.is_none() {
+            return Ok(());
+        }
+        // The task's names say what the signals are here, whatever the file calls them.
+        let (arena, mut network) = (settings.task.arena()?, network.clone());
+        network.names = arena.names();
+        let rules = settings.task.rules(self.machine.simd());
+        let exhibits = arena.exhibits(&network, Seed(self.seed).derive(0), rules);
         if let Some(file) = &self.animation {
             let title = format!("A network on {}", self.task);
             let figure = exhibits.iter().find_map(|exhibit| match &exhibit.picture {
@@ -144,10 +181,20 @@ impl Eval {
         }
         if let Some(page) = &self.report {
             Report::new(format!("{} on {}", path.display(), self.task))
-                .network(network)
-                .exhibits_of(network, &exhibits)
+                .sentence(sentence)
+                .meaning(settings)
+                .network(&network)
+                .exhibits_of(&network, &exhibits)
                 .save(page)?;
         }
         Ok(())
     }
+}
+
+/// The network in a file, if it fits the task.
+fn fitting(path: &Path, settings: &Settings) -> Result<Network, Failure> {
+    let (arena, network) = (settings.task.arena()?, Network::load(path)?);
+    let shape = (network.inputs(), network.outputs());
+    arena.check(shape).map_err(|error| Error::from(error).in_file(path))?;
+    Ok(network)
 }
