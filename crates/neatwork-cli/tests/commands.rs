@@ -122,6 +122,8 @@ fn eval_holds_the_mean_to_the_target_of_the_task_or_the_file() {
         sandbox.ok("eval acrobot --baseline idle --max-steps 50"),
         "Fitness -50: not solved. The target is a mean of -100 in whole episodes.\n"
     );
+    let said = sandbox.ok("run acrobot --max-steps 50 --max-evaluations 50 --seed 1 --json");
+    assert!(said.contains(r#""solved":false"#), "{said}");
     for (goal, baseline, verdict) in [
         ("target = 22", "idle", "Fitness 22: solved. The target is a mean of 22.\n"),
         ("target = 22.0001", "idle", "Fitness 22: not solved. The target is a mean of 22.0001.\n"),

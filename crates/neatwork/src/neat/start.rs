@@ -266,6 +266,14 @@ impl Neat<'_> {
                     let allowed = "objective, pareto or random, since the task has no behaviour";
                     return Err(Error::setting("run.search", search, allowed));
                 }
+                // Where each step costs, any episode that is cut short would reach the task's target.
+                let is_cut =
+                    settings.task.max_steps.is_some_and(|most| most < traits.spec.max_steps);
+                let own = Settings::new(preset, settings.task.name).goal.target;
+                settings
+                    .goal
+                    .target
+                    .take_if(|&mut target| is_cut && target < 0.0 && own == Some(target));
                 (traits.spec.inputs, traits.spec.outputs)
             }
             Origin::Continued(evolution) => evolution.shape(),

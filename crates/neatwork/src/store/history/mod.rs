@@ -27,6 +27,18 @@ pub(super) struct History {
     last: Option<(u64, u64)>,
     length: u64,
     row: Vec<u8>,
+    /// The process that took the lock.
+    owner: u32,
+}
+
+/// Closing the file would not free it while a forked process has a copy.
+impl Drop for History {
+    fn drop(&mut self) {
+        if self.owner == std::process::id() {
+            let _ = self.file.flush();
+            let _ = self.file.get_ref().unlock();
+        }
+    }
 }
 
 impl History {
@@ -39,6 +51,7 @@ impl History {
             last: None,
             length: 0,
             row: Vec::new(),
+            owner: std::process::id(),
         }))
     }
 
