@@ -18,11 +18,11 @@ def main(name: str = "Acrobot-v1", steps: str = "100_000") -> None:
 
     frames, total, is_over = [], 0.0, False
     with gymnasium.make(name, render_mode="rgb_array") as environment:
-        observation, _ = environment.reset(seed=0)
+        observation, info = environment.reset(seed=0)
         outcome.policy.reset()
         while not is_over:
             frames.append(Image.fromarray(np.asarray(environment.render())))
-            observation, reward, terminated, truncated, _ = environment.step(outcome.policy(observation))
+            observation, reward, terminated, truncated, info = environment.step(outcome.policy(observation, info))
             total, is_over = total + float(reward), terminated or truncated
         milliseconds = 1000 / environment.metadata["render_fps"]
     frames[0].save("champion.gif", save_all=True, append_images=frames[1:], duration=milliseconds, loop=0)

@@ -149,6 +149,8 @@ def test_episodes_end_by_termination_truncation_or_a_limit(monkeypatch):
     assert steps("Pendulum-v1", max_episode_steps=5) == 5
     assert steps("Pendulum-v1", max_episode_steps=300) == 300
     assert steps(lambda: gymnasium.make("Pendulum-v1"), max_episode_steps=300) == 300
+    skipping = gymnasium.wrappers.MaxAndSkipObservation
+    assert steps(lambda: skipping(gymnasium.make("Pendulum-v1"), skip=4), max_episode_steps=60) == 60
     assert steps(lambda: gymnasium.wrappers.TimeLimit(Endless(PLAIN, PLAIN, 0), 30)) == 30
 
 

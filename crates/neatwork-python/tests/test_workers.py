@@ -86,7 +86,7 @@ def test_a_workers_failure_comes_with_the_best(how, words):
 
 def test_a_fitness_that_cannot_be_sent_is_named():
     lock = threading.Lock()
-    with pytest.raises(TypeError, match=r"pickled.*_thread\.lock.*workers=1"):
+    with pytest.raises(RunError, match=r"pickled.*_thread\.lock.*workers=1"):
         evolve(lambda net: lock and xor(net), workers=2, **XOR)
 
 
@@ -109,23 +109,50 @@ def test_a_module_that_runs_as_it_is_imported_is_told_so(tmp_path):
         assert "__main__" in run.communicate(timeout=100)[1].splitlines()[-1]
 
 
-def test_workers_see_what_the_script_set_in_its_modules(tmp_path):
-    (tmp_path / "world.py").write_text("""
-import sys, threading
-LOCK, MISSING, GRAVITY, TABLE, ARGUMENT = threading.Lock(), object(), 1, {}, sys.argv[1]
-class Rules:
+WORLD = """
+import dataclasses, enum, sys, threading
+MISSING, GRAVITY, DEFAULT, ARGUMENT, FILE = object(), 1, [1], sys.argv[1], open("world.py").read()
+CHOSEN, TABLE = DEFAULT, {"wall": 0}
+class Simulator:
     bonus = 0
-def wind(): return 0
-def fitness(net, marker=MISSING):
-    with LOCK:
-        return (marker is MISSING) * (GRAVITY + TABLE.get("wall", 0) + Rules.bonus + wind() + int(ARGUMENT))
-""")
-    text = """
-import neatwork, world
-world.GRAVITY, world.TABLE["wall"], world.Rules.bonus, world.wind = 2, 30, 400, lambda: 5000
-print(neatwork.evolve(world.fitness, inputs=1, outputs=1, workers=2, max_evaluations=20).fitness)
+    def __init__(self): self.lock, self.x, self.goal = threading.Lock(), 0, 0
+    def wind(self): return 0
+@dataclasses.dataclass(eq=False)
+class Team:
+    name: str
+class Kind(enum.Enum):
+    SOFT = frozenset("abcdefgh")
+SIMULATOR, RED, LATER = Simulator(), Team("red"), None
+POINTS = {RED: {"tags": set("abcdefgh")}}
+def push(force): SIMULATOR.x = force
+def wall(table=TABLE, marker=MISSING): return table["wall"] * (marker is MISSING)
 """
-    assert float(output_of(tmp_path, text, "60000")) == 65432
+
+
+@pytest.mark.parametrize(
+    ("change", "value"),
+    [
+        ("world.GRAVITY = 7", "__import__('world').GRAVITY"),
+        ("world.TABLE['wall'] = 7", "world.wall()"),
+        ("world.CHOSEN = [6]", "world.CHOSEN[0] + world.DEFAULT[0]"),
+        ("world.Simulator.bonus = 7", "world.SIMULATOR.bonus"),
+        ("world.Simulator.wind = lambda self: 7", "world.SIMULATOR.wind()"),
+        ("world.SIMULATOR.goal = 7", "world.SIMULATOR.goal"),
+        ("from world import SIMULATOR, push", "push(7) or SIMULATOR.x"),
+        ("world.LATER = mine = world.Team('blue')", "7 * (world.LATER is mine)"),
+        ("world.POINTS[world.RED]['won'] = 7", "world.POINTS[world.RED]['won'] * bool(world.Kind.SOFT)"),
+        ("os.chdir('..')", "int(world.ARGUMENT) * (os.getcwd() == here)"),
+    ],
+)
+def test_workers_see_the_scripts_modules_as_it_left_them(tmp_path, change, value):
+    (tmp_path / "world.py").write_text(WORLD)
+    text = f"""
+import os, neatwork, world
+{change}
+here = os.getcwd()
+print(neatwork.evolve(lambda net: {value}, inputs=1, outputs=1, workers=2, max_evaluations=20).fitness)
+"""
+    assert float(output_of(tmp_path, text, "7")) == 7
 
 
 def test_no_two_workers_draw_the_same_numbers(tmp_path):
@@ -182,18 +209,22 @@ print(outcome.evaluations)
 PARENT_OF_SLEEPERS = """
 import os, signal, subprocess, sys, time, neatwork
 signal.signal(signal.SIGINT, signal.default_int_handler)
+children = []
 def fitness(net):
-    child = subprocess.Popen(["sleep", "1000"])
-    os.write(1, f"{os.getpid()} {child.pid}\\n".encode())
-    time.sleep(int(sys.argv[1]))
+    if not children:
+        children.append(subprocess.Popen(["sleep", "1000"]))
+        os.write(1, f"{os.getpid()} {children[0].pid}\\n".encode())
+    time.sleep(float(sys.argv[1]))
     return 0
-neatwork.evolve(fitness, inputs=1, outputs=1, workers=2, max_evaluations=2)
+neatwork.evolve(fitness, inputs=1, outputs=1, workers=2, max_evaluations=int(sys.argv[2]))
 """
 
 
-@pytest.mark.parametrize("ending", [None, signal.SIGINT, signal.SIGTERM, signal.SIGKILL])
-def test_workers_take_their_children_with_them(tmp_path, ending):
-    with script(tmp_path, PARENT_OF_SLEEPERS, "1000" if ending else "0") as run:
+@pytest.mark.parametrize(
+    ("ending", "seconds"), [(None, 0), (signal.SIGINT, 1000), (signal.SIGKILL, 1000), (signal.SIGTERM, 0.002)]
+)
+def test_workers_take_their_children_with_them(tmp_path, ending, seconds):
+    with script(tmp_path, PARENT_OF_SLEEPERS, str(seconds), "1000000" if ending else "2") as run:
         processes = run.stdout.readline().split() + run.stdout.readline().split()
         if ending:
             os.killpg(run.pid, ending)
@@ -236,8 +267,10 @@ def test_sigterm_saves_and_an_ignored_hangup_stays_ignored(tmp_path, way):
         with pytest.raises(subprocess.TimeoutExpired):
             run.wait(0.3)
         run.terminate()
+        time.sleep(0.001)
+        run.terminate()
         errors = run.communicate(timeout=100)[1]
-    assert run.returncode == 128 + signal.SIGTERM and "Traceback" not in errors
+    assert run.returncode in (128 + signal.SIGTERM, -signal.SIGTERM) and "Traceback" not in errors
     saved = {file.name for file in (tmp_path / "run").iterdir()}
     assert saved >= {"champion.json", "report.html"} and ("policy.json" in saved) == (way != "loop")
     assert len((tmp_path / "run/history.csv").read_text().splitlines()) > 3

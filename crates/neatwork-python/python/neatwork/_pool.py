@@ -14,8 +14,6 @@ from contextlib import suppress
 from multiprocessing.connection import wait
 from typing import Any
 
-import cloudpickle
-
 from neatwork import _inherit
 from neatwork._types import Fitness
 from neatwork._worker import EXIT_SECONDS, POLL_SECONDS, Raised, Setup, WorkerError
@@ -27,6 +25,7 @@ PARCEL_SECONDS = 0.005
 MAX_WAITED = 60
 GROUP_POLL_SECONDS = 0.001
 
+FIRST_FOLDER = os.path.abspath("")
 PROGRAM = "import sys; sys.path[:] = sys.argv[3:]; from neatwork._worker import serve; serve(*map(int, sys.argv[1:3]))"
 
 
@@ -46,7 +45,8 @@ class _Worker:
                 options: dict[str, Any] = {"startupinfo": handles, "creationflags": subprocess.CREATE_NEW_PROCESS_GROUP}
             else:
                 options: dict[str, Any] = {"pass_fds": [handle], "start_new_session": True}
-            command = [sys.executable, "-c", PROGRAM, str(handle), str(os.getpid()), *map(str, sys.path)]
+            flags = subprocess._args_from_interpreter_flags()  # type: ignore[attr-defined]
+            command = [sys.executable, *flags, "-c", PROGRAM, str(handle), str(os.getpid()), *map(str, sys.path)]
             # With one hash seed, all workers go through a set in one order.
             variables = {"PYTHONHASHSEED": "0", **os.environ}
             self.process = subprocess.Popen(command, stdin=subprocess.DEVNULL, env=variables, **options)
@@ -91,14 +91,7 @@ class Pool:
     def __init__(self, fitness: Fitness, size: int) -> None:
         if getattr(sys, "frozen", False):
             raise ValueError("workers need a Python interpreter, which a frozen program lacks; use workers=1")
-        try:
-            self._setup = Setup(sys.argv, _inherit.registered_environments(), cloudpickle.dumps(fitness))
-        except Exception as error:
-            raise TypeError(
-                f"workers need a fitness that can be pickled, but: {error}. Make that object inside the "
-                "fitness, or in a module that the script imports, or use workers=1"
-            ) from error
-        self._size = size
+        self._fitness, self._size = fitness, size
         self._workers: list[_Worker] = []
         self._is_ready = False
         self._job_seconds = math.inf
@@ -106,17 +99,24 @@ class Pool:
     def _start(self) -> None:
         for _ in range(self._size):
             self._workers.append(_Worker())
+        setup = Setup(sys.argv, _inherit.own_modules(), FIRST_FOLDER)
         for worker in self._workers:
-            worker.send(self._setup)
-        changes = None
+            worker.send(setup)
+        packed = None
         for worker in self._workers:
             while (answer := worker.receive(POLL_SECONDS)) is None:
                 pass
             if isinstance(answer[0], Raised):
                 raise answer[0].exception()
-            # All have imported the same modules.
-            changes = changes or _inherit.changes(*answer[0])
-            worker.send(changes)
+            try:
+                # All have imported the same modules.
+                packed = packed or _inherit.pack(self._fitness, answer[0])
+            except Exception as error:
+                raise TypeError(
+                    f"workers need a fitness that can be pickled, but: {error}. Make that object inside the "
+                    "fitness, or in a module that the script imports, or use workers=1"
+                ) from error
+            worker.send(packed)
         self._is_ready = True
 
     def score(self, jobs: list[bytes], seconds: float | None) -> Iterator[bytes]:

@@ -11,8 +11,15 @@ ENDINGS = [getattr(signal, name) for name in ("SIGTERM", "SIGHUP") if hasattr(si
 
 
 def raise_exit(number: int, _: object) -> NoReturn:
-    """A signal handler that exits with the status that shells give for the signal."""
+    """A signal handler that exits with the status that shells give for the signal. A repeat cannot spoil that."""
+    for ending in ENDINGS:
+        if signal.getsignal(ending) is raise_exit:
+            signal.signal(ending, do_nothing)
     raise SystemExit(128 + number)
+
+
+def do_nothing(number: int, _: object) -> None:
+    """A signal handler that, unlike ignoring, is not passed on to children."""
 
 
 @contextmanager
@@ -29,5 +36,5 @@ def exit_on_termination() -> Iterator[None]:
         yield
     finally:
         for number in taken:
-            if signal.getsignal(number) is raise_exit:
+            if signal.getsignal(number) in (raise_exit, do_nothing):
                 signal.signal(number, signal.SIG_DFL)

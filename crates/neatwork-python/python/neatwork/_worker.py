@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import atexit
 import os
 import signal
 import sys
@@ -15,7 +16,7 @@ import cloudpickle
 
 from neatwork import _inherit
 from neatwork._native import score_job
-from neatwork._signals import raise_exit
+from neatwork._signals import do_nothing, raise_exit
 from neatwork._types import Fitness
 
 if sys.platform == "win32":
@@ -61,11 +62,11 @@ class Raised:
 
 @dataclass(frozen=True)
 class Setup:
-    """A worker's first message. It answers with its own modules and their fingerprints, and is sent the changes."""
+    """A worker's first message. It answers with the modules' fingerprints, and is then sent the fitness."""
 
     arguments: list[str]
-    environments: list[bytes]
-    fitness: bytes
+    modules: list[str]
+    first_folder: str
 
 
 def refuse_while_loading() -> None:
@@ -83,6 +84,7 @@ def serve(handle: int, parent: int) -> None:
         os.set_handle_inheritable(handle, False)
     else:
         os.set_inheritable(handle, False)
+        atexit.register(os.killpg, 0, signal.SIGTERM)
         threading.Thread(target=_end_with, args=[parent], daemon=True).start()
     signal.signal(signal.SIGTERM, raise_exit)
     connection, fitness = Connection(handle), None
@@ -99,7 +101,7 @@ def serve(handle: int, parent: int) -> None:
         with suppress(OSError):
             connection.send([Raised.of(error)])
     finally:
-        signal.signal(signal.SIGTERM, lambda *_: None)
+        signal.signal(signal.SIGTERM, do_nothing)
         if fitness is not None and fitness.close is not None:
             fitness.close()
 
@@ -109,11 +111,8 @@ def _load(connection: Connection) -> Fitness:
     _is_loading = True
     setup: Setup = connection.recv()
     sys.argv = setup.arguments
-    fitness: Fitness = cloudpickle.loads(setup.fitness)
-    _inherit.register(setup.environments)
-    modules = _inherit.own_modules()
-    connection.send([(modules, _inherit.fingerprints(modules))])
-    _inherit.assign(connection.recv())
+    connection.send([_inherit.load(setup.modules, setup.first_folder)])
+    fitness: Fitness = _inherit.unpack(connection.recv())
     _inherit.reseed()
     _is_loading = False
     return fitness
@@ -122,7 +121,7 @@ def _load(connection: Connection) -> Fitness:
 if sys.platform != "win32":
 
     def _end_with(parent: int) -> None:
-        """Ends this worker and its children if the parent is killed."""
+        """Ends this worker and its children if the parent is killed in the middle of a job."""
         while os.getppid() == parent:
             time.sleep(POLL_SECONDS)
         os.killpg(0, signal.SIGTERM)

@@ -15,7 +15,7 @@ from neatwork._native import Network
 
 OPEN = (-math.inf, math.inf)
 # Bounds this far apart say nothing of how large a good action is.
-WIDE = 1000.0
+WIDE = 100_000.0
 
 
 class Actions(Protocol):
@@ -114,7 +114,10 @@ def _flat_mask(mask: Any, count: int) -> NDArray[Any]:
 
     row = flat(mask)
     if row.size != count or row.dtype.kind not in "biuf":
-        raise ValueError(f"action_mask must have a 0 or 1 for each of the {count} choices, unlike {mask!r:.80}")
+        raise ValueError(
+            f"action_mask must have a 0 or 1 for each of the {count} choices, unlike {mask!r:.80}; "
+            "a wrapper that changes the actions must change the mask too, or remove it"
+        )
     return row > 0
 
 

@@ -2,6 +2,7 @@
 
 import math
 import random
+import sys
 from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass
 from typing import Any, TypeAlias
@@ -61,8 +62,9 @@ class Episodes:
                 raise TypeError(OLD_API if is_old else f"the function must make one gymnasium.Env, not {made!r}")
             limits = [one for one in _wrappers(made) if isinstance(one, gymnasium.wrappers.TimeLimit)]
             if self._max_steps:
+                # Ours takes their place. They may count other steps, as under a wrapper that skips frames.
                 for limit in limits:
-                    vars(limit)["_max_episode_steps"] = self._max_steps
+                    vars(limit)["_max_episode_steps"] = sys.maxsize
             self._limit = self._max_steps or (math.inf if limits else DEFAULT_EPISODE_STEPS)
             self._environment = made
         return self._environment
