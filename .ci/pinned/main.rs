@@ -72,6 +72,8 @@ fn searches(preset: Preset) -> Result<(), Error> {
             pin(&format!("{task}, {simd:?}"), short, None)?;
         }
     }
+    let walker = on(Neat::task(TaskName::WalkerHardcore)).max_evaluations(60);
+    pin("a walker", walker.configure(|settings| settings.task.max_steps = Some(300)), None)?;
     pin("noise", small(), Some(noisy))?;
     pin("failures", small(), Some(failing))?;
     pin("a large population", small().population(2500).max_evaluations(6000), Some(xor))?;

@@ -29,7 +29,13 @@ impl<'a> LaneState<'a, f32> {
     }
 }
 
-impl<L: Lanes> LaneState<'_, L> {
+impl<'a, L: Lanes> LaneState<'a, L> {
+    /// One of a state's lanes, for a loop of your own. Indexing panics if there is no such lane.
+    #[inline(always)]
+    pub fn of(state: &'a mut [L], lane: usize) -> Self {
+        Self { state, lane }
+    }
+
     /// 0 in every lane, for work on one episode that has lanes of its own, such as many walls.
     #[inline(always)]
     pub fn zero(&self) -> L {
@@ -58,9 +64,15 @@ impl<L: Lanes> IndexMut<usize> for LaneState<'_, L> {
 /// Mark the generic methods, and any generic function that they call, `#[inline(always)]`.
 pub trait LaneTask {
     /// How many numbers make up the state.
-    const VARIABLES: usize;
+    const VARIABLES: usize = 0;
     /// Whatever else an episode keeps, such as a random stream or a map; often `()`.
     type Notes;
+
+    /// Write this in place of [`LaneTask::VARIABLES`] if their number depends on the task's options.
+    #[inline(always)]
+    fn variables(&self) -> usize {
+        Self::VARIABLES
+    }
 
     /// Its shape.
     fn spec(&self) -> Spec;
@@ -92,6 +104,9 @@ pub trait LaneTask {
         None
     }
 
+    /// Adds the scenery that differs between episodes, such as random ground, once the frames are drawn.
+    fn scenery(&self, _frames: &[Frame], _notes: &Self::Notes, _stage: &mut Stage) {}
+
     /// Draws the things that move, and may say how things stand in [`Frame::status`].
     fn draw(&self, _state: &[f32], _notes: &Self::Notes, _frame: &mut Frame) {}
 
@@ -114,7 +129,7 @@ impl<T: LaneTask> Task for OneLane<T> {
     }
 
     fn reset(&self, seed: Seed) -> Self::State {
-        let mut state = vec![0.0; T::VARIABLES];
+        let mut state = vec![0.0; self.0.variables()];
         let notes = self.0.reset(seed, &mut state);
         (state, notes, 0.0)
     }
@@ -144,6 +159,10 @@ impl<T: LaneTask> Task for OneLane<T> {
 
     fn stage(&self, variant: usize) -> Option<Stage> {
         self.0.stage(variant)
+    }
+
+    fn scenery(&self, frames: &[Frame], (_, notes, _): &Self::State, stage: &mut Stage) {
+        self.0.scenery(frames, notes, stage);
     }
 
     fn draw(&self, (state, notes, _): &Self::State, frame: &mut Frame) {

@@ -60,7 +60,7 @@ impl<L: Lanes> States<L> {
 
 impl<'a, T: LaneTask, L: Lanes> LaneWorld<'a, T, L> {
     pub fn new(task: &'a T, &Spec { inputs, outputs, .. }: &Spec, zero: L) -> Self {
-        let mut row = vec![0.0; T::VARIABLES];
+        let mut row = vec![0.0; task.variables()];
         start(task, Seed(0), Setup::new(0, &[]), &mut row);
         let notes = (0..LANES).map(|_| None).collect();
         Self { task, inputs, outputs, states: States::new(row, zero), notes }
@@ -77,8 +77,9 @@ impl<T: LaneTask, L: Lanes> World<L> for LaneWorld<'_, T, L> {
         self.states.rewards[0].vectorize(
             #[inline(always)]
             || {
+                let size = self.task.variables();
                 for block in 0..active.blocks() {
-                    let state = &self.states.variables[block * T::VARIABLES..][..T::VARIABLES];
+                    let state = &self.states.variables[block * size..][..size];
                     self.task.observe(state, &mut inputs[block * self.inputs..][..self.inputs]);
                 }
             },
@@ -126,7 +127,8 @@ impl<T: LaneTask, L: Lanes> LaneWorld<'_, T, L> {
     #[inline(always)]
     fn step_block(&mut self, block: usize, active: u32, outputs: &[L]) -> u32 {
         let States { variables, parked, rewards, .. } = &mut self.states;
-        let state = &mut variables[block * T::VARIABLES..][..T::VARIABLES];
+        let size = self.task.variables();
+        let state = &mut variables[block * size..][..size];
         let step = self.task.step(state, outputs);
         rewards[block] = rewards[block] + step.reward;
         let ended = step.done.bits();
@@ -150,7 +152,7 @@ impl<T: LaneTask, L: Lanes> LaneWorld<'_, T, L> {
 
 #[inline(never)]
 fn start<T: LaneTask>(task: &T, seed: Seed, setup: Setup<'_>, state: &mut [f32]) -> T::Notes {
-    let state = &mut state[..T::VARIABLES];
+    let state = &mut state[..task.variables()];
     state.fill(0.0);
     let mut notes = task.reset(seed, state);
     task.prepare(state, &mut notes, setup);
@@ -169,7 +171,7 @@ fn play_on<T: LaneTask>(
     (wiring, mut memory): (Wiring, Memory),
     most: u64,
 ) -> u64 {
-    let (state, mut inputs) = (&mut state[..T::VARIABLES], vec![0.0; wiring.inputs()]);
+    let (state, mut inputs) = (&mut state[..task.variables()], vec![0.0; wiring.inputs()]);
     let ends = |_: &u64| {
         task.observe(state, &mut inputs);
         let step = task.step(state, wiring.activate_one(&mut memory, &inputs));

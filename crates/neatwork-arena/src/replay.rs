@@ -49,6 +49,9 @@ where
     });
     sample.frames.push(draw(&state, tally.steps, &[], &[]));
     let mut replay = Replay::new(stage, sample.frames);
+    if let Some(stage) = &mut replay.stage {
+        task.scenery(&replay.frames, &state, stage);
+    }
     let is_cut = tally.steps == max_steps && max_steps < whole;
     replay.fitness = (!is_cut).then(|| task.score(&state, tally).fitness);
     replay

@@ -141,6 +141,9 @@ pub trait Task {
         None
     }
 
+    /// Adds the scenery that differs between episodes, such as random ground, once the frames are drawn.
+    fn scenery(&self, _frames: &[Frame], _last: &Self::State, _stage: &mut Stage) {}
+
     /// Draws the things that move, and may say how things stand in [`Frame::status`].
     fn draw(&self, _state: &Self::State, _frame: &mut Frame) {}
 

@@ -68,6 +68,18 @@ pub fn cos<L: Lanes>(x: L) -> L {
     sine_near(x, half_turns - 0.5, half_turns)
 }
 
+/// Sine and cosine within 0.000002 for |x| up to 100, at half the cost of [`sin`] and [`cos`].
+#[inline(always)]
+pub fn sin_cos<L: Lanes>(x: L) -> (L, L) {
+    // 2π in two parts, as for ln 2.
+    const TAU: [f32; 2] = [6.281_25, 1.935_307_2e-3];
+    let turns = round(x * (0.5 * FRAC_1_PI));
+    let quarter = ((x - turns * TAU[0] - turns * TAU[1]) * 0.25).at_least(-0.8).at_most(0.8);
+    let (sin, cos) = sin_cos_small(quarter);
+    let (sin, cos) = (sin * cos * 2.0, cos * cos - sin * sin);
+    (sin * cos * 2.0, cos * cos - sin * sin)
+}
+
 /// Sine and cosine for |x| ≤ 0.8, at a quarter of the cost of [`sin`] and [`cos`].
 #[inline(always)]
 pub fn sin_cos_small<L: Lanes>(x: L) -> (L, L) {

@@ -50,18 +50,28 @@ pub trait Lanes:
     /// Where `|self| <= bound`; false for NaN.
     fn within(self, bound: f32) -> Self::Mask;
 
+    /// The lesser of the two, or `self` if neither is, as for NaN.
+    #[inline(always)]
+    fn lesser(self, other: Self) -> Self {
+        other.below(self).select(other, self)
+    }
+
+    /// The greater of the two, or `self` if neither is, as for NaN.
+    #[inline(always)]
+    fn greater(self, other: Self) -> Self {
+        self.below(other).select(other, self)
+    }
+
     /// Raises values below `low` to it. NaN stays NaN.
     #[inline(always)]
     fn at_least(self, low: f32) -> Self {
-        let low = self.splat(low);
-        self.below(low).select(low, self)
+        self.greater(self.splat(low))
     }
 
     /// Lowers values above `high` to it. NaN stays NaN.
     #[inline(always)]
     fn at_most(self, high: f32) -> Self {
-        let high = self.splat(high);
-        high.below(self).select(high, self)
+        self.lesser(self.splat(high))
     }
 }
 

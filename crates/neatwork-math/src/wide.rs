@@ -132,13 +132,13 @@ impl<S: fearless_simd::Simd> Lanes for f32x16<S> {
     // On x86 each is one instruction, which keeps its second operand for NaN and for equal zeros.
     #[cfg(any(target_arch = "x86", target_arch = "x86_64"))]
     #[inline(always)]
-    fn at_least(self, low: f32) -> Self {
-        self.simd.max_f32x16(Lanes::splat(self, low), self)
+    fn greater(self, other: Self) -> Self {
+        self.simd.max_f32x16(other, self)
     }
     #[cfg(any(target_arch = "x86", target_arch = "x86_64"))]
     #[inline(always)]
-    fn at_most(self, high: f32) -> Self {
-        self.simd.min_f32x16(Lanes::splat(self, high), self)
+    fn lesser(self, other: Self) -> Self {
+        self.simd.min_f32x16(other, self)
     }
 }
 

@@ -26,6 +26,10 @@ fn sines_are_accurate() {
         assert!(close(sin(x), libm::sin(x.into()), 1e-6), "sin {x}");
         assert!(close(cos(x), libm::cos(x.into()), 1e-6), "cos {x}");
     }
+    for x in sweep(100.0) {
+        let (s, c) = sin_cos(x);
+        assert!(close(s, libm::sin(x.into()), 2e-6) && close(c, libm::cos(x.into()), 2e-6), "{x}");
+    }
     for x in sweep(0.8) {
         let (s, c) = sin_cos_small(x);
         assert!(close(s, libm::sin(x.into()), 1e-7) && close(c, libm::cos(x.into()), 2e-7), "{x}");

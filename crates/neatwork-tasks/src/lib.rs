@@ -1,7 +1,7 @@
 #![doc = include_str!("../README.md")]
 //!
 //! Each built-in task gives an [`Arena`], and is compiled only with its Cargo feature: `xor`,
-//! `poles`, `maze`, `vacuum`, `race`, `flock`, `soccer`, `tic-tac-toe`, `control` or `boxes`.
+//! `poles`, `maze`, `vacuum`, `race`, `flock`, `soccer`, `tic-tac-toe`, `control`, `boxes` or `walker`.
 //! Everything in [`neatwork_arena`] is exported here too.
 //!
 //! [`TaskName`] lists the tasks, and [`TaskSettings`] builds one from its name and options.
@@ -69,6 +69,10 @@ pub use tic_tac_toe::{Board, Round, TicTacToe, minimax_player};
 mod vacuum;
 #[cfg(feature = "vacuum")]
 pub use vacuum::{Vacuum, Visits};
+#[cfg(feature = "walker")]
+mod walker;
+#[cfg(feature = "walker")]
+pub use walker::{Course, Walker, WalkerNotes};
 #[cfg(feature = "xor")]
 mod xor;
 #[cfg(feature = "xor")]
@@ -125,5 +129,9 @@ registry::register_tasks! {
         /// For the boxes: the cells along each side of the field, a multiple of 11.
         resolution: usize = 11, from 11, to 55;
     };
+    /// A biped that must walk over uneven ground.
+    Walker = "walker", if "walker": walker::NORMAL;
+    /// The same, over stumps, stairs and pits.
+    WalkerHardcore = "walker-hardcore", if "walker": walker::HARDCORE;
     // Later tasks go at the end: formats without names store a task by its place in this list.
 }

@@ -53,7 +53,9 @@ impl Task for Drift {
 
 #[test]
 fn lanes_give_the_bits_of_scalars() {
-    let arenas: [Box<dyn Arena>; 17] = [
+    let arenas: [Box<dyn Arena>; 19] = [
+        Box::new(Walker::new(Course::Normal).arena()),
+        Box::new(Walker::new(Course::Hardcore).arena()),
         Box::new(CartPole.arena()),
         Box::new(Acrobot.arena()),
         Box::new(Pendulum.arena()),
