@@ -1,4 +1,4 @@
-"""Checks that champions of the control tasks score the same in Gymnasium, as exported to ONNX.
+"""Checks that champions of the control tasks and the walker score the same in Gymnasium, as exported to ONNX.
 
 control.py PATH_TO_NEATWORK
 """
@@ -35,6 +35,8 @@ class Task(NamedTuple):
     least_score: float
     # In Gymnasium, which is slow: more where scores vary more.
     episodes: int
+    # What a reconstruction may differ by, beyond luck.
+    margin: float = 0
 
 
 TASKS = [
@@ -42,6 +44,7 @@ TASKS = [
     Task("acrobot", "Acrobot-v1", lambda outputs: int(outputs.argmax()), -150, 100),
     Task("pendulum", "Pendulum-v1", lambda outputs: 4 * (outputs - 0.5), -600, 500),
     Task("mountain-car", "MountainCarContinuous-v0", lambda outputs: 2 * (outputs - 0.5), 80, 100),
+    Task("walker", "BipedalWalker-v3", lambda outputs: 2 * outputs - 1, 100, 30, margin=10),
 ]
 
 
@@ -72,7 +75,7 @@ def check(task: Task, folder: Path) -> None:
     scores = [play(task, environment, network, seed) for seed in range(task.episodes)]
     theirs = statistics.fmean(scores)
     deviation = max(ours["sd"], statistics.stdev(scores))
-    allowed = TOLERANCE * deviation * math.sqrt(1 / OUR_EPISODES + 1 / task.episodes)
+    allowed = task.margin + TOLERANCE * deviation * math.sqrt(1 / OUR_EPISODES + 1 / task.episodes)
     print(f"{task.name}: {ours['fitness']:.2f} here and {theirs:.2f} in Gymnasium, which may differ by {allowed:.2f}")
     assert theirs > task.least_score, "the champion has not learnt the task"
     assert abs(ours["fitness"] - theirs) <= allowed, "the scores differ"

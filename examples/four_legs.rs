@@ -33,7 +33,7 @@ pub(crate) fn task() -> Result<Locomotion, Error> {
 
 fn main() -> Result<(), Box<dyn std::error::Error>> {
     let arena = task()?.arena();
-    let outcome = Neat::fitting(&arena).seed(1).max_evaluations(8000).run_in(&arena)?;
+    let outcome = Neat::fitting(&arena).seed(1).max_evaluations(30_000).run_in(&arena)?;
     println!("{:.1} m in ten seconds, less its effort; see four_legs.html", outcome.fitness);
     Ok(Report::new("Four legs")
         .outcome(&outcome)

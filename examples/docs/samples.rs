@@ -21,6 +21,7 @@ pages! {
     your_own_task: "docs/your-own-task.md",
     searches: "docs/searches.md",
     tasks: "docs/tasks.md",
+    creatures: "docs/creatures.md",
     settings: "docs/settings.md",
     interop: "docs/interop.md",
     #[cfg(feature = "mpi")]

@@ -233,9 +233,13 @@ impl Arena for Episodes {
                 .map(|variant| replay_of(variant).overview())
                 .collect::<Option<Vec<Stage>>>()
         });
+        let [title, about] = match self.variants {
+            1 => ["The whole course", "The path of that episode."],
+            _ => ["Every course", "The path of one episode on each, in order."],
+        };
         let overview = overview.flatten().map(|stages| Exhibit {
-            title: "Every course".into(),
-            caption: "The path of one episode on each, in order.".into(),
+            title: title.into(),
+            caption: about.into(),
             picture: Picture::Drawings(stages),
         });
         let replay = Exhibit { title: "Replay".into(), caption, picture: Picture::Replay(replay) };

@@ -186,6 +186,8 @@ impl<const LIMBS: usize> LaneTask for Locomotion<LIMBS> {
         let role = |limb| if self.world.touches(state, limb) { Role::Accent } else { Role::Agent };
         self.world.draw(state, frame, role);
         let fate = if self.has_fallen(state) { "has fallen" } else { "is" };
-        frame.status = format!("It {fate} at {:.1} m.", self.world.position(state)[0]);
+        // Adding 0 turns −0 into 0.
+        let metres = (self.world.position(state)[0] * 10.0).round() / 10.0 + 0.0;
+        frame.status = format!("It {fate} at {metres:.1} m.");
     }
 }

@@ -37,9 +37,9 @@ impl<const LIMBS: usize> World<LIMBS> {
         outline.dedup();
         let heights = || outline.iter().map(|&[_, y]| y);
         let [low, high] = [heights().fold(f32::MAX, f32::min), heights().fold(f32::MIN, f32::max)];
-        let floor = low - size;
+        let floor = low - 0.5 * size;
         stage.view = [[left, floor], [right, high + 2.0 * size]];
-        stage.window = Some([6.0 * size, 3.0 * size]);
+        stage.window = Some([4.5 * size, 2.7 * size]);
         stage
             .scenery
             .polygon(Role::Shade, outline.iter().copied().chain([[right, floor], [left, floor]]));
