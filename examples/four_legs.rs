@@ -6,7 +6,7 @@ use neatwork_physics::{
 };
 use neatwork_report::Report;
 
-/// One picture of the creature, seen from the side, with its origin in the body.
+/// One picture of the creature, seen from the side.
 pub(crate) fn world() -> Result<World, Error> {
     let mut limbs = vec![Limb::rod("body", [-0.7, 0.0], [0.7, 0.0], 0.3).mass(8.0)];
     for (leg, x) in

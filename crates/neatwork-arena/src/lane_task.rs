@@ -64,7 +64,7 @@ impl<L: Lanes> IndexMut<usize> for LaneState<'_, L> {
 /// Mark the generic methods, and any generic function that they call, `#[inline(always)]`.
 pub trait LaneTask {
     /// How many numbers make up the state.
-    const VARIABLES: usize = 0;
+    const VARIABLES: usize = panic!("a LaneTask needs VARIABLES, or a `variables` method");
     /// Whatever else an episode keeps, such as a random stream or a map; often `()`.
     type Notes;
 

@@ -5,7 +5,7 @@ use neatwork_math::{Lanes, Mask};
 use crate::{
     World,
     creature::Part,
-    layout::{EDGE, IS_JAGGED, Layout, TOP, cell, heading, limb, point, write},
+    layout::{EDGE, HAS_LEDGES, HAS_WALLS, LEDGES, Layout, TOP, cell, heading, limb, point, write},
     vector::{Vector, any},
 };
 
@@ -31,6 +31,21 @@ impl<L: Lanes> Overlap<L> {
     }
 }
 
+/// A ledge in a limb, with its offset from the limb's origin.
+#[derive(Clone, Copy)]
+struct Ledge<L> {
+    overlap: Overlap<L>,
+    offset: Vector<L>,
+}
+
+impl<L: Lanes> Ledge<L> {
+    #[inline(always)]
+    fn select(mask: L::Mask, yes: Self, no: Self) -> Self {
+        let overlap = Overlap::select(mask, yes.overlap, no.overlap);
+        Self { overlap, offset: Vector::select(mask, yes.offset, no.offset) }
+    }
+}
+
 /// The cells that the creature can reach.
 struct Ground<'a, L> {
     cells: &'a [L],
@@ -38,7 +53,7 @@ struct Ground<'a, L> {
     start: L,
     width: f32,
     skin: f32,
-    is_jagged: bool,
+    has_walls: bool,
 }
 
 impl<const LIMBS: usize> World<LIMBS> {
@@ -53,13 +68,13 @@ impl<const LIMBS: usize> World<LIMBS> {
             start: state[EDGE] - self.reach as f32 * width,
             width,
             skin: self.settings.skin,
-            is_jagged: any::<L>(zero.below(state[IS_JAGGED])),
+            has_walls: any::<L>(zero.below(state[HAS_WALLS])),
         };
-        let top = state[TOP];
+        let (top, has_ledges) = (state[TOP], zero.below(state[HAS_LEDGES]));
         for (limb, part) in self.creature.parts.iter().enumerate() {
             let (origin, heading) = (self.origin(state, limb), heading(state, limb));
             let points = &mut state[self.layout.points(limb)];
-            let (corners, ledge) = points.split_at_mut(points.len() - point::SIZE);
+            let (corners, ledges) = points.split_at_mut(points.len() - LEDGES * point::SIZE);
             let (mut deepest, mut is_low) = (zero, zero.mask(0));
             for (&corner, own) in
                 part.shape.corners.iter().zip(corners.chunks_exact_mut(point::SIZE))
@@ -74,11 +89,13 @@ impl<const LIMBS: usize> World<LIMBS> {
                     (deepest, is_low) = (deepest.greater(depth), is_low | is_near);
                 }
             }
-            ledge[point::DEPTH] = zero;
-            if ground.is_jagged && any::<L>(is_low) {
-                let (overlap, offset) = ground.deepest_ledge(part, origin, heading, is_low);
-                overlap.keep(offset, ledge);
-                deepest = deepest.greater(overlap.depth);
+            ledges.chunks_exact_mut(point::SIZE).for_each(|own| own[point::DEPTH] = zero);
+            if any::<L>(is_low & has_ledges) {
+                let found = ground.ledges(part, origin, heading, is_low);
+                for (ledge, own) in found.into_iter().zip(ledges.chunks_exact_mut(point::SIZE)) {
+                    ledge.overlap.keep(ledge.offset, own);
+                    deepest = deepest.greater(ledge.overlap.depth);
+                }
             }
             state[Layout::limb(limb) + limb::DEPTH] = deepest;
         }
@@ -86,7 +103,7 @@ impl<const LIMBS: usize> World<LIMBS> {
 }
 
 impl<L: Lanes> Ground<'_, L> {
-    /// A point leaves by the top of its cell or by a wall, whichever is nearer.
+    /// A point leaves by the top of its cell or by any wall, whichever is nearer.
     #[inline(always)]
     fn overlap(&self, at: Vector<L>) -> Overlap<L> {
         let (zero, x) = (at.x.splat(0.0), at.x - self.start);
@@ -103,39 +120,40 @@ impl<L: Lanes> Ground<'_, L> {
         let up = (zero + 1.0) / (slope * slope + 1.0).sqrt();
         let depth = (left + slope * along - at.y) * up + self.skin;
         let mut overlap = Overlap { depth, normal: Vector { x: -slope * up, y: up } };
-        if !self.is_jagged || !any::<L>(zero.below(depth)) {
+        if !self.has_walls || !any::<L>(zero.below(depth)) {
             return overlap;
         }
-        let (mut before, mut after) = (left, right);
         let cells = self.cells.chunks_exact(cell::SIZE);
-        for (index, (first, second)) in cells.clone().zip(cells.skip(1)).enumerate() {
-            let [one, other] = [index, index + 1].map(|index| index as f32 * self.width);
-            after = edge.equals(zero.splat(one)).select(second[cell::LEFT], after);
-            before = edge.equals(zero.splat(other)).select(first[cell::RIGHT], before);
-        }
-        for (foot, top, x) in [(before, left, -along), (after, right, -along + self.width)] {
+        for (index, (before, own)) in (1u16..).zip(cells.clone().zip(cells.skip(1))) {
+            let across = -x + f32::from(index) * self.width;
+            let is_behind =
+                zero.below(across * own[cell::FACING]) & across.abs().below(overlap.depth);
+            if !any::<L>(is_behind) {
+                continue;
+            }
             // From below the wall's foot, the nearest way out is by that corner.
-            let foot = foot + self.skin;
-            let way = Vector { x, y: (foot - at.y).at_least(0.0) };
+            let foot = before[cell::RIGHT].lesser(own[cell::LEFT]) + self.skin;
+            let way = Vector { x: across, y: (foot - at.y).at_least(0.0) };
             let depth = way.dot(way).sqrt();
             let wall = Overlap { depth, normal: way * ((zero + 1.0) / depth.at_least(1e-20)) };
-            overlap = Overlap::select(foot.below(top) & depth.below(overlap.depth), wall, overlap);
+            overlap = Overlap::select(is_behind & depth.below(overlap.depth), wall, overlap);
         }
         overlap
     }
 
-    /// The ledge that is deepest in a limb, and its offset from the limb's origin.
+    /// Of the ledges in a limb, the first and the last, which keep it level, and the deepest between.
     #[inline(always)]
-    fn deepest_ledge(
+    fn ledges(
         &self,
         part: &Part,
         origin: Vector<L>,
         heading: Vector<L>,
         lanes: L::Mask,
-    ) -> (Overlap<L>, Vector<L>) {
+    ) -> [Ledge<L>; LEDGES] {
         let zero = origin.x.splat(0.0);
         let none = Overlap { depth: zero, normal: Vector { x: zero, y: zero } };
-        let (mut deepest, mut found) = (none, none.normal);
+        let [mut first, mut middle, mut last] =
+            [Ledge { overlap: none, offset: none.normal }; LEDGES];
         let radius = part.radius + self.skin;
         for (index, own) in self.cells.chunks_exact(cell::SIZE).enumerate() {
             let offset =
@@ -156,10 +174,16 @@ impl<L: Lanes> Ground<'_, L> {
                 is_inside = is_inside & zero.below(depth);
                 overlap = Overlap::select(is_outwards & depth.below(overlap.depth), side, overlap);
             }
-            let is_deeper = is_inside & deepest.depth.below(overlap.depth);
-            deepest = Overlap::select(is_deeper, overlap, deepest);
-            found = Vector::select(is_deeper, offset, found);
+            let ledge = Ledge { overlap, offset };
+            let is_later = is_inside & zero.below(first.overlap.depth);
+            first = Ledge::select(is_inside & !is_later, ledge, first);
+            middle = Ledge::select(
+                is_later & middle.overlap.depth.below(last.overlap.depth),
+                last,
+                middle,
+            );
+            last = Ledge::select(is_later, ledge, last);
         }
-        (deepest, found)
+        [first, middle, last]
     }
 }

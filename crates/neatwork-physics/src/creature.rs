@@ -31,7 +31,7 @@ pub struct Creature {
     pub(crate) couplings: Vec<Vector>,
 }
 
-/// A limb, around its origin: its hinge or, for the root, the picture's origin.
+/// A limb, around its origin: its hinge or, for the root, the creature's position.
 #[derive(Clone, Debug)]
 pub(crate) struct Part {
     pub name: String,
@@ -74,8 +74,9 @@ impl Creature {
             return Err(Error::TwoRoots(limbs[root].name.clone(), limbs[*other].name.clone()));
         }
 
+        let root_origin = root_origin(&limbs[root]);
         let origin =
-            |limb: usize| limbs[limb].hinge.as_ref().map_or([0.0; 2], |hinge| hinge.at).into();
+            |limb: usize| limbs[limb].hinge.as_ref().map_or(root_origin, |hinge| hinge.at.into());
         let mut parts: Vec<Part> =
             (0..count).map(|limb| part(&limbs[limb], origin(limb))).collect::<Result<_, _>>()?;
         for (part, lineage) in parts.iter_mut().zip(&lineages) {
@@ -219,6 +220,15 @@ fn lineage(limb: usize, limbs: &[Limb], joints: &[Joint]) -> Result<Vec<usize>, 
         lineage.push(joint.parent);
     }
     Ok(lineage)
+}
+
+/// The picture's origin if that is in the root, since the creature is measured and sees from there.
+fn root_origin(root: &Limb) -> Vector {
+    let shape = Polygon::new(root.corners.iter().map(|&corner| corner.into()).collect());
+    let is_beside = |shape: &Polygon| {
+        shape.corners.iter().zip(&shape.normals).any(|(&corner, normal)| normal.dot(corner) <= 0.0)
+    };
+    shape.filter(is_beside).map_or(Vector::default(), |shape| shape.centroid)
 }
 
 fn part(limb: &Limb, origin: Vector) -> Result<Part, Error> {

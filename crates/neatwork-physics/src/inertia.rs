@@ -15,6 +15,7 @@ pub(crate) struct Factor<'a, L> {
     /// A square with F below its diagonal, the reciprocals of F's on it, and the centrifugal
     /// couplings above it.
     entries: &'a [L],
+    /// Room for two numbers a limb.
     spare: &'a mut [L],
     size: usize,
 }
@@ -67,7 +68,7 @@ impl<'a, L: Lanes> Factor<'a, L> {
     /// Adds to a step's `shift` the turns that bring each limb nearest to where it would fly by itself.
     #[inline(always)]
     pub fn add_drift(&mut self, spins: &[L], seconds: f32, shift: &mut [L]) {
-        let (squares, drift) = std::mem::take(&mut self.spare).split_at_mut(self.size);
+        let (squares, drift) = self.spare.split_at_mut(self.size);
         for i in 0..self.size {
             (squares[i], drift[i]) =
                 (spins[i] * spins[i] * (0.5 * seconds * seconds), spins[i].splat(0.0));
@@ -77,7 +78,7 @@ impl<'a, L: Lanes> Factor<'a, L> {
                     (drift[i] + coupling * squares[j], drift[j] - coupling * squares[i]);
             }
         }
-        self.solve(drift);
+        Factor { entries: self.entries, spare: &mut [], size: self.size }.solve(drift);
         for (shift, &drift) in shift.iter_mut().zip(&*drift) {
             *shift = *shift + drift;
         }

@@ -13,11 +13,14 @@ pub(crate) const ROOT: usize = 4;
 pub(crate) const EDGE: usize = 6;
 /// The greatest height of the ground within reach.
 pub(crate) const TOP: usize = 7;
-/// 1 if the window has a wall or a ledge, and otherwise 0.
-pub(crate) const IS_JAGGED: usize = 8;
+/// 1 if the window has any, and otherwise 0.
+pub(crate) const HAS_WALLS: usize = 8;
+pub(crate) const HAS_LEDGES: usize = 9;
 /// The least height in the window.
-pub(crate) const BOTTOM: usize = 9;
-const SHARED: usize = 10;
+pub(crate) const BOTTOM: usize = 10;
+const SHARED: usize = 11;
+/// The most ledges that touch one limb.
+pub(crate) const LEDGES: usize = 3;
 
 /// What each limb has.
 pub(crate) mod limb {
@@ -32,7 +35,7 @@ pub(crate) mod limb {
     pub const SIZE: usize = 6;
 }
 
-/// What each point that can touch has. A limb has one for each corner, and one for a ledge.
+/// What each point that can touch has. A limb has one for each corner, and then those for ledges.
 pub(crate) mod point {
     /// The rest means something only where this is above 0.
     pub const DEPTH: usize = 0;
@@ -52,7 +55,7 @@ pub(crate) mod cell {
     pub const RIGHT: usize = 1;
     /// The height of the ledge at its left edge, or far below everything if there is none.
     pub const LEDGE: usize = 2;
-    /// The way that the ledge points is this far to the right, and 1 up.
+    /// Which way a wall at its left edge faces: −1, 1, or 0 if there is none.
     pub const FACING: usize = 3;
     pub const SIZE: usize = 4;
 }
@@ -70,7 +73,7 @@ impl Layout {
     pub fn new(creature: &Creature, [behind, ahead]: [usize; 2]) -> Self {
         let mut points = vec![SHARED + creature.parts.len() * limb::SIZE];
         for (limb, part) in creature.parts.iter().enumerate() {
-            points.push(points[limb] + (part.shape.corners.len() + 1) * point::SIZE);
+            points.push(points[limb] + (part.shape.corners.len() + LEDGES) * point::SIZE);
         }
         Self { points, behind, ahead }
     }

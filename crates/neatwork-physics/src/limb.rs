@@ -5,8 +5,7 @@ use neatwork_core::Point;
 use crate::vector::Vector;
 
 /// A rigid, convex part of a creature. Draw all of a creature's limbs and hinges in one picture:
-/// that is the pose in which every angle is 0. Its origin should lie in the root, since that is
-/// where the creature's position is measured and its rangefinders are.
+/// that is the pose in which every angle is 0.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Limb {
     pub(crate) name: String,

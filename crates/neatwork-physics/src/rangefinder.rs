@@ -4,7 +4,7 @@ use neatwork_math::{Lanes, Mask, cos, sin};
 
 use crate::{
     World,
-    layout::{BOTTOM, EDGE, IS_JAGGED, ROOT, cell, read},
+    layout::{BOTTOM, EDGE, HAS_WALLS, ROOT, cell, read},
     vector::{Vector, any, held},
 };
 
@@ -43,7 +43,7 @@ impl<const LIMBS: usize> World<LIMBS> {
     pub fn ranges<L: Lanes>(&self, state: &[L], shares: &mut [L]) {
         let (zero, width) = (state[0].splat(0.0), self.settings.cell_width);
         let (eye, window) = (read(state, ROOT), &state[self.layout.window()..]);
-        let (edge, is_jagged) = (state[EDGE] - eye.x, any::<L>(zero.below(state[IS_JAGGED])));
+        let (edge, has_walls) = (state[EDGE] - eye.x, any::<L>(zero.below(state[HAS_WALLS])));
         // Once a ray has fallen this far it has hit the ground in every lane.
         let drop = (eye.y - state[BOTTOM]).at_least(0.0).greatest() + width * 0.01;
         for (ray, share) in self.rays.iter().zip(shares) {
@@ -59,7 +59,7 @@ impl<const LIMBS: usize> World<LIMBS> {
             for step in (0..last + 1).rev() {
                 let index = self.layout.behind.wrapping_add_signed(sense * step as isize);
                 let own = &window[index * cell::SIZE..][..cell::SIZE];
-                if step == last || is_jagged {
+                if step == last || has_walls {
                     cast.go_back_to(f32::from(step + 1) * width, own[far]);
                 }
                 cast.go_back_to(f32::from(step) * width, own[near]);

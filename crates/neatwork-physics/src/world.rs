@@ -8,16 +8,14 @@ use crate::{
     Creature, LimbId, MAX_CELLS, Rangefinder, Terrain,
     error::{Error, check},
     layout::{
-        BOTTOM, CENTRE, EDGE, IS_JAGGED, Layout, ROOT, TOP, VELOCITY, cell, heading, limb, point,
-        read, write,
+        BOTTOM, CENTRE, EDGE, HAS_LEDGES, HAS_WALLS, Layout, ROOT, TOP, VELOCITY, cell, heading,
+        limb, point, read, write,
     },
     rangefinder::Ray,
     solver::joint_angle,
     vector::{Vector, held},
 };
 
-/// Where the slope falls by more than this, the ground can poke between a limb's corners.
-const LEDGE_SLOPE: f32 = 0.5;
 const NO_LEDGE: f32 = -1e9;
 /// The most of any number in a pose.
 const MAX_POSE: f32 = 1e5;
@@ -35,6 +33,9 @@ pub struct WorldSettings {
     pub passes: usize,
     /// The width of the terrain's cells.
     pub cell_width: f32,
+    /// A crest can touch a limb's side, as well as its corners, if the slope falls there by more than
+    /// this. Raising it saves time on gentle ground.
+    pub ledge_slope: f32,
     /// How near to the ground a limb touches it. It rests at three quarters of this.
     pub skin: f32,
     /// How far beyond its limits a hinge may rest.
@@ -52,6 +53,7 @@ impl Default for WorldSettings {
             substeps: 1,
             passes: 6,
             cell_width: 0.5,
+            ledge_slope: 0.0,
             skin: 0.02,
             play: 0.01,
             rangefinders: Vec::new(),
@@ -59,10 +61,10 @@ impl Default for WorldSettings {
     }
 }
 
-/// Where a creature is, and how it moves. The default is its picture, at rest.
+/// Where a creature is, and how it moves. The default is as it was drawn, at the origin and at rest.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Pose {
-    /// Where the picture's origin is, as a point of the root.
+    /// See [`World::position`].
     pub position: Point,
     /// The velocity of the root's centre of mass.
     pub velocity: Point,
@@ -106,6 +108,7 @@ impl World {
         check("substeps", settings.substeps as f32, [1.0, 1000.0])?;
         check("passes", settings.passes as f32, [1.0, 1000.0])?;
         check("cell_width", settings.cell_width, [1e-3, 1000.0])?;
+        check("ledge_slope", settings.ledge_slope, [0.0, 1000.0])?;
         check("skin", settings.skin, [1e-5, 1.0])?;
         check("play", settings.play, [0.0, 1.0])?;
         check("the number of rangefinders", settings.rangefinders.len() as f32, [0.0, 1000.0])?;
@@ -180,23 +183,28 @@ impl<const LIMBS: usize> World<LIMBS> {
         self.collide(state);
     }
 
-    /// [`World::place`], but at the height where the creature just clears the ground.
+    /// [`World::place`], but at the height where each limb clears all the ground under it.
     pub fn stand(&self, state: &mut [f32], terrain: &Terrain, pose: &Pose) {
         self.place(state, terrain, pose);
-        let corners = self.creature.limbs().flat_map(|limb| self.corners(state, limb));
-        let clearance = |[x, y]: Point| {
-            let [left, right] = terrain.cell((x / self.settings.cell_width).floor() as i64);
-            y - left.max(right) - self.settings.skin
+        let clearance = |limb| {
+            let corners = || self.corners(state, limb);
+            let cells = || corners().map(|[x, _]| (x / self.settings.cell_width).floor() as i64);
+            let under = (cells().fold(i64::MAX, i64::min)..=cells().fold(i64::MIN, i64::max))
+                .flat_map(|cell| terrain.cell(cell));
+            corners().map(|[_, y]| y).fold(f32::MAX, f32::min) - under.fold(f32::MIN, f32::max)
         };
-        let lowest = corners.map(clearance).fold(f32::MAX, f32::min);
+        let lowest =
+            self.creature.limbs().map(clearance).fold(f32::MAX, f32::min) - self.settings.skin;
         let [x, y] = self.position(state);
         self.place(state, terrain, &Pose { position: [x, y - lowest], ..pose.clone() });
     }
 
     /// Moves every lane on by one step. Call [`World::follow`] for each afterwards.
     ///
-    /// It is inlined, so call it from one place in a task. There is an effort for each [motor](Creature::motors), which is held within ±1. One that is
+    /// There is an effort for each [motor](Creature::motors), which is held within ±1. One that is
     /// NaN or missing counts as 0.
+    ///
+    /// This is much code and is always inlined, so call it from one place in a task.
     #[inline(always)]
     pub fn step<L: Lanes>(&self, state: &mut [L], efforts: &[L]) {
         for _ in 0..self.settings.substeps {
@@ -220,7 +228,7 @@ impl<const LIMBS: usize> World<LIMBS> {
         self.follow(LaneState::single(state), terrain);
     }
 
-    /// Where the picture's origin is, as a point of the root.
+    /// Where the root is: its point that was drawn at the origin or, if it has none, its centre of mass.
     #[inline(always)]
     pub fn position<L: Lanes>(&self, state: &[L]) -> [L; 2] {
         read(state, ROOT).array()
@@ -288,7 +296,7 @@ impl<const LIMBS: usize> World<LIMBS> {
         state[Layout::limb(limb.0) + limb::DEPTH]
     }
 
-    /// The points at which a limb may touch the ground: each corner, and then any ledge in its side.
+    /// The points at which a limb may touch the ground: each corner, and then three for ledges in its sides.
     #[inline(always)]
     pub fn contacts<L: Lanes>(
         &self,
@@ -359,13 +367,14 @@ impl<const LIMBS: usize> World<LIMBS> {
         let (layout, width) = (&self.layout, self.settings.cell_width);
         let middle = (state[ROOT] / width).floor();
         let first = middle as i64 - layout.behind as i64;
-        let (mut before, mut top, mut is_jagged) = (terrain.cell(first - 1), f32::MIN, false);
+        let (mut before, mut top) = (terrain.cell(first - 1), f32::MIN);
+        let (mut has_walls, mut has_ledges) = (false, false);
         let (window, mut bottom) = (layout.window(), f32::MAX);
         for index in 0..layout.cells() {
             let [left, right] = terrain.cell(first + index as i64);
             let is_wall = (left - before[1]).abs() > self.settings.skin;
-            let is_ledge =
-                is_wall || (before[1] - before[0]) - (right - left) > LEDGE_SLOPE * width;
+            let is_ledge = is_wall
+                || (before[1] - before[0]) - (right - left) > self.settings.ledge_slope * width;
             let at = window + index * cell::SIZE;
             (state[at + cell::LEFT], state[at + cell::RIGHT]) = (left, right);
             state[at + cell::LEDGE] = if is_ledge { left.greater(before[1]) } else { NO_LEDGE };
@@ -374,12 +383,12 @@ impl<const LIMBS: usize> World<LIMBS> {
                 top = top.greater(left.greater(right));
             }
             bottom = bottom.lesser(left.lesser(right));
-            is_jagged |= is_ledge || left != before[1];
+            (has_walls, has_ledges) = (has_walls || left != before[1], has_ledges || is_ledge);
             before = [left, right];
         }
         (state[EDGE], state[BOTTOM]) = (middle * width, bottom);
         // On a slope, the skin reaches higher than it is thick.
         state[TOP] = top + 2.0 * self.settings.skin;
-        state[IS_JAGGED] = f32::from(u8::from(is_jagged));
+        [state[HAS_WALLS], state[HAS_LEDGES]] = [has_walls, has_ledges].map(f32::from);
     }
 }

@@ -110,7 +110,10 @@ def test_a_module_that_runs_as_it_is_imported_is_told_so(tmp_path):
 
 
 WORLD = """
-import dataclasses, enum, sys, threading
+import dataclasses, enum, sys, threading, numpy
+ACTIVE, FLAG, WEIGHTS, OPTIONS = None, 1, numpy.zeros(2), {"lock": threading.Lock(), "gain": 1}
+PRESETS = {"easy": {"gain": 1}, "hard": {"gain": 6}}
+PRESET = PRESETS["easy"]
 MISSING, GRAVITY, DEFAULT, ARGUMENT, FILE = object(), 1, [1], sys.argv[1], open("world.py").read()
 CHOSEN, TABLE = DEFAULT, {"wall": 0}
 class Simulator:
@@ -122,6 +125,10 @@ class Team:
     name: str
 class Kind(enum.Enum):
     SOFT = frozenset("abcdefgh")
+    HARD = 7
+KIND, SIMULATORS = Kind.SOFT, [Simulator()]
+def push_first(force): SIMULATORS[0].x = force
+def weight(weights=WEIGHTS): return weights[0]
 SIMULATOR, RED, LATER = Simulator(), Team("red"), None
 POINTS = {RED: {"tags": set("abcdefgh")}}
 def push(force): SIMULATOR.x = force
@@ -141,6 +148,13 @@ def wall(table=TABLE, marker=MISSING): return table["wall"] * (marker is MISSING
         ("from world import SIMULATOR, push", "push(7) or SIMULATOR.x"),
         ("world.LATER = mine = world.Team('blue')", "7 * (world.LATER is mine)"),
         ("world.POINTS[world.RED]['won'] = 7", "world.POINTS[world.RED]['won'] * bool(world.Kind.SOFT)"),
+        ("world.PRESET = world.PRESETS['hard']", "world.PRESET['gain'] + world.PRESETS['easy']['gain']"),
+        ("world.KIND = world.Kind.HARD", "world.KIND.value"),
+        ("world.ACTIVE = world.SIMULATOR", "world.push(7) or world.ACTIVE.x"),
+        ("first = world.SIMULATORS[0]", "world.push_first(7) or first.x"),
+        ("world.WEIGHTS[0] = 7", "world.weight()"),
+        ("world.OPTIONS['gain'] = 7", "world.OPTIONS['gain']"),
+        ("del world.FLAG", "getattr(world, 'FLAG', 7)"),
         ("os.chdir('..')", "int(world.ARGUMENT) * (os.getcwd() == here)"),
     ],
 )

@@ -71,7 +71,8 @@ fn maps_of_checkpoints_2_and_3_open_whole_and_carry_on() {
 
         let after = Neat::from(run).max_evaluations(400).run(|net| {
             let [a, b] = [0, 1].map(|output| net.activate(&[1.0])[output]);
-            ((f64::from(a) - 0.5).powi(2) + f64::from(b) + 1.0, [a, b])
+            let miss = f64::from(a) - 0.5;
+            (miss * miss + f64::from(b) + 1.0, [a, b])
         });
         let after = after.unwrap().findings.map.unwrap();
         assert!(after.qd_floor == map.qd_floor && after.qd_score > map.qd_score, "{name}");

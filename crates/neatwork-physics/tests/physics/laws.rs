@@ -193,3 +193,34 @@ fn walls_stop_a_block_and_a_ledge_holds_it_up() {
     assert_near(scene.position()[1], 1.115, 0.01);
     assert_near(scene.world.angle(&scene.state, scene.limb("block")), 0.0, 0.02);
 }
+
+#[test]
+fn a_plank_rests_on_a_round_hill_and_across_two_posts() {
+    let plank = || vec![Limb::rod("plank", [-1.0, 0.0], [1.0, 0.0], 0.2)];
+    let fine = || WorldSettings { cell_width: 0.1, ..Default::default() };
+    let dome = |edge| (0.5 - (edge as f32 * 0.1 - 5.0).powi(2)).max(0.0);
+    let hill = Terrain::from_heights(&Vec::from_iter((0..100).map(dome))).unwrap();
+    let posts = (0..100).map(|cell| [if [44, 55].contains(&cell) { 0.5 } else { 0.0 }; 2]);
+    for terrain in [hill, Terrain::from_cells(posts).unwrap()] {
+        let mut scene = Scene::new(plank(), fine(), terrain, Pose::default());
+        scene.world.stand(&mut scene.state, &scene.terrain, &at(5.0, 0.0));
+        assert_near(scene.position()[1], 0.62, 1e-4);
+        scene.run(5.0, &[]);
+        assert_near(scene.position()[0], 5.0, 0.02);
+        assert_near(scene.position()[1], 0.615, 0.01);
+        assert_near(scene.world.spin(&scene.state, scene.limb("plank")), 0.0, 0.02);
+    }
+}
+
+#[test]
+fn a_wall_of_narrow_cells_stops_a_fast_block() {
+    for start in 0..20 {
+        let wall =
+            Terrain::from_cells((0..400).map(|cell| [if cell < 200 { 0.0 } else { 3.0 }; 2]));
+        let settings = WorldSettings { cell_width: 0.05, ..Default::default() };
+        let pose = Pose { velocity: [8.0, 0.0], ..at(8.0 + 0.01 * start as f32, 0.115) };
+        let mut scene = Scene::new(vec![block().friction(0.1)], settings, wall.unwrap(), pose);
+        scene.run(2.0, &[]);
+        assert!(scene.position()[0] < 9.52 && scene.position()[1] < 0.13, "{:?}", scene.position());
+    }
+}

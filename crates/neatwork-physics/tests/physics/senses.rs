@@ -54,3 +54,16 @@ fn a_pose_reads_back_and_puts_limbs_where_geometry_says() {
     let expected = [numbers(pose), vec![2.5, 4.5, 0.0, 0.5]];
     actual.concat().into_iter().zip(expected.concat()).for_each(|(a, b)| assert_near(a, b, 1e-5));
 }
+
+#[test]
+fn a_creature_that_is_drawn_on_the_ground_sees_from_its_root() {
+    let body = Limb::rod("body", [2.0, 1.0], [3.0, 1.0], 0.2);
+    let leg = Limb::rod("leg", [2.5, 1.0], [2.5, 0.0], 0.1).hinged(Hinge::new("body", [2.5, 1.0]));
+    let rangefinders = vec![Rangefinder { angle: 0.0, range: 2.0 }];
+    let settings = WorldSettings { rangefinders, ..Default::default() };
+    let (mut scene, mut shares) =
+        (Scene::new(vec![body, leg], settings, Terrain::flat(), at(0.0, 0.0)), [0.0]);
+    scene.world.stand(&mut scene.state, &scene.terrain, &Pose::default());
+    scene.world.ranges(&scene.state, &mut shares);
+    assert_near(shares[0], 0.51, 1e-4);
+}

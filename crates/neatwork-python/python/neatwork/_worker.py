@@ -62,7 +62,7 @@ class Raised:
 
 @dataclass(frozen=True)
 class Setup:
-    """A worker's first message. It answers with the modules' fingerprints, and is then sent the fitness."""
+    """A worker's first message. It answers with a survey of the modules, and is then sent the fitness."""
 
     arguments: list[str]
     modules: list[str]
@@ -111,8 +111,9 @@ def _load(connection: Connection) -> Fitness:
     _is_loading = True
     setup: Setup = connection.recv()
     sys.argv = setup.arguments
-    connection.send([_inherit.load(setup.modules, setup.first_folder)])
-    fitness: Fitness = _inherit.unpack(connection.recv())
+    survey, objects = _inherit.load(setup.modules, setup.first_folder)
+    connection.send([survey])
+    fitness: Fitness = _inherit.unpack(connection.recv(), objects)
     _inherit.reseed()
     _is_loading = False
     return fitness

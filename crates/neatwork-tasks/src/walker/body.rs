@@ -46,6 +46,8 @@ pub(super) fn world() -> Result<World<LIMBS>, Error> {
         substeps: 1,
         passes: 6,
         cell_width: CELL,
+        // The grass is too gentle to reach far into a limb.
+        ledge_slope: 0.5,
         skin: SKIN,
         play: 2f32.to_radians(),
         rangefinders: (0..RANGEFINDERS).map(rangefinder).collect(),
