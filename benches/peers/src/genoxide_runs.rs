@@ -36,7 +36,7 @@ pub fn measure(workload: Workload, seed: u64) -> Option<Work> {
             });
             (actions.into_inner(), links)
         }),
-        Workload::Control(..) => return None,
+        Workload::Control(..) | Workload::Walker | Workload::FourLegs => return None,
         Workload::Activation(links) => {
             let blueprint = Blueprint::new(links, seed);
             let mut network = build(&blueprint).feed_forward().expect("it has no cycle");

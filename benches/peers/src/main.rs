@@ -2,17 +2,23 @@
 //!
 //!     cargo run --release --manifest-path benches/peers/Cargo.toml [WORKLOAD...] [PEER...] [SEED]
 //!
-//! The workloads are `engine`, `episodes`, `control`, `activation` and `solve`. The peers are
-//! `genoxide`, `radiate`, `neat-python` and `gymnax`, of which `python3` must be able to import the
-//! last two. Naming none means all. Each of five rounds has seeds of its own, counting from SEED or 1.
+//! The workloads are `engine`, `episodes`, `control`, `creatures`, `activation` and `solve`. The
+//! peers are `genoxide`, `radiate`, `rapier2d`, `neat-python`, `gymnax` and `envpool`, of which
+//! `python3` must be able to import the last three. Naming none means all. Each of five rounds has
+//! seeds of its own, counting from SEED or 1.
 #![allow(clippy::disallowed_methods, reason = "a peer uses the platform's own functions")]
 
+mod envpool_runs;
+#[allow(dead_code, reason = "its `main` is not called")]
+#[path = "../../../examples/four_legs.rs"]
+mod four_legs;
 mod genoxide_runs;
 mod gymnax_runs;
 mod neatwork_runs;
 mod plain_pole;
 mod python_runs;
 mod radiate_runs;
+mod rapier_runs;
 mod workload;
 
 use std::ops::Range;
@@ -26,15 +32,17 @@ const ROUNDS: u64 = 5;
 type Library = (&'static str, fn(Workload, u64) -> Option<Work>, usize);
 
 const NEATWORK: Library = ("neatwork", neatwork_runs::measure, usize::MAX);
-const PEERS: [Library; 4] = [
+const PEERS: [Library; 6] = [
     ("genoxide", genoxide_runs::measure, usize::MAX),
     ("radiate", radiate_runs::measure, usize::MAX),
+    ("rapier2d", rapier_runs::measure, usize::MAX),
     ("neat-python", python_runs::measure, 1),
     ("gymnax", gymnax_runs::measure, 1),
+    ("envpool", envpool_runs::measure, 1),
 ];
 
 /// Each with its group, its title and its number of seeds in a round.
-const ROWS: [(&str, &str, Workload, u64); 12] = [
+const ROWS: [(&str, &str, Workload, u64); 14] = [
     ("engine", "XOR genome, population 150", Workload::Engine(150), 40),
     ("engine", "XOR genome, population 1,000", Workload::Engine(1000), 6),
     ("engine", "XOR genome, population 10,000", Workload::Engine(10_000), 1),
@@ -42,6 +50,8 @@ const ROWS: [(&str, &str, Workload, u64); 12] = [
     ("control", "Acrobot step, no hidden node", Workload::Control(Acrobot, 0), 2),
     ("control", "Acrobot step, 8 hidden nodes", Workload::Control(Acrobot, 8), 2),
     ("control", "Pendulum step, 8 hidden nodes", Workload::Control(Pendulum, 8), 2),
+    ("creatures", "Walker step", Workload::Walker, 1),
+    ("creatures", "Four-legged step", Workload::FourLegs, 1),
     ("activation", "Activation, 20 links", Workload::Activation(20), 4),
     ("activation", "Activation, 100 links", Workload::Activation(100), 4),
     ("activation", "Activation, 1,000 links", Workload::Activation(1000), 4),

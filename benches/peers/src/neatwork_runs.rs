@@ -1,4 +1,4 @@
-//! The workloads in neatwork: classic NEAT, but for control and solutions, which have the default.
+//! The workloads in neatwork: classic NEAT, but the default for control, creatures and solutions.
 
 use neatwork::{
     TaskName,
@@ -7,7 +7,7 @@ use neatwork::{
     prelude::*,
 };
 
-use crate::workload::*;
+use crate::{four_legs, workload::*};
 
 pub fn measure(workload: Workload, seed: u64) -> Option<Work> {
     let run = |neat: Neat, units: fn(&Outcome) -> u64| {
@@ -26,6 +26,14 @@ pub fn measure(workload: Workload, seed: u64) -> Option<Work> {
             })
         }
         Workload::Control(task, hidden) => run(control(task, hidden), |outcome| outcome.steps),
+        Workload::Walker => {
+            let neat = Neat::task(TaskName::Walker).keep_going();
+            run(neat.max_evaluations(CREATURE_EVALUATIONS), |outcome| outcome.steps)
+        }
+        Workload::FourLegs => timed(|| {
+            let outcome = evolve_four_legs(seed);
+            (outcome.steps, outcome.last.mean_connections)
+        }),
         Workload::Activation(links) => {
             let blueprint = Blueprint::new(links, seed);
             let mut network = build(&blueprint);
@@ -53,6 +61,12 @@ pub fn control(task: TaskName, hidden: usize) -> Neat<'static> {
         (genome.start, genome.start_hidden) = (Start::Full, hidden);
         (genome.max_hidden_nodes, genome.max_links) = (hidden, links);
     })
+}
+
+pub fn evolve_four_legs(seed: u64) -> Outcome {
+    let arena = four_legs::task().expect("the creature is sound").arena();
+    let neat = Neat::fitting(&arena).max_evaluations(CREATURE_EVALUATIONS);
+    neat.seed(seed).threads(1).run_in(&arena).expect("the settings are valid")
 }
 
 fn build(blueprint: &Blueprint) -> Network {

@@ -18,7 +18,7 @@ pub fn measure(workload: Workload, seed: u64) -> Option<Work> {
         Workload::Activation(links) => {
             json!(["activation", Blueprint::INPUTS, Blueprint::new(links, seed).links])
         }
-        Workload::Control(..) | Workload::SolveXor | Workload::SolvePole => return None,
+        _ => return None,
     };
     let mut python = Command::new("python3");
     python.args(["-c", include_str!("python_runs.py"), &job.to_string()]).stderr(Stdio::inherit());

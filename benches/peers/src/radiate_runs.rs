@@ -41,7 +41,7 @@ pub fn measure(workload: Workload, seed: u64) -> Option<Work> {
             let mut network = GraphEvaluator::new(&graph);
             blueprint.time(|row| answer(&mut network, row))
         }
-        Workload::Control(..) | Workload::SolveXor | Workload::SolvePole => return None,
+        _ => return None,
     })
 }
 

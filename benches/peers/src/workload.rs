@@ -12,6 +12,7 @@ pub const POLE_POPULATION: usize = 1000;
 pub const POLE_GENERATIONS: u64 = 60;
 pub const POLE_ACTIONS: u64 = 1000;
 pub const CONTROL_EVALUATIONS: u64 = 20_000;
+pub const CREATURE_EVALUATIONS: u64 = 20_000;
 
 #[derive(Clone, Copy)]
 pub enum Workload {
@@ -21,6 +22,10 @@ pub enum Workload {
     Episodes,
     /// Evolves a control task's network, which keeps this many hidden nodes. A unit is a step.
     Control(TaskName, usize),
+    /// Evolves the walker. A unit is a step.
+    Walker,
+    /// Evolves the creature of the four-legged example. A unit is a step.
+    FourLegs,
     /// Runs one network of this many links. A unit is an activation.
     Activation(usize),
     /// A unit is a solution.
