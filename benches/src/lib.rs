@@ -1,6 +1,7 @@
 //! A varied suite of tasks that are not built in, on which the searches are compared.
 
 mod control;
+pub mod creatures;
 mod labelled;
 mod memory;
 mod units;
