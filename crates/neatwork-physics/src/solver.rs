@@ -8,7 +8,7 @@ use std::f32::consts::FRAC_PI_2;
 use neatwork_math::{Lanes, Mask};
 
 use crate::{
-    MAX_LIMBS, World,
+    World,
     inertia::Factor,
     layout::{CENTRE, Layout, VELOCITY, heading, limb, point, read, write},
     vector::{Vector, any, held},
@@ -24,7 +24,7 @@ const SLOP: f32 = 0.25;
 /// Each pass overshoots by this factor, with which six passes do the work of eight. The rows' masses include it.
 const RELAXATION: f32 = 1.3;
 /// Enough numbers for five limbs with five contacts.
-const STACK_ROOM: usize = 192;
+const STACK_ROOM: usize = 198;
 /// Beyond any impulse, and finite so that it multiplies 0 safely.
 const UNBOUNDED: f32 = 1e30;
 
@@ -63,6 +63,7 @@ impl<const LIMBS: usize> World<LIMBS> {
             Factor::<L>::room(limbs),
             (limbs - 1) * (limbs + hinge::SIZE),
             slots * (2 * size + contact::SIZE),
+            2 * size,
         ];
         // Aligned memory is slow to get from the heap, so small creatures do without.
         let (mut stack, mut heap) = ([zero; STACK_ROOM], Vec::new());
@@ -75,9 +76,8 @@ impl<const LIMBS: usize> World<LIMBS> {
         };
         let (entries, room) = room.split_at_mut(sizes[0]);
         let (hinges, room) = room.split_at_mut(sizes[1]);
-        let contacts = &mut room[..sizes[2]];
-        let (mut velocity, mut shift) = ([zero; 2 + MAX_LIMBS], [zero; 2 + MAX_LIMBS]);
-        let (velocity, shift) = (&mut velocity[..size], &mut shift[..size]);
+        let (contacts, room) = room.split_at_mut(sizes[2]);
+        let (velocity, shift) = room[..sizes[3]].split_at_mut(size);
 
         velocity[0] = state[VELOCITY] * root_mass;
         velocity[1] = (state[VELOCITY + 1] - self.settings.gravity * seconds) * root_mass;
