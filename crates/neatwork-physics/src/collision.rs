@@ -9,6 +9,9 @@ use crate::{
     vector::{Vector, any},
 };
 
+/// A limb that lies along a slope is a little outside the normals of the crest at its end.
+const CONE_SLACK: f32 = 0.05;
+
 /// How deep a point is in the ground's skin, and the way out.
 #[derive(Clone, Copy)]
 struct Overlap<L> {
@@ -162,19 +165,29 @@ impl<L: Lanes> Ground<'_, L> {
             if !any::<L>(is_near) {
                 continue;
             }
-            let local = offset.seen_from(heading);
+            let before = &self.cells[index.saturating_sub(1) * cell::SIZE..];
+            let rises =
+                [before[cell::RIGHT] - before[cell::LEFT], own[cell::RIGHT] - own[cell::LEFT]];
+            let (local, is_wall) = (offset.seen_from(heading), !own[cell::FACING].equals(zero));
             let (mut overlap, mut is_inside) =
                 (Overlap { depth: zero + f32::MAX, ..none }, is_near);
             for (corner, normal) in part.shape.corners.iter().zip(&part.shape.normals) {
                 let depth =
                     -(local.x * normal.x + local.y * normal.y) + (normal.dot(*corner) + self.skin);
                 let side = Overlap { depth, normal: heading.turn(*normal * -1.0) };
-                // A ledge that has passed the middle of a thin limb must still push it outwards.
-                let is_outwards = zero.below(side.normal.x * own[cell::FACING] + side.normal.y);
+                // A ledge that has passed the middle of a thin limb must still push it outwards. A crest
+                // pushes only between its slopes' normals, or it would catch a sliding corner.
+                let [one, other] = [side.normal.y * rises[0], side.normal.y * rises[1]];
+                let (across, slack) =
+                    (side.normal.x * self.width, zero.splat(CONE_SLACK * self.width));
+                let is_between = (-slack).below(across + one) & (across + other).below(slack);
+                let is_outwards = zero.below(side.normal.x * own[cell::FACING] + side.normal.y)
+                    & (is_wall | is_between);
                 is_inside = is_inside & zero.below(depth);
                 overlap = Overlap::select(is_outwards & depth.below(overlap.depth), side, overlap);
             }
-            let ledge = Ledge { overlap, offset };
+            let (ledge, is_inside) =
+                (Ledge { overlap, offset }, is_inside & overlap.depth.within(2.0 * radius));
             let is_later = is_inside & zero.below(first.overlap.depth);
             first = Ledge::select(is_inside & !is_later, ledge, first);
             middle = Ledge::select(

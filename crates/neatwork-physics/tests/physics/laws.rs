@@ -224,3 +224,16 @@ fn a_wall_of_narrow_cells_stops_a_fast_block() {
         assert!(scene.position()[0] < 9.52 && scene.position()[1] < 0.13, "{:?}", scene.position());
     }
 }
+
+#[test]
+fn a_block_without_friction_keeps_its_energy_over_gentle_hills() {
+    let heights = Vec::from_iter((0..200).map(|edge| 0.1 * libm::cosf(edge as f32 * 0.15) - 0.1));
+    let (terrain, pose) = (Terrain::from_heights(&heights).unwrap(), at(0.0, 0.115));
+    let pose = Pose { velocity: [1.0, 0.0], ..pose };
+    let mut scene = Scene::new(vec![block().friction(0.0)], Default::default(), terrain, pose);
+    let energy = |scene: &Scene| totals(scene)[3] / 2.0 + GRAVITY * scene.position()[1];
+    let before = energy(&scene);
+    scene.run(25.0, &[]);
+    assert!(scene.position()[0] > 30.0, "{:?}", scene.position());
+    assert_near(energy(&scene), before, 0.1);
+}

@@ -19,7 +19,9 @@ pub(super) mod shin {
     /// What an impact adds to the knee's observed angle and speed.
     pub const TURN: usize = 4;
     pub const SPIN: usize = 5;
-    pub const SIZE: usize = 6;
+    /// The knee's last effort.
+    pub const EFFORT: usize = 6;
+    pub const SIZE: usize = 7;
 }
 
 /// Box2D's continuous collision stops a limb that would end a step deeper than this in the skin.
@@ -30,6 +32,8 @@ const NO_CELL: f32 = 1e9;
 const BUCKLE: [f32; 2] = [0.28, -0.65];
 const BUCKLE_SPREAD: f32 = 0.06;
 const LIFT: f32 = 0.045;
+/// On straight legs, the solver finds the joints' first speeds only to within about this.
+const SPEED_SPREAD: f32 = 2.0;
 
 /// Brings a shin's senses up to date after a step.
 ///
@@ -98,15 +102,18 @@ pub(super) fn start(world: &World<LIMBS>, state: &[f32], limb: LimbId, own: &mut
 /// The pose after the first step, given the one before it and the speeds that it ended with.
 ///
 /// The walker starts with its shins pushed a fifth of a metre up into its thighs. Box2D joins them by
-/// buckling each leg, the wrong way if the first action has straightened the knee.
-pub(super) fn buckled(start: &Pose, mut pose: Pose, rng: &mut Rng) -> Pose {
+/// buckling each leg, the wrong way if the first action straightens the knee in time. Whether it does
+/// hangs on small things, so here it is a matter of chance, and a champion must cope with both.
+pub(super) fn buckled(start: &Pose, mut pose: Pose, knee_efforts: [f32; 2], rng: &mut Rng) -> Pose {
     let moved = |from: f32, speed: f32| from + speed * SECONDS;
     pose.position = [0, 1].map(|axis| moved(start.position[axis], pose.velocity[axis]));
     pose.position[1] += LIFT;
     pose.angles =
         start.angles.iter().zip(&pose.spins).map(|(&from, &speed)| moved(from, speed)).collect();
-    for leg in pose.angles[1..].chunks_exact_mut(2) {
-        let way = if leg[1] < -0.05 { 1.0 } else { -1.0 };
+    pose.spins[1..].iter_mut().for_each(|speed| *speed += rng.within(SPEED_SPREAD));
+    for (leg, effort) in pose.angles[1..].chunks_exact_mut(2).zip(knee_efforts) {
+        let is_wrong_way = rng.chance(((effort - 0.1) / 0.6).clamp(0.0, 0.8).into());
+        let way = if is_wrong_way { -1.0 } else { 1.0 };
         leg.iter_mut()
             .zip(BUCKLE)
             .for_each(|(angle, buckle)| *angle += way * buckle + rng.within(BUCKLE_SPREAD));

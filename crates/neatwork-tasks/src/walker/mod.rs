@@ -93,10 +93,12 @@ impl Walker {
     fn end_first_step<L: Lanes>(&self, state: &mut LaneState<'_, L>, notes: &mut WalkerNotes) {
         let Some((start, mut rng)) = notes.start.take() else { return };
         let mut own = Vec::from_iter((0..self.world.variables()).map(|at| state[at]));
-        let pose = box2d::buckled(&start, self.world.pose(&own), &mut rng);
+        let shins = [0, shin::SIZE].map(|leg| self.world.variables() + leg);
+        let efforts = shins.map(|at| state[at + shin::EFFORT]);
+        let pose = box2d::buckled(&start, self.world.pose(&own), efforts, &mut rng);
         self.world.place(&mut own, &notes.terrain, &pose);
         own.into_iter().enumerate().for_each(|(at, value)| state[at] = value);
-        for at in [0, shin::SIZE].map(|leg| self.world.variables() + leg) {
+        for at in shins {
             (state[at + shin::TURN], state[at + shin::SPIN]) = (0.0, 0.0);
         }
     }
@@ -181,6 +183,7 @@ impl LaneTask for Walker {
         }
         let (state, shins) = state.split_at_mut(world.variables());
         world.step(state, &efforts);
+        (shins[shin::EFFORT], shins[shin::SIZE + shin::EFFORT]) = (efforts[1], efforts[3]);
         for ([_, shin], own) in self.legs.into_iter().zip(shins.chunks_exact_mut(shin::SIZE)) {
             box2d::sense(world, state, shin, own);
         }
