@@ -196,9 +196,11 @@ fn nan_outside_a_small_feasible_region_does_as_well_as_infinity() {
         assert!(nan.evaluations == 4000 && nan.failures > 0);
         assert!(nan.fitness >= infinite.fitness.min(-0.02), "{preset:?}, {seed}: {}", nan.fitness);
 
-        let mut evolution = neat().population(40).start().unwrap();
-        advance(&mut evolution, 100, fitness(f32::NAN));
-        assert_eq!(evolution.outcome().unwrap().evaluations, 4000);
+        let mut evolution = neat().start().unwrap();
+        while evolution.stop_reason().is_none() {
+            advance(&mut evolution, 1, fitness(f32::NAN));
+        }
+        assert_eq!(evolution.outcome().unwrap().champion, nan.champion);
     }
 }
 
