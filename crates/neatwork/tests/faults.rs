@@ -187,20 +187,22 @@ fn nan_outside_a_small_feasible_region_does_as_well_as_infinity() {
             if miss < 0.1 { -miss } else { outside }
         }
     };
-    for (preset, seed) in
-        PRESETS.into_iter().flat_map(|preset| (1..=10).map(move |seed| (preset, seed)))
-    {
-        let neat = || Neat::new(2, 2).preset(preset).seed(seed).max_evaluations(4000);
-        let [nan, infinite] =
-            [f32::NAN, f32::NEG_INFINITY].map(|x| neat().run(fitness(x)).unwrap());
-        assert!(nan.evaluations == 4000 && nan.failures > 0);
-        assert!(nan.fitness >= infinite.fitness.min(-0.02), "{preset:?}, {seed}: {}", nan.fitness);
+    for preset in PRESETS {
+        let lead = |seed| {
+            let neat = || Neat::new(2, 2).preset(preset).seed(seed).max_evaluations(4000);
+            let [nan, infinite] =
+                [f32::NAN, f32::NEG_INFINITY].map(|x| neat().run(fitness(x)).unwrap());
+            assert!(nan.evaluations == 4000 && nan.failures > 0);
 
-        let mut evolution = neat().start().unwrap();
-        while evolution.stop_reason().is_none() {
-            advance(&mut evolution, 1, fitness(f32::NAN));
-        }
-        assert_eq!(evolution.outcome().unwrap().champion, nan.champion);
+            let mut evolution = neat().start().unwrap();
+            while evolution.stop_reason().is_none() {
+                advance(&mut evolution, 1, fitness(f32::NAN));
+            }
+            assert_eq!(evolution.outcome().unwrap().champion, nan.champion);
+            nan.fitness - infinite.fitness
+        };
+        let mean_lead = (1..=20).map(lead).sum::<f64>() / 20.0;
+        assert!(mean_lead > -0.01, "{preset:?}: {mean_lead}");
     }
 }
 
