@@ -30,7 +30,7 @@ def cells(walker: Any) -> NDArray[np.float64]:
     return heights
 
 
-def statistics(ground: NDArray[np.float64]) -> list[float]:
+def statistics(ground: NDArray[np.float64]) -> list[Any]:
     """The mean height, the mean square of the rises, the level cells, and the walls up and down by height."""
     rises, walls = ground[:, 1] - ground[:, 0], (ground[1:, 0] - ground[:-1, 1]) / CELL
     counts = [np.sum(abs(walls - height) < 0.1) for height in (-4, -2, -1, 0.25, 1, 2, 4)]
