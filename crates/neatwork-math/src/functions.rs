@@ -68,7 +68,7 @@ pub fn cos<L: Lanes>(x: L) -> L {
     sine_near(x, half_turns - 0.5, half_turns)
 }
 
-/// Sine and cosine within 0.000002 for |x| up to 100, at half the cost of [`sin`] and [`cos`].
+/// Sine and cosine within 0.000002 for |x| up to 100, from one reduction of the angle.
 #[inline(always)]
 pub fn sin_cos<L: Lanes>(x: L) -> (L, L) {
     // 2π in two parts, as for ln 2.
@@ -90,8 +90,9 @@ pub fn sin_cos_small<L: Lanes>(x: L) -> (L, L) {
     (sin, cos)
 }
 
+/// The nearest integer for |x| up to 2²², with ties going to the even one.
 #[inline(always)]
-fn round<L: Lanes>(x: L) -> L {
+pub fn round<L: Lanes>(x: L) -> L {
     x + ROUNDER - ROUNDER
 }
 

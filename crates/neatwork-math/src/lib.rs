@@ -16,7 +16,7 @@ mod lanes;
 mod random;
 mod wide;
 
-pub use functions::{cos, exp, sigmoid, sin, sin_cos, sin_cos_small, tanh};
+pub use functions::{cos, exp, round, sigmoid, sin, sin_cos, sin_cos_small, tanh};
 pub use lanes::{Lanes, MAX_WIDTH, Mask, lanes_of};
 pub use random::{Chance, Rng, Seed};
 pub use wide::{Kernel, Simd};

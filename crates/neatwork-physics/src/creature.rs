@@ -147,6 +147,11 @@ impl Creature {
         let before = usize::from(limb > self.root);
         if limb == self.root { limb } else { LimbId(self.joints[limb.0 - before].parent) }
     }
+
+    /// The reach of the limb that reaches furthest.
+    pub(crate) fn reach(&self) -> f32 {
+        self.parts.iter().map(|part| part.reach).fold(0.0, f32::max)
+    }
 }
 
 impl Part {

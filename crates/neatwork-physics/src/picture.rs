@@ -26,7 +26,7 @@ impl<const LIMBS: usize> World<LIMBS> {
     /// Fits a stage to the terrain from `left` to `right`, and has its view follow the creature.
     pub fn draw_ground(&self, terrain: &Terrain, [left, right]: [f32; 2], stage: &mut Stage) {
         let width = self.settings.cell_width;
-        let size = self.creature.parts.iter().map(|part| part.reach).fold(0.0, f32::max);
+        let size = self.creature.reach();
         let (left, right) = (left - 3.0 * size, right + 3.0 * size);
         let cells = (left / width).floor() as i64..(right / width).ceil() as i64;
         let corners = |index: i64| {

@@ -119,8 +119,7 @@ impl World {
         let rays = Vec::from_iter(
             settings.rangefinders.iter().map(|&one| Ray::new(one, settings.cell_width)),
         );
-        let size = creature.parts.iter().map(|part| part.reach).fold(0.0, f32::max);
-        let reach = (size / settings.cell_width) as usize + 1;
+        let reach = (creature.reach() / settings.cell_width) as usize + 1;
         let sight = [true, false].map(|is_left| {
             let rays = rays.iter().filter(|ray| (ray.way.x < 0.0) == is_left);
             rays.map(|ray| ray.cells).fold(reach, usize::max)

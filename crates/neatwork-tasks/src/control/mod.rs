@@ -15,7 +15,7 @@ use std::f32::consts::TAU;
 pub use acrobot::Acrobot;
 pub use cart_pole::CartPole;
 pub use mountain_car::MountainCar;
-use neatwork_math::Lanes;
+use neatwork_math::{Lanes, round};
 pub use pendulum::Pendulum;
 pub use swing_up::SwingUp;
 
@@ -76,7 +76,5 @@ fn held<L: Lanes>(value: L, limit: f32) -> L {
 /// The same angle, from −π to π.
 #[inline(always)]
 fn wrapped<L: Lanes>(angle: L) -> L {
-    // Adding 1.5 × 2²³ rounds to an integer.
-    const ROUNDER: f32 = 12_582_912.0;
-    angle - (angle / TAU + ROUNDER - ROUNDER) * TAU
+    angle - round(angle / TAU) * TAU
 }

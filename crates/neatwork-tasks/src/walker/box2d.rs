@@ -1,6 +1,6 @@
 //! What a controller can feel of Box2D's own ways, which Gymnasium's walker has as well as its physics.
 
-use neatwork_math::{Lanes, Mask, Rng};
+use neatwork_math::{Lanes, Mask, Rng, round};
 use neatwork_physics::{LimbId, Pose, World};
 
 use super::{
@@ -123,7 +123,5 @@ pub(super) fn buckled(start: &Pose, mut pose: Pose, knee_efforts: [f32; 2], rng:
 
 #[inline(always)]
 fn cell<L: Lanes>(x: L) -> L {
-    // Adding 1.5 × 2²³ rounds to an integer.
-    const ROUNDER: f32 = 12_582_912.0;
-    x * (1.0 / CELL) - 0.5 + ROUNDER - ROUNDER
+    round(x * (1.0 / CELL) - 0.5)
 }
