@@ -1,10 +1,39 @@
 //! Large, noisy tasks for tuning the search: creatures that must get far over random hills.
 
-use neatwork::prelude::Episodes;
+use neatwork::{
+    TaskName,
+    arena::{LaneState, LaneStep, LaneTask},
+    math::Lanes,
+    prelude::*,
+};
 use neatwork_physics::{Creature, Error, Hinge, Limb, Locomotion, Terrain, World, WorldSettings};
 
+use crate::{Problem, built_in};
+
+pub fn problems() -> Vec<Problem> {
+    let sound = |task: Result<Locomotion, Error>| task.expect("the creatures' measures are sound");
+    let hopping = |name, budget| {
+        Problem::in_arena(name, budget, Box::new(sound(hopper()).arena())).scored(0.9, 16.0)
+    };
+    let running = |name, budget| {
+        Problem::in_arena(name, budget, Box::new(sound(runner()).arena())).scored(0.1, 21.0)
+    };
+    let paid = Episodes::in_lanes(PaidToLive(sound(hopper())));
+    let problems = [
+        hopping("hopper-2k", 2_000),
+        hopping("hopper-10k", 10_000),
+        running("runner-2k", 2_000),
+        running("runner-10k", 10_000),
+        Problem::in_arena("hopper-alive", 5_000, Box::new(paid)).scored(3.8, 26.0),
+        built_in::problem("walker", 20_000, TaskName::Walker)
+            .set_up_as(TaskName::Walker)
+            .scored(-98.0, 310.0),
+    ];
+    problems.map(Problem::slow).into()
+}
+
 /// A body on one leg, with a hip, a knee and an ankle. Only the foot and the shin may touch the ground.
-pub fn hopper() -> Result<Episodes, Error> {
+fn hopper() -> Result<Locomotion, Error> {
     let (hip, knee, ankle) = ([0.0, -0.2], [0.12, -0.62], [0.0, -1.05]);
     let limbs = [
         Limb::rod("body", [0.0, 0.25], hip, 0.2).mass(5.0),
@@ -18,11 +47,11 @@ pub fn hopper() -> Result<Episodes, Error> {
             .mass(1.0)
             .hinged(Hinge::new("shin", ankle).limits(-0.7, 0.7).motor(45.0, 8.0)),
     ];
-    arena(limbs, 0.02, &["body", "thigh"])
+    on_hills(limbs, 0.02, &["body", "thigh"])
 }
 
 /// A long body, which must not touch the ground, on a hind and a fore leg of three parts each.
-pub fn runner() -> Result<Episodes, Error> {
+fn runner() -> Result<Locomotion, Error> {
     let mut limbs = vec![
         Limb::polygon(
             "body",
@@ -42,17 +71,53 @@ pub fn runner() -> Result<Episodes, Error> {
             parent = name;
         }
     }
-    arena(limbs, 0.03, &["body"])
+    on_hills(limbs, 0.03, &["body"])
 }
 
-fn arena(
+fn on_hills(
     limbs: impl IntoIterator<Item = Limb>,
     roughness: f32,
     fragile: &[&str],
-) -> Result<Episodes, Error> {
+) -> Result<Locomotion, Error> {
     // These motors are strong for their limbs. With fewer substeps, gaits lean on the solver's errors.
     let settings = WorldSettings { substeps: 4, ..Default::default() };
     let task = Locomotion::new(World::new(Creature::new(limbs)?, settings)?)?;
     let task = task.on(move |seed| Terrain::hills(seed, roughness));
-    Ok(fragile.iter().try_fold(task, |task, limb| task.ending_on(limb))?.arena())
+    fragile.iter().try_fold(task, |task, limb| task.ending_on(limb))
+}
+
+/// Each step alive earns as much as moving at 1 m/s, so standing still is a trap.
+struct PaidToLive(Locomotion);
+
+impl LaneTask for PaidToLive {
+    type Notes = Terrain;
+
+    #[inline(always)]
+    fn variables(&self) -> usize {
+        self.0.variables()
+    }
+
+    fn spec(&self) -> Spec {
+        self.0.spec()
+    }
+
+    fn reset(&self, seed: Seed, state: &mut [f32]) -> Terrain {
+        self.0.reset(seed, state)
+    }
+
+    #[inline(always)]
+    fn observe<L: Lanes>(&self, state: &[L], inputs: &mut [L]) {
+        self.0.observe(state, inputs);
+    }
+
+    #[inline(always)]
+    fn step<L: Lanes>(&self, state: &mut [L], outputs: &[L]) -> LaneStep<L> {
+        let step = self.0.step(state, outputs);
+        LaneStep { reward: step.reward + WorldSettings::default().step, ..step }
+    }
+
+    #[inline(always)]
+    fn follow<L: Lanes>(&self, state: LaneState<'_, L>, terrain: &mut Terrain) {
+        self.0.follow(state, terrain);
+    }
 }

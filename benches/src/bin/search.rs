@@ -125,17 +125,18 @@ fn units(options: &Options) -> Result<(), Box<dyn Error>> {
     );
     println!("|---|---|---|---|---|");
     let mut logs = Vec::new();
-    for (name, problem) in suite().into_iter().filter(|(name, _)| options.wants(name)) {
+    for mut problem in suite().into_iter().filter(|problem| options.wants(problem.name)) {
+        problem.budget = BUDGET;
         let run = |seed: u64, units: InputUnits| {
-            let mut settings = Settings::new(Preset::Default, None);
-            (settings.run.seed, settings.goal.max_evaluations) = (Some(Seed(seed)), Some(BUDGET));
-            problem.run(settings, &units)
+            problem.neat(problem.settings(Preset::Default, seed)).run_local(|net, trial| {
+                units.play(net, |net| problem.play(net, problem.seed_of(trial)))
+            })
         };
-        let moments = problem.moments();
+        let moments = Moments::of(problem.spec, |net, seed| problem.play(net, seed));
         let given = options.each(|seed| run(seed, InputUnits::default()))?;
         let scrambled = options.each(|seed| run(seed, moments.scrambled(Seed(seed))))?;
         let ((count, mean), (other_count, other_mean)) = (solved(&given), solved(&scrambled));
-        println!("| {name} | {count} | {mean:.0} | {other_count} | {other_mean:.0} |");
+        println!("| {} | {count} | {mean:.0} | {other_count} | {other_mean:.0} |", problem.name);
         logs.push(libm::log(other_mean / mean));
     }
     let ratio = libm::exp(logs.iter().sum::<f64>() / logs.len() as f64);

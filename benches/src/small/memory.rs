@@ -2,7 +2,7 @@
 
 use neatwork::{core::Rng, prelude::*};
 
-use super::command;
+use crate::script::command;
 
 /// Pull one of two levers 100 times. One pays three times in four and the other once, and now and
 /// then they swap. It sees its last choice and whether that paid, both as ±1.

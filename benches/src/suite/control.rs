@@ -9,17 +9,12 @@ use neatwork::{
 
 use crate::Problem;
 
-/// Solved when the mean of `episode` over `starts` reaches `target`.
-fn problem(
-    inputs: usize,
-    starts: &'static [f32],
-    target: f64,
+/// The mean of `episode` over three starts.
+fn mean_over(
+    starts: [f32; 3],
     episode: fn(&mut dyn Controller, f32) -> f32,
-) -> Problem {
-    let fitness = move |net: &mut dyn Controller, _| {
-        (starts.iter().map(|&start| episode(net, start)).sum::<f32>() / starts.len() as f32).into()
-    };
-    Problem::new(inputs, 1, fitness).with_target(target)
+) -> impl Fn(&mut dyn Controller, Seed) -> f32 {
+    move |net, _| starts.iter().map(|&start| episode(net, start)).sum::<f32>() / 3.0
 }
 
 /// Moore's mountain car. The steps left of 200 on reaching the goal, and 0 for all else.
@@ -61,18 +56,16 @@ fn shaky_pole(net: &mut dyn Controller, seed: Seed) -> f32 {
     (0..500).find(falls).unwrap_or(500).into()
 }
 
-pub fn problems() -> Vec<(&'static str, Problem)> {
+pub fn problems() -> Vec<Problem> {
     let pole = single_pole();
     vec![
-        (
-            "single pole",
-            Problem::new(4, 1, move |net, seed| pole.score(net, seed, Rules::default())),
-        ),
-        ("mountain car", problem(2, &[-0.6, -0.5, -0.4], 70.0, mountain_car)),
-        ("swing-up", problem(3, &[3.0, -2.5, 1.5], 0.75, swing_up)),
-        (
-            "noisy: single pole",
-            Problem::new(4, 1, |net, seed| shaky_pole(net, seed).into()).with_target(490.0),
-        ),
+        Problem::closure("single pole", 500, [4, 1], move |net, seed| {
+            pole.score(net, seed, Rules::default())
+        }),
+        Problem::closure("mountain car", 500, [2, 1], mean_over([-0.6, -0.5, -0.4], mountain_car))
+            .with_target(70.0),
+        Problem::closure("swing-up", 19_000, [3, 1], mean_over([3.0, -2.5, 1.5], swing_up))
+            .with_target(0.75),
+        Problem::closure("noisy: single pole", 6_000, [4, 1], shaky_pole).with_target(490.0),
     ]
 }

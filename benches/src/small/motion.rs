@@ -8,7 +8,7 @@ use neatwork::{
     prelude::*,
 };
 
-use super::command;
+use crate::script::command;
 
 /// Land a rocket from about 100 m in gusts, by noisy readings of its height and speed. Landing
 /// earns 100, less 5 for each m/s of impact, and a second of full thrust costs 1.

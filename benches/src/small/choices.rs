@@ -5,7 +5,7 @@ use neatwork::{
     prelude::*,
 };
 
-use super::choice;
+use crate::script::choice;
 
 /// Catch five balls that fall slantwise on a screen of 640 by 480, and bounce off its sides. The
 /// inputs are pixels: the ball's x, y and drift, and the paddle's x. The paddle goes left, stays or

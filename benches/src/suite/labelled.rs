@@ -35,8 +35,14 @@ impl Cases {
         Self::new(matrix(count, width, 1.0, &mut Seed(0).rng()), function)
     }
 
-    fn problem(self, judge: impl Fn(&[f32], Seed) -> Evaluation + Sync + 'static) -> Problem {
-        Problem::new(self.inputs[0].len(), self.wanted[0].len(), move |net, seed| {
+    fn problem(
+        self,
+        name: &'static str,
+        budget: u64,
+        judge: impl Fn(&[f32], Seed) -> Evaluation + Sync + 'static,
+    ) -> Problem {
+        let shape = [self.inputs[0].len(), self.wanted[0].len()];
+        Problem::closure(name, budget, shape, move |net, seed| {
             let mut errors = Vec::with_capacity(self.wanted.len() * self.wanted[0].len());
             for (row, wanted) in self.inputs.iter().zip(&self.wanted) {
                 errors.extend(net.activate(row).iter().zip(wanted).map(|(a, b)| (a - b).abs()));
@@ -46,20 +52,22 @@ impl Cases {
     }
 
     /// Fitness is 1 less the mean squared error; solved with `share` on the right side of 0.5.
-    fn classify(self, share: f64) -> Problem {
-        self.problem(move |errors, _| {
+    fn classify(self, name: &'static str, budget: u64, share: f64) -> Problem {
+        self.problem(name, budget, move |errors, _| {
             Evaluation::new(closeness(errors)).solved_if(correct(errors) >= share)
         })
     }
 
     /// Fitness is only the share of right answers, so it is flat almost everywhere.
-    fn count(self) -> Problem {
-        self.problem(|errors, _| Evaluation::new(correct(errors)).solved_if(correct(errors) == 1.0))
+    fn count(self, name: &'static str, budget: u64) -> Problem {
+        self.problem(name, budget, |errors, _| {
+            Evaluation::new(correct(errors)).solved_if(correct(errors) == 1.0)
+        })
     }
 
     /// Solved at a mean squared error of `tolerance`. Fitness carries Gaussian noise of `noise`.
-    fn fit(self, tolerance: f64, noise: f64) -> Problem {
-        self.problem(move |errors, seed| {
+    fn fit(self, name: &'static str, budget: u64, tolerance: f64, noise: f64) -> Problem {
+        self.problem(name, budget, move |errors, seed| {
             let fitness = closeness(errors) + noise * f64::from(seed.rng().normal());
             Evaluation::new(fitness).solved_if(closeness(errors) >= 1.0 - tolerance)
         })
@@ -88,7 +96,7 @@ fn taught(count: usize, inputs: usize, outputs: usize, activation: fn(f32) -> f3
     })
 }
 
-pub fn problems() -> Vec<(&'static str, Problem)> {
+pub fn problems() -> Vec<Problem> {
     let multiplexer = Cases::boolean(6, |row| vec![row >> (2 + (row & 3)) & 1 == 1]);
     let adder = Cases::boolean(3, |row| vec![row.count_ones() % 2 == 1, row.count_ones() > 1]);
     let disc = Cases::random(96, 2, |p| vec![f32::from(p[0] * p[0] + p[1] * p[1] < 0.6)]);
@@ -96,20 +104,20 @@ pub fn problems() -> Vec<(&'static str, Problem)> {
         Cases::random(32, 1, |x| vec![0.5 + 0.4 * sin(4.0 * x[0] + 1.0) * (1.0 - 0.5 * x[0].abs())])
     };
     vec![
-        ("and-2", Cases::boolean(2, |row| vec![row == 3]).classify(1.0)),
-        ("and-3", Cases::boolean(3, |row| vec![row == 7]).classify(1.0)),
-        ("parity-3", Cases::parity(3).classify(1.0)),
-        ("parity-4", Cases::parity(4).classify(1.0)),
-        ("multiplexer-6", multiplexer.classify(1.0)),
-        ("full adder", adder.classify(1.0)),
-        ("disc", disc.classify(0.98)),
-        ("wave", wave().fit(5e-4, 0.0)),
-        ("product", Cases::random(48, 2, |x| vec![0.5 + 0.4 * x[0] * x[1]]).fit(2e-4, 0.0)),
-        ("plateau: xor", Cases::parity(2).count()),
-        ("plateau: parity-3", Cases::parity(3).count()),
-        ("noisy: xor", Cases::parity(2).fit(0.02, 0.05)),
-        ("noisy: wave", wave().fit(5e-3, 0.01)),
-        ("wide: 40 × 8 regression", taught(64, 40, 8, sigmoid).fit(1e-3, 0.0)),
-        ("wide: 200 × 1 classes", taught(128, 200, 1, |z| f32::from(z > 0.0)).classify(0.97)),
+        Cases::boolean(2, |row| vec![row == 3]).classify("and-2", 500, 1.0),
+        Cases::boolean(3, |row| vec![row == 7]).classify("and-3", 500, 1.0),
+        Cases::parity(3).classify("parity-3", 8_000, 1.0),
+        Cases::parity(4).classify("parity-4", 16_000, 1.0),
+        multiplexer.classify("multiplexer-6", 37_000, 1.0),
+        adder.classify("full adder", 18_000, 1.0),
+        disc.classify("disc", 13_000, 0.98),
+        wave().fit("wave", 11_000, 5e-4, 0.0),
+        Cases::random(48, 2, |x| vec![0.5 + 0.4 * x[0] * x[1]]).fit("product", 40_000, 2e-4, 0.0),
+        Cases::parity(2).count("plateau: xor", 3_400),
+        Cases::parity(3).count("plateau: parity-3", 18_000),
+        Cases::parity(2).fit("noisy: xor", 3_000, 0.02, 0.05),
+        wave().fit("noisy: wave", 20_000, 5e-3, 0.01),
+        taught(64, 40, 8, sigmoid).fit("wide: 40 × 8 regression", 100_000, 1e-3, 0.0),
+        taught(128, 200, 1, |z| f32::from(z > 0.0)).classify("wide: 200 × 1 classes", 7_000, 0.97),
     ]
 }

@@ -2,16 +2,14 @@
 
 use neatwork::prelude::*;
 
-use crate::{
-    Problem,
-    labelled::{closeness, correct},
-};
+use super::labelled::{closeness, correct};
+use crate::Problem;
 
 /// Each step of a sequence is its inputs, and the answer if one is wanted then.
 type Sequence = Vec<(Vec<f32>, Option<bool>)>;
 
-fn problem(sequences: Vec<Sequence>) -> Problem {
-    Problem::new(sequences[0][0].0.len(), 1, move |net, _| {
+fn problem(name: &'static str, budget: u64, sequences: Vec<Sequence>) -> Problem {
+    Problem::closure(name, budget, [sequences[0][0].0.len(), 1], move |net, _| {
         let mut errors = Vec::new();
         for sequence in &sequences {
             net.reset();
@@ -34,7 +32,7 @@ fn bit_strings(wanted: impl Fn(&[bool]) -> Option<bool>) -> Vec<Sequence> {
     (0..32).map(sequence).collect()
 }
 
-pub fn problems() -> Vec<(&'static str, Problem)> {
+pub fn problems() -> Vec<Problem> {
     let mut rng = Seed(0).rng();
     // A cue, then distraction on another input, and the cue is asked for at the end.
     let recall = (0..12).map(|case| {
@@ -47,12 +45,11 @@ pub fn problems() -> Vec<(&'static str, Problem)> {
         };
         (0..=length).map(step).collect()
     });
+    let two_steps_ago = bit_strings(|bits| bits.iter().rev().nth(2).copied());
+    let parity = bit_strings(|bits| Some(bits.iter().filter(|&&bit| bit).count() % 2 == 1));
     vec![
-        ("memory: recall", problem(recall.collect())),
-        ("memory: two steps ago", problem(bit_strings(|bits| bits.iter().rev().nth(2).copied()))),
-        (
-            "memory: running parity",
-            problem(bit_strings(|bits| Some(bits.iter().filter(|&&bit| bit).count() % 2 == 1))),
-        ),
+        problem("memory: recall", 800, recall.collect()),
+        problem("memory: two steps ago", 29_000, two_steps_ago),
+        problem("memory: running parity", 4_000, parity),
     ]
 }

@@ -1,0 +1,40 @@
+//! A T-maze whose reward moves once, so that a network must learn within an episode.
+
+use neatwork::prelude::*;
+
+use crate::Problem;
+
+const VISITS: usize = 20;
+const CORRIDOR_STEPS: usize = 1;
+
+/// A visit is a corridor, a choice of side and a step that shows the reward. The inputs say which
+/// of those it is, and the reward. The score is the share of visits rewarded.
+fn t_maze(net: &mut dyn Controller, seed: Seed) -> f64 {
+    let mut rng = seed.rng();
+    let (starts_right, moves_at) = (rng.chance(0.5), 5 + rng.index(11));
+    let is_rewarded = |&visit: &usize| {
+        for _ in 0..CORRIDOR_STEPS {
+            net.activate(&[1.0, 0.0, 0.0, 0.0]);
+        }
+        let goes_right = net.activate(&[0.0, 1.0, 0.0, 0.0])[0] > 0.5;
+        let is_rewarded = goes_right == (starts_right == (visit < moves_at));
+        net.activate(&[0.0, 0.0, 1.0, is_rewarded.into()]);
+        is_rewarded
+    };
+    (0..VISITS).filter(is_rewarded).count() as f64 / VISITS as f64
+}
+
+/// Changes sides after a visit without reward.
+fn script(inputs: &[f32], side: &mut f32) -> Vec<f32> {
+    if inputs[2] > inputs[3] {
+        *side = 1.0 - *side;
+    }
+    vec![*side]
+}
+
+pub fn problem() -> Problem {
+    Problem::closure("t-maze", 10_000, [4, 1], t_maze)
+        .with_memory()
+        .with_script(script)
+        .scored(0.5, 0.93)
+}
