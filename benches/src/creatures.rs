@@ -13,7 +13,7 @@ use crate::{Problem, built_in};
 pub fn problems() -> Vec<Problem> {
     let sound = |task: Result<Locomotion, Error>| task.expect("the creatures' measures are sound");
     let hopping = |name, budget| {
-        Problem::in_arena(name, budget, Box::new(sound(hopper()).arena())).scored(0.9, 16.0)
+        Problem::in_arena(name, budget, Box::new(sound(hopper()).arena())).scored(0.9, 18.0)
     };
     let running = |name, budget| {
         Problem::in_arena(name, budget, Box::new(sound(runner()).arena())).scored(0.1, 21.0)
@@ -24,7 +24,7 @@ pub fn problems() -> Vec<Problem> {
         hopping("hopper-10k", 10_000),
         running("runner-2k", 2_000),
         running("runner-10k", 10_000),
-        Problem::in_arena("hopper-alive", 5_000, Box::new(paid)).scored(3.8, 26.0),
+        Problem::in_arena("hopper-alive", 5_000, Box::new(paid)).scored(3.8, 29.0),
         built_in::problem("walker", 20_000, TaskName::Walker)
             .set_up_as(TaskName::Walker)
             .scored(-98.0, 310.0),

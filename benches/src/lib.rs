@@ -19,3 +19,48 @@ pub fn pool() -> Vec<Problem> {
         [suite(), built_in::exact(), small::problems(), built_in::control(), creatures::problems()];
     parts.into_iter().flatten().collect()
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn small_problems() -> impl Iterator<Item = Problem> {
+        pool().into_iter().filter(|problem| problem.group == Group::Small)
+    }
+
+    #[test]
+    fn names_differ_and_fit_in_a_csv_cell() {
+        let names = Vec::from_iter(pool().into_iter().map(|problem| problem.name));
+        for (index, name) in names.iter().enumerate() {
+            assert!(!names[..index].contains(name) && !name.contains(','), "{name}");
+        }
+    }
+
+    #[test]
+    fn each_script_is_well_above_idle_and_no_better_than_the_best() {
+        for problem in small_problems() {
+            let Some(score) = problem.judge_script() else { continue };
+            let regret = problem.regret_of(score, None);
+            assert!(regret < 0.7 && score <= problem.best, "{}: {score}", problem.name);
+        }
+    }
+
+    #[test]
+    fn idle_scores_are_as_stated() {
+        for problem in small_problems() {
+            let error = (problem.judge_idle() - problem.idle) / (problem.best - problem.idle);
+            assert!(error.abs() < 0.02, "{}: {}", problem.name, problem.judge_idle());
+        }
+    }
+
+    #[test]
+    fn regret_is_held_between_0_and_1() {
+        let exact = suite().remove(0);
+        assert_eq!([Some(125), None].map(|spent| exact.regret_of(0.0, spent)), [0.25, 1.0]);
+        assert!(exact.is_stuck(1.0) && !exact.is_stuck(0.9));
+        let scored = exact.scored(-10.0, 30.0);
+        let regrets = [-20.0, 0.0, 40.0, f64::NAN].map(|score| scored.regret_of(score, None));
+        assert_eq!(regrets, [1.0, 0.75, 0.0, 1.0]);
+        assert!(scored.is_stuck(0.6) && !scored.is_stuck(0.5));
+    }
+}

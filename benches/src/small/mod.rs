@@ -20,13 +20,13 @@ use crate::{Problem, Seeding};
 
 pub fn problems() -> Vec<Problem> {
     let snake = |name, budget| {
-        Problem::playing(name, budget, Snake).with_script(Snake::script).scored(0.0, 43.0)
+        Problem::playing(name, budget, Snake).with_script(Snake::script).scored(0.0, 50.0)
     };
     let mut problems = vec![
         Problem::playing("lander", 400, Lander).with_script(Lander::script).scored(-10.8, 87.0),
         Problem::playing("arm", 3_000, Arm).with_script(Arm::script).scored(-19.6, -2.1),
         Problem::playing("dock", 1_000, Dock).with_script(Dock::script).scored(0.0, 100.0),
-        Problem::playing("beam", 3_000, Beam).with_script(Beam::script).scored(25.6, 57.5),
+        Problem::playing("beam", 3_000, Beam).with_script(Beam::script).scored(25.6, 58.0),
         Problem::playing("catch", 2_000, Catch).with_script(Catch::script).scored(7.4, 100.0),
         Problem::playing("dispatch", 300, Dispatch)
             .with_script(Dispatch::script)

@@ -109,3 +109,40 @@ impl Task for Snake {
         Step::Continue(1.0)
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    const AHEAD: [f32; 3] = [1.0, 0.0, 0.0];
+    const RIGHT: [f32; 3] = [0.0, 1.0, 0.0];
+
+    fn with_food_at(food: Cell) -> Board {
+        Board { food, ..Snake.reset(Seed(0)) }
+    }
+
+    #[test]
+    fn it_sees_the_wall_and_the_food_and_dies_there() {
+        let (mut board, mut inputs) = (with_food_at([2, 1]), [0.0; 11]);
+        (0..4).for_each(|_| assert_eq!(Snake.step(&mut board, &AHEAD), Step::Continue(0.0)));
+        Snake.observe(&board, &mut inputs);
+        assert_eq!(inputs, [1, 0, 0, 1, 0, 0, 0, 1, 0, 1, 0].map(|bit: u8| f32::from(bit)));
+        assert_eq!(Snake.step(&mut board, &AHEAD), Step::Done(0.0));
+    }
+
+    #[test]
+    fn an_apple_makes_it_long_enough_to_bite_itself() {
+        let mut board = with_food_at([6, 5]);
+        assert_eq!(Snake.step(&mut board, &AHEAD), Step::Continue(1.0));
+        board.food = [0, 0];
+        let steps = [(); 3].map(|()| Snake.step(&mut board, &RIGHT));
+        assert_eq!(steps, [Step::Continue(0.0), Step::Continue(0.0), Step::Done(0.0)]);
+    }
+
+    #[test]
+    fn circling_starves_it() {
+        let mut board = with_food_at([0, 0]);
+        let last = (1..).find(|_| Snake.step(&mut board, &RIGHT) == Step::Done(0.0));
+        assert_eq!(last, Some(PATIENCE));
+    }
+}

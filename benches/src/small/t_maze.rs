@@ -38,3 +38,26 @@ pub fn problem() -> Problem {
         .with_script(script)
         .scored(0.5, 0.93)
 }
+
+#[cfg(test)]
+mod tests {
+    use neatwork::core::scripted;
+
+    use super::*;
+    use crate::script::Scripted;
+
+    #[test]
+    fn the_reward_moves_once_and_costs_the_script_one_visit() {
+        for seed in (0..50).map(Seed) {
+            let mut rewards = Vec::new();
+            let always_left = |inputs: &[f32], _: &mut [f32]| {
+                rewards.extend((inputs[2] == 1.0).then_some(inputs[3]));
+            };
+            t_maze(&mut scripted(1, always_left), seed);
+            let spells = Vec::from_iter(rewards.chunk_by(f32::eq).map(<[f32]>::len));
+            assert!(matches!(spells[..], [first @ 5..=15, second] if first + second == VISITS));
+            let wanted = if rewards[0] == 1.0 { 0.95 } else { 0.9 };
+            assert_eq!(t_maze(&mut Scripted::new(script), seed), wanted);
+        }
+    }
+}

@@ -1,7 +1,7 @@
 """Runs pycma for pycma.rs. A message is a 32-bit count and that many doubles, little-endian.
 
 A run starts with its dimension, seed and budget. Candidates go out and their scores come back, to
-be maximised. An empty message and the distribution's mean end it.
+be maximised, or none to stop early. An empty message and the distribution's mean end it.
 """
 
 import sys
@@ -33,7 +33,9 @@ def run(dimension: int, seed: int, budget: int) -> None:
     for _ in range(budget // search.popsize):
         candidates = search.ask()
         send(candidates)
-        search.tell(candidates, (-receive()).tolist())
+        if not (scores := receive()).size:
+            break
+        search.tell(candidates, (-scores).tolist())
     send([])
     send(search.result.xfavorite)
 

@@ -1,0 +1,98 @@
+//! The command line.
+
+use std::{ops::Range, path::PathBuf};
+
+use neatwork_benches::{Group, Problem, pool};
+
+use crate::{Error, searches::Search};
+
+pub const USAGE: &str = "\
+pool [OPTION...] [TASK or GROUP...]
+
+The groups are exact, small and creature. With no task or group, it runs them all.
+
+  --runs N          Seeds for each task and search (5)
+  --first-seed S    The first of them (1)
+  --searches LIST   Any of default,classic,rival,pycma (default); pycma needs `pip install cma`
+  --budget N        Evaluations, in place of each task's own
+  --solved          Prints solved runs and their mean evaluations, in place of regrets
+  --csv FILE        Saves each run
+  --against FILE    Adds a column of regrets for each search in a saved file
+  --pages FOLDER    Writes a page for each of the default's champions among the creatures
+  --threads N       Runs at a time (1)";
+
+#[derive(Default)]
+pub struct Options {
+    pub searches: Vec<Search>,
+    pub shows_solved: bool,
+    pub csv: Option<PathBuf>,
+    pub against: Option<PathBuf>,
+    pub pages: Option<PathBuf>,
+    pub threads: u32,
+    runs: u32,
+    first_seed: u32,
+    budget: Option<u32>,
+    wanted: Vec<String>,
+}
+
+impl Options {
+    pub fn parse(arguments: Vec<String>) -> Result<Self, Error> {
+        let searches = Search::parse("default")?;
+        let mut options = Self { searches, threads: 1, runs: 5, first_seed: 1, ..Self::default() };
+        let mut arguments = arguments.into_iter();
+        while let Some(word) = arguments.next() {
+            let mut value = || arguments.next().ok_or_else(|| format!("{word} needs a value"));
+            // A seed of 0 is refused too, since pycma would take the time in its place.
+            let positive = |text: String| {
+                let number = text.parse().ok().filter(|&number: &u32| number > 0);
+                number.ok_or_else(|| format!("{word} needs a whole number from 1, not {text}"))
+            };
+            match word.as_str() {
+                "--runs" => options.runs = positive(value()?)?,
+                "--first-seed" => options.first_seed = positive(value()?)?,
+                "--searches" => options.searches = Search::parse(&value()?)?,
+                "--budget" => options.budget = Some(positive(value()?)?),
+                "--solved" => options.shows_solved = true,
+                "--csv" => options.csv = Some(value()?.into()),
+                "--against" => options.against = Some(value()?.into()),
+                "--pages" => options.pages = Some(value()?.into()),
+                "--threads" => options.threads = positive(value()?)?,
+                _ if word.starts_with('-') => return Err(format!("no option {word}").into()),
+                _ => options.wanted.push(word),
+            }
+        }
+        Ok(options)
+    }
+
+    pub fn seeds(&self) -> Range<u64> {
+        let first = u64::from(self.first_seed);
+        first..first + u64::from(self.runs)
+    }
+
+    pub fn problems(&self) -> Result<Vec<Problem>, Error> {
+        let mut problems = pool();
+        let names = |word: &str, problem: &Problem| {
+            word == problem.name || word.eq_ignore_ascii_case(group_name(problem.group))
+        };
+        let is_known = |word: &str| problems.iter().any(|problem| names(word, problem));
+        if let Some(word) = self.wanted.iter().find(|word| !is_known(word)) {
+            let known = Vec::from_iter(problems.iter().map(|problem| problem.name)).join(", ");
+            return Err(format!("no task or group {word}; the tasks are {known}").into());
+        }
+        if !self.wanted.is_empty() {
+            problems.retain(|problem| self.wanted.iter().any(|word| names(word, problem)));
+        }
+        for problem in &mut problems {
+            problem.budget = self.budget.map_or(problem.budget, u64::from);
+        }
+        Ok(problems)
+    }
+}
+
+pub fn group_name(group: Group) -> &'static str {
+    match group {
+        Group::Exact => "exact",
+        Group::Small => "small",
+        Group::Creature => "creature",
+    }
+}
