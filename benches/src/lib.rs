@@ -2,12 +2,14 @@
 
 mod built_in;
 mod creatures;
+mod held_out;
 mod problem;
 mod script;
 mod small;
 mod suite;
 mod units;
 
+pub use held_out::held_out;
 pub use problem::{Fitness, Group, Player, Problem, Seeding};
 pub use script::Script;
 pub use suite::suite;
@@ -25,12 +27,13 @@ mod tests {
     use super::*;
 
     fn small_problems() -> impl Iterator<Item = Problem> {
-        pool().into_iter().filter(|problem| problem.group == Group::Small)
+        pool().into_iter().chain(held_out()).filter(|problem| problem.group == Group::Small)
     }
 
     #[test]
     fn names_differ_and_fit_in_a_csv_cell() {
-        let names = Vec::from_iter(pool().into_iter().map(|problem| problem.name));
+        let names =
+            Vec::from_iter(pool().into_iter().chain(held_out()).map(|problem| problem.name));
         for (index, name) in names.iter().enumerate() {
             assert!(!names[..index].contains(name) && !name.contains(','), "{name}");
         }

@@ -2,7 +2,7 @@
 
 use std::{ops::Range, path::PathBuf};
 
-use neatwork_benches::{Group, Problem, pool};
+use neatwork_benches::{Group, Problem, held_out, pool};
 
 use crate::{Error, searches::Search};
 
@@ -11,6 +11,7 @@ pool [OPTION...] [TASK or GROUP...]
 
 The groups are exact, small and creature. With no task or group, it runs them all.
 
+  --held-out        The tasks that are never tuned on, in place of the pool
   --runs N          Seeds for each task and search (5)
   --first-seed S    The first of them (1)
   --searches LIST   Any of default,classic,rival,pycma (default); pycma needs `pip install cma`
@@ -29,6 +30,7 @@ pub struct Options {
     pub against: Option<PathBuf>,
     pub pages: Option<PathBuf>,
     pub threads: u32,
+    is_held_out: bool,
     runs: u32,
     first_seed: u32,
     budget: Option<u32>,
@@ -48,6 +50,7 @@ impl Options {
                 number.ok_or_else(|| format!("{word} needs a whole number from 1, not {text}"))
             };
             match word.as_str() {
+                "--held-out" => options.is_held_out = true,
                 "--runs" => options.runs = positive(value()?)?,
                 "--first-seed" => options.first_seed = positive(value()?)?,
                 "--searches" => options.searches = Search::parse(&value()?)?,
@@ -70,7 +73,7 @@ impl Options {
     }
 
     pub fn problems(&self) -> Result<Vec<Problem>, Error> {
-        let mut problems = pool();
+        let mut problems = if self.is_held_out { held_out() } else { pool() };
         let names = |word: &str, problem: &Problem| {
             word == problem.name || word.eq_ignore_ascii_case(group_name(problem.group))
         };
