@@ -18,6 +18,10 @@ pub fn problems() -> Vec<Problem> {
     let running = |name, budget| {
         Problem::in_arena(name, budget, Box::new(sound(runner()).arena())).scored(0.1, 21.0)
     };
+    let walking = |name, budget| {
+        let task = TaskName::Walker;
+        built_in::problem(name, budget, task).set_up_as(task).scored(-98.0, 310.0)
+    };
     let paid = Episodes::in_lanes(PaidToLive(sound(hopper())));
     let problems = [
         hopping("hopper-2k", 2_000),
@@ -25,9 +29,8 @@ pub fn problems() -> Vec<Problem> {
         running("runner-2k", 2_000),
         running("runner-10k", 10_000),
         Problem::in_arena("hopper-alive", 5_000, Box::new(paid)).scored(3.8, 29.0),
-        built_in::problem("walker", 20_000, TaskName::Walker)
-            .set_up_as(TaskName::Walker)
-            .scored(-98.0, 310.0),
+        walking("walker-4k", 4_000),
+        walking("walker", 20_000),
     ];
     problems.map(Problem::slow).into()
 }

@@ -3,6 +3,7 @@
 mod built_in;
 mod creatures;
 mod held_out;
+mod parallel;
 mod problem;
 mod script;
 mod small;
@@ -10,6 +11,7 @@ mod suite;
 mod units;
 
 pub use held_out::held_out;
+pub use parallel::in_parallel;
 pub use problem::{Fitness, Group, Player, Problem, Seeding};
 pub use script::Script;
 pub use suite::suite;

@@ -15,7 +15,7 @@ const FRESH: Seed = Seed(u64::MAX);
 const STUCK: f64 = 0.5;
 
 /// How a task is judged, and what it costs.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Group {
     /// Solved or not, and judged by the evaluations that took.
     Exact,
@@ -23,6 +23,17 @@ pub enum Group {
     Small,
     /// Slow, and judged by the champion's score.
     Creature,
+}
+
+impl Group {
+    /// What the command line calls it.
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Exact => "exact",
+            Self::Small => "small",
+            Self::Creature => "creature",
+        }
+    }
 }
 
 /// The episode that an evaluation of a closure plays.

@@ -6,6 +6,10 @@ use crate::Problem;
 
 pub fn problems() -> Vec<Problem> {
     vec![
+        Problem::closure("delivery", 2_000, [2, 1], delivery)
+            .with_script(delivery_script)
+            .with_output_range(f64::NEG_INFINITY, f64::INFINITY)
+            .scored(-1_400.0, -45.0),
         Problem::closure("tank", 1_000, [3, 1], tank).with_script(tank_script).scored(-177.0, -4.0),
         Problem::closure("hover", 2_000, [6, 1], hover)
             .with_script(hover_script)
@@ -73,4 +77,20 @@ fn hover(net: &mut dyn Controller, seed: Seed) -> f32 {
 
 fn hover_script(inputs: &[f32], _: &mut f32) -> Vec<f32> {
     vec![GRAVITY / THRUST + 0.5 * (inputs[2] - inputs[0]) - 0.35 * inputs[1]]
+}
+
+/// Tell the seconds that a delivery takes from its metres and its parcels, on 16 new ones in each
+/// episode. The answers lie far from where a network starts. The score is minus the mean error.
+fn delivery(net: &mut dyn Controller, seed: Seed) -> f32 {
+    let mut rng = seed.rng();
+    let mut error = || {
+        let inputs = [4_000.0 + rng.within(3_000.0), 1.0 + rng.index(5) as f32];
+        let seconds = delivery_script(&inputs, &mut 0.0)[0] + rng.within(100.0);
+        (net.activate(&inputs)[0] - seconds).abs()
+    };
+    -(0..16).map(|_| error()).sum::<f32>() / 16.0
+}
+
+fn delivery_script(inputs: &[f32], _: &mut f32) -> Vec<f32> {
+    vec![330.0 + 0.2 * inputs[0] + 90.0 * inputs[1]]
 }

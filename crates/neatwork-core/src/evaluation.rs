@@ -106,6 +106,17 @@ impl Evaluation {
         Self { steps, ..self }
     }
 
+    /// Adds the readings of a network that was scored as a copy, where the search could not watch it.
+    #[must_use]
+    pub fn with_inputs(self, inputs: impl Into<Option<InputStats>>) -> Self {
+        Self { inputs: inputs.into().map(Box::new), ..self }
+    }
+
+    /// Whether its [inputs](Evaluation::inputs) hold any reading.
+    pub fn has_inputs(&self) -> bool {
+        self.inputs.as_ref().is_some_and(|stats| stats.ranges.iter().any(Option::is_some))
+    }
+
     /// Whether the verdict is [`Verdict::Solved`].
     #[inline]
     pub fn is_solved(&self) -> bool {

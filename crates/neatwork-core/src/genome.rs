@@ -136,6 +136,16 @@ pub trait Grow: Genome + Weights {
         None
     }
 
+    /// The number of inputs that a [conversion](Grow::conversion) can give units to.
+    fn input_count(&self) -> usize {
+        0
+    }
+
+    /// For each weight, how many are summed with it in one node, itself included.
+    fn fan_ins(&self) -> Vec<usize> {
+        alloc::vec![self.weights().len(); self.weights().len()]
+    }
+
     /// For outputs without bounds, the units in which their weights would be of ordinary size.
     fn output_units(&self) -> Vec<Unit> {
         Vec::new()

@@ -33,14 +33,22 @@ pub struct Units {
     pub inputs: Vec<Unit>,
     /// Those of the output nodes' sums.
     pub outputs: Vec<Unit>,
+    /// If not empty, a square matrix, row after row. A node that reads every input reads their
+    /// standard values times this, which can rid them of their correlations.
+    #[serde(default)]
+    pub whitening: Vec<f64>,
 }
 
 impl Units {
-    /// Each unit, changed by a function.
+    /// Each unit, changed by a function, with no whitening.
     #[must_use]
     pub fn map(&self, change: impl Fn(Unit) -> Unit) -> Self {
         let changed = |units: &[Unit]| units.iter().copied().map(&change).collect();
-        Self { inputs: changed(&self.inputs), outputs: changed(&self.outputs) }
+        Self {
+            inputs: changed(&self.inputs),
+            outputs: changed(&self.outputs),
+            whitening: Vec::new(),
+        }
     }
 }
 

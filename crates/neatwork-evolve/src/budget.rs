@@ -14,6 +14,11 @@ pub(crate) struct Counts {
     pub confirmations: u64,
     /// Those that gave NaN.
     pub failures: u64,
+    /// Whether any was watched, and whether any of those came back with inputs.
+    #[serde(default)]
+    pub has_watched: bool,
+    #[serde(default)]
+    pub has_inputs: bool,
     pub steps: u64,
     /// The steps of the current generation.
     pub generation_steps: u64,

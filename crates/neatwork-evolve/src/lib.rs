@@ -63,6 +63,7 @@ pub use goal::{GoalSettings, Noise, Objective, StopReason};
 pub use map_elites::MapElites;
 pub use member_id::MemberId;
 pub use neatwork_core;
+pub use neatwork_es as es;
 pub use pareto::{
     Front, MAX_OBJECTIVES, Nsga2, ParetoRanker, ParetoSettings, crowding_distances, hypervolume,
     pareto_ranks,

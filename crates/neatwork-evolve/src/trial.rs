@@ -29,7 +29,8 @@ pub struct Trial {
     /// Why it is scored.
     pub purpose: Purpose,
     /// Whether the search wants [`Evaluation::inputs`](neatwork_core::Evaluation::inputs). The
-    /// built-in evaluators see to that.
+    /// built-in evaluators see to that, unless the network is scored as a deserialised copy: watch
+    /// that, and give its readings to [`with_inputs`](neatwork_core::Evaluation::with_inputs).
     pub is_watched: bool,
 }
 

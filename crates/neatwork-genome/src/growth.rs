@@ -1,12 +1,12 @@
 //! Growth that leaves a network's outputs as they were, for searches that tune the weights.
 
-use neatwork_core::{Conversion, Grow, Rng, Unit, Units};
+use neatwork_core::{Conversion, Grow, Rng, Unit, Units, Weights};
 use neatwork_net::Timing;
 
 use crate::{GenePool, Genome, NodeId, gene::Ends};
 
 /// The most inputs that a new node reads, and the most outputs that it feeds.
-const MAX_FAN: usize = 16;
+const MAX_FAN: usize = 32;
 
 impl Grow for Genome {
     /// Adds a node or links, at the odds of `add_node` to `add_link`.
@@ -28,6 +28,19 @@ impl Grow for Genome {
 
     fn conversion(&self, units: &Units, pool: &mut GenePool) -> Option<Conversion<Self>> {
         crate::units::conversion(self, units, pool)
+    }
+
+    fn input_count(&self) -> usize {
+        self.inputs()
+    }
+
+    fn fan_ins(&self) -> Vec<usize> {
+        let mut fan_ins = vec![1; self.weights().len()];
+        for node in 0..self.nodes().len() {
+            let links = self.structure.links_into(node);
+            links.iter().for_each(|link| fan_ins[link.gene as usize] = links.len());
+        }
+        fan_ins
     }
 
     fn output_units(&self) -> Vec<Unit> {

@@ -57,7 +57,7 @@ pub(crate) fn conversion(
     let (bias, bias_input) = (genome.bias(), f64::from(genome.structure.bias_input));
     let is_shifted = units.inputs.iter().chain(&units.outputs).any(|unit| unit.centre != 0.0);
     let can_shift = bias_input > 0.0
-        && genome.nodes().iter().all(|node| node.aggregation == Aggregation::Sum)
+        && only_sums(genome)
         && genome.links().all(|link| link.enabled || link.from != bias);
     if is_shifted && !can_shift {
         return None;
@@ -75,14 +75,29 @@ pub(crate) fn conversion(
     let offsets = biases.map(|(link, index)| ((link.to, Timing::Direct), index)).collect();
     let mut raw = RawGenes { genes: genome.genes(), pool, offsets, constant: None };
     let mut terms = Vec::with_capacity(genome.weights().len());
+    let whitened = whitened_links(genome, units);
     for (index, link) in genome.links().enumerate() {
-        let source = unit_of(link.from);
-        let factor = unit_of(link.to).scale / source.scale;
         raw.genes.links[index].weight = 0.0;
-        terms.push(Term { from: index, to: index, factor });
-        if source.centre != 0.0 && link.enabled {
+        let mut shift = 0.0;
+        let mut add = |to: usize, source: Unit, share: f64| {
+            let factor = share * unit_of(link.to).scale / source.scale;
+            terms.push(Term { from: index, to, factor });
+            shift -= factor * source.centre;
+        };
+        match whitened.get(&(link.to, link.timing)).filter(|_| link.from < bias) {
+            Some(links) => {
+                let row = &units.whitening[link.from.0 as usize * links.len()..];
+                for ((&to, &share), input) in links.iter().zip(row).zip(0..) {
+                    if share != 0.0 {
+                        add(to, unit_of(NodeId(input)), share);
+                    }
+                }
+            }
+            None => add(index, unit_of(link.from), 1.0),
+        }
+        if shift != 0.0 && link.enabled {
             let to = raw.offset(link.to, link.timing);
-            terms.push(Term { from: index, to, factor: -factor * source.centre / bias_input });
+            terms.push(Term { from: index, to, factor: shift / bias_input });
         }
     }
     for (unit, id) in units.outputs.iter().zip(bias.0 + 1..).take(genome.outputs()) {
@@ -101,6 +116,25 @@ pub(crate) fn conversion(
     let has_room = raw_links <= pool.settings().max_links
         && genes.nodes.len() - genes.outputs <= pool.settings().max_hidden_nodes;
     Some(Conversion { base: genes.try_into().ok().filter(|_| has_room)?, terms })
+}
+
+/// If inputs are whitened, the links from each in turn to the nodes that sum them all.
+fn whitened_links(genome: &Genome, units: &Units) -> BTreeMap<(NodeId, Timing), Vec<usize>> {
+    let (inputs, mut links) = (genome.inputs(), BTreeMap::new());
+    if units.whitening.len() == inputs.saturating_mul(inputs) && only_sums(genome) {
+        for (index, link) in genome.links().enumerate() {
+            if link.enabled && link.from < genome.bias() {
+                let from_inputs = links.entry((link.to, link.timing));
+                from_inputs.or_insert_with(|| vec![None; inputs])[link.from.0 as usize] =
+                    Some(index);
+            }
+        }
+    }
+    links.into_iter().filter_map(|(to, links)| Some((to, Option::from_iter(links)?))).collect()
+}
+
+fn only_sums(genome: &Genome) -> bool {
+    genome.nodes().iter().all(|node| node.aggregation == Aggregation::Sum)
 }
 
 /// An output's bias says where it lies, and its other weights how far it moves.

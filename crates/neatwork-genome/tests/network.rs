@@ -126,7 +126,7 @@ proptest! {
             let scale = [1e-4, 0.03, 1.0, 70.0, 1e4][rng.index(5)];
             Unit { centre: scale * f64::from(rng.within(10.0)), scale }
         };
-        let units = Units { inputs: (0..genome.inputs()).map(unit).collect(), outputs: Vec::new() };
+        let units = Units { inputs: (0..genome.inputs()).map(unit).collect(), ..Units::default() };
         let Some(conversion) = genome.conversion(&units, &mut pool) else {
             prop_assert!(genome.links().any(|link| link.from == genome.bias() && !link.enabled));
             return Ok(());

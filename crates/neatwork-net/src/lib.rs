@@ -25,7 +25,7 @@ mod network;
 mod pack;
 mod rows;
 mod serial;
-#[cfg_attr(not(target_has_atomic = "ptr"), path = "watch_without_atomics.rs")]
+#[cfg_attr(not(target_has_atomic = "64"), path = "watch_without_atomics.rs")]
 mod watch;
 mod wiring;
 

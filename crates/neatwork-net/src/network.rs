@@ -91,7 +91,7 @@ impl Network {
     /// Starts a record of the inputs that it is given, and that copies made from here on are given.
     /// The record ends when its wiring is built anew.
     pub fn watch(&mut self) -> InputWatch {
-        let watch = InputWatch::new(self.inputs());
+        let watch = InputWatch::new(self.inputs(), self.wiring.links.iter().map(|link| link.1));
         self.wiring.watcher.0.insert(watch).clone()
     }
 

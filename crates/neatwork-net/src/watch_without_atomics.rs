@@ -1,4 +1,4 @@
-//! The smallest processors have no atomics. They run networks, but cannot record their inputs.
+//! The smallest processors have no atomics of 64 bits. They run networks, but cannot record their inputs.
 
 use neatwork_core::InputStats;
 
@@ -7,7 +7,7 @@ use neatwork_core::InputStats;
 pub struct InputWatch(());
 
 impl InputWatch {
-    pub(crate) fn new(_inputs: usize) -> Self {
+    pub(crate) fn new(_inputs: usize, _weights: impl Iterator<Item = f32>) -> Self {
         Self(())
     }
 

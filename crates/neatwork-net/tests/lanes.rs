@@ -226,3 +226,22 @@ fn a_watched_network_and_its_copies_record_their_finite_inputs() {
     let ends = watch.stats().ranges.into_iter().map(|range| range.map(|r| [r.low, r.high]));
     assert_eq!(Vec::from_iter(ends), [Some([-3.0, 1.0]), Some([0.5, 0.5]), None]);
 }
+
+#[test]
+fn the_sample_of_rows_is_even_and_does_not_depend_on_their_order() {
+    let rows = Vec::from_iter((0..1000u16).map(|at| [at.into(), 1.0, f32::NAN]));
+    let sample = |seed, rows: &mut dyn Iterator<Item = &[f32; INPUTS]>| {
+        let mut network = random_network(&mut Seed(seed).rng());
+        let watch = network.watch();
+        rows.for_each(|row| _ = network.activate(row));
+        watch.stats().rows
+    };
+    let mut fifths = [0; 5];
+    for seed in 0..50 {
+        let forwards = sample(seed, &mut rows.iter());
+        assert_eq!((forwards.len(), &forwards), (32, &sample(seed, &mut rows.iter().rev())));
+        assert!(forwards.iter().all(|row| row[1..] == [1.0, f32::MAX]));
+        forwards.iter().for_each(|row| fifths[row[0] as usize / 200] += 1);
+    }
+    assert!(fifths.iter().all(|count| (250..390).contains(count)), "{fifths:?}");
+}

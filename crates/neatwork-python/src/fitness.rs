@@ -2,7 +2,7 @@
 
 use neatwork::{
     Trial,
-    core::Evaluation,
+    core::{Evaluation, InputStats},
     evolve::{Batch, Evaluator, Failure, MAX_OBJECTIVES},
     net::{self, Express},
 };
@@ -17,6 +17,7 @@ use crate::{
     arrays::read_row,
     network::{Network, named},
     results,
+    settings::from_python,
 };
 
 /// `neatwork._types.Fitness`
@@ -60,7 +61,20 @@ pub fn evaluation(result: &Bound<'_, PyAny>) -> PyResult<Evaluation> {
     let evaluation = of_fitness(&result.getattr("fitness")?)?
         .with_steps(steps.extract().map_err(wrong)?)
         .solved_if(result.getattr("solved")?.is_truthy()?);
+    let evaluation = evaluation.with_inputs(readings(&result.getattr("readings")?)?);
     with_behaviour(evaluation, &result.getattr("behaviour")?)
+}
+
+fn readings(readings: &Bound<'_, PyAny>) -> PyResult<Option<InputStats>> {
+    if readings.is_none() {
+        return Ok(None);
+    }
+    from_python(readings).or_else(|_| {
+        Err(PyTypeError::new_err(format!(
+            "readings must be those of a watched Network, not {:.80}",
+            readings.repr()?.to_string()
+        )))
+    })
 }
 
 /// One number, or a sequence of objectives.
@@ -131,7 +145,9 @@ pub fn score_job<'py>(fitness: Fitness<'py>, job: &[u8]) -> PyResult<Bound<'py, 
     let (mut network, trial): (net::Network, Trial) = decode(job)?;
     let watch = trial.is_watched.then(|| network.watch());
     let mut evaluation = fitness.score(network, trial)?;
-    evaluation.inputs = watch.map(|watch| watch.stats().into());
+    if !evaluation.has_inputs() {
+        evaluation = evaluation.with_inputs(watch.map(|watch| watch.stats()));
+    }
     encode(fitness.function.py(), &evaluation)
 }
 

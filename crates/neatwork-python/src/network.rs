@@ -23,11 +23,12 @@ pub struct Network {
     pub network: net::Network,
     /// Room for one row of inputs.
     row: Vec<f32>,
+    watch: Option<net::InputWatch>,
 }
 
 impl From<net::Network> for Network {
     fn from(network: net::Network) -> Self {
-        Self { network, row: Vec::new() }
+        Self { network, row: Vec::new(), watch: None }
     }
 }
 
@@ -66,6 +67,21 @@ impl Network {
     /// Clears its memory.
     fn reset(&mut self) {
         self.network.reset();
+    }
+
+    /// Starts a record of the inputs that it is given, for `readings`.
+    fn watch(&mut self) {
+        self.watch = Some(self.network.watch());
+    }
+
+    /// What it has been given since `watch`, as plain data for an `Evaluation`. None without that call.
+    #[getter]
+    fn readings<'py>(&self, py: Python<'py>) -> PyResult<Option<Bound<'py, PyAny>>> {
+        let plain = |watch: &net::InputWatch| {
+            let text = serde_json::json!(watch.stats()).to_string();
+            py.import("json")?.call_method1("loads", (text,))
+        };
+        self.watch.as_ref().map(plain).transpose()
     }
 
     /// The number of inputs.

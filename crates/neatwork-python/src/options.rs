@@ -114,6 +114,9 @@ impl Setup<'_> {
         if let Some(recurrent) = given.get("recurrent")? {
             neat = neat.recurrent(recurrent);
         }
+        if let Some(ranges) = given.list("input_ranges")? {
+            neat = neat.input_ranges(&ranges);
+        }
         if let Some([low, high]) = given.get::<[f64; 2]>("output_range")? {
             neat = neat.output_range(low, high);
         }

@@ -31,6 +31,7 @@ pub fn trial(py: Python<'_>, trial: Trial) -> PyResult<Bound<'_, PyAny>> {
         shared_seed: trial.shared_seed.0,
         stage: trial.stage,
         is_validation: trial.purpose == Purpose::Validation,
+        is_watched: trial.is_watched,
     })
 }
 
@@ -69,10 +70,11 @@ pub fn outcome<'py>(py: Python<'py>, outcome: &Outcome) -> PyResult<Bound<'py, P
         failures: outcome.failures,
         generations: outcome.generations,
         steps: outcome.steps,
+        saw_no_inputs: outcome.saw_no_inputs,
         archive: found(py, &findings.archive)?,
         map: findings.map.as_ref().map(|map| elite_map(py, map)).transpose()?,
         front: front(py, &outcome.front)?,
-        summary: format!("{}; fitness {}", outcome.effort(), outcome.fitness_text()),
+        summary: outcome.to_string(),
     })
 }
 

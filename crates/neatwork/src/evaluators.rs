@@ -18,9 +18,8 @@ fn score<G: Express>(
         return fitness(network);
     }
     let watch = network.watch();
-    let mut evaluation = fitness(network)?;
-    evaluation.inputs = Some(watch.stats().into());
-    Ok(evaluation)
+    let evaluation = fitness(network)?;
+    Ok(if evaluation.has_inputs() { evaluation } else { evaluation.with_inputs(watch.stats()) })
 }
 
 /// Evaluates every member that `jobs` can claim, reusing one network's buffers.

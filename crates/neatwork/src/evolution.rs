@@ -51,12 +51,13 @@ impl Evolution {
     }
 
     /// Changes settings, from the next generation that is bred. The seed, preset, search, map, task,
-    /// substrate, output range and objective cannot change. On an error nothing does.
+    /// substrate, input and output ranges and objective cannot change. On an error nothing does.
     pub fn configure(&mut self, change: impl FnOnce(&mut Settings)) -> Result<(), Error> {
         const FIXED: &[&str] = &[
             "run.seed",
             "run.preset",
             "run.start_from",
+            "run.input_ranges",
             "run.strategy",
             "run.search",
             "diversity.metric",

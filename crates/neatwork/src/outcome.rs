@@ -1,5 +1,7 @@
 //! How a run ended.
 
+use std::fmt;
+
 use neatwork_core::{Seed, Size};
 use neatwork_evolve::{Record, StopReason};
 use neatwork_genome::Genome;
@@ -51,6 +53,10 @@ pub struct Outcome<G = Genome, P = Network> {
     pub tests: u64,
     /// The episodes of those tests, which are not evaluations.
     pub test_episodes: u64,
+    /// Whether the search asked what its networks were given, and never heard. They were then run
+    /// as copies: give [`Neat::input_ranges`](crate::Neat::input_ranges), or send their
+    /// [readings](neatwork_core::Evaluation::with_inputs) back.
+    pub saw_no_inputs: bool,
     /// The generation in which a curriculum added each stage after the first.
     pub stage_starts: Vec<u64>,
     /// What else it kept, if its evaluations have behaviours.
@@ -122,5 +128,18 @@ impl<G, P> Outcome<G, P> {
             ),
             None => fitness(self.fitness),
         }
+    }
+}
+
+/// A summary, such as "solved after 357 evaluations; fitness 3.9".
+impl<G, P> fmt::Display for Outcome<G, P> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{}; fitness {}", self.effort(), self.fitness_text())?;
+        if self.saw_no_inputs {
+            f.write_str(
+                ". The search saw no inputs: give input_ranges, or send readings back with the scores",
+            )?;
+        }
+        Ok(())
     }
 }

@@ -1,6 +1,8 @@
 //! The forms of fitness function, and noise.
 
 mod common;
+#[path = "fitness/units.rs"]
+mod units;
 
 use std::{
     collections::BTreeSet,

@@ -11,12 +11,7 @@ mod runs;
 mod searches;
 mod tables;
 
-use std::{
-    sync::atomic::{AtomicUsize, Ordering},
-    thread,
-};
-
-use neatwork_benches::Problem;
+use neatwork_benches::{Problem, in_parallel};
 use options::{Options, USAGE};
 use runs::Run;
 use searches::Runner;
@@ -31,24 +26,9 @@ fn run_all(problems: &[Problem], options: &Options) -> Result<Vec<Run>, Error> {
             jobs.extend(options.seeds().map(|seed| (problem, search, seed)));
         }
     }
-    let next = AtomicUsize::new(0);
-    let work = || {
-        let (mut runner, mut done) = (Runner::new(options.pages.as_deref()), Vec::new());
-        loop {
-            let index = next.fetch_add(1, Ordering::Relaxed);
-            let Some(&(problem, search, seed)) = jobs.get(index) else { return Ok(done) };
-            let run = runner.run(problem, search, seed);
-            done.push((index, run.inspect_err(|_| next.store(jobs.len(), Ordering::Relaxed))?));
-        }
-    };
-    let parts = thread::scope(|scope| {
-        let workers = Vec::from_iter((0..options.threads).map(|_| scope.spawn(work)));
-        let parts = workers.into_iter().map(|worker| worker.join().expect("a run panicked"));
-        parts.collect::<Result<Vec<_>, Error>>()
-    })?;
-    let mut done = Vec::from_iter(parts.into_iter().flatten());
-    done.sort_by_key(|&(index, _)| index);
-    Ok(runs::of_better_shapes(done.into_iter().map(|(_, run)| run).collect()))
+    let runner = || Runner::new(options.pages.as_deref());
+    let run = |runner: &mut Runner, &(problem, search, seed): &_| runner.run(problem, search, seed);
+    Ok(runs::of_better_shapes(in_parallel(&jobs, options.threads as usize, runner, run)?))
 }
 
 fn report(options: &Options) -> Result<(), Error> {

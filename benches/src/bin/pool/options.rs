@@ -2,7 +2,7 @@
 
 use std::{ops::Range, path::PathBuf};
 
-use neatwork_benches::{Group, Problem, held_out, pool};
+use neatwork_benches::{Problem, held_out, pool};
 
 use crate::{Error, searches::Search};
 
@@ -75,7 +75,7 @@ impl Options {
     pub fn problems(&self) -> Result<Vec<Problem>, Error> {
         let mut problems = if self.is_held_out { held_out() } else { pool() };
         let names = |word: &str, problem: &Problem| {
-            word == problem.name || word.eq_ignore_ascii_case(group_name(problem.group))
+            word == problem.name || word.eq_ignore_ascii_case(problem.group.name())
         };
         let is_known = |word: &str| problems.iter().any(|problem| names(word, problem));
         if let Some(word) = self.wanted.iter().find(|word| !is_known(word)) {
@@ -89,13 +89,5 @@ impl Options {
             problem.budget = self.budget.map_or(problem.budget, u64::from);
         }
         Ok(problems)
-    }
-}
-
-pub fn group_name(group: Group) -> &'static str {
-    match group {
-        Group::Exact => "exact",
-        Group::Small => "small",
-        Group::Creature => "creature",
     }
 }

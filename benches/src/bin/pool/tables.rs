@@ -6,10 +6,7 @@ use neatwork::{
 };
 use neatwork_benches::{Group, Problem};
 
-use crate::{
-    options::group_name,
-    runs::{Run, mean_regret},
-};
+use crate::runs::{Run, mean_regret};
 
 /// The runs of one search.
 struct Column<'a> {
@@ -92,7 +89,7 @@ pub fn regrets(problems: &[Problem], runs: &[Run], saved: &[Run]) -> String {
         rows.push(row);
     }
     let groups = [Group::Exact, Group::Small, Group::Creature].map(|group| {
-        (group_name(group), Vec::from_iter(problems.iter().filter(|one| one.group == group)))
+        (group.name(), Vec::from_iter(problems.iter().filter(|one| one.group == group)))
     });
     let parts = groups.into_iter().filter(|(_, part)| (1..problems.len()).contains(&part.len()));
     for (name, part) in parts.chain([("all", problems.iter().collect())]) {

@@ -1,51 +1,25 @@
-//! The strategy that needs the fewest evaluations: each species is one structure, with a
-//! distribution over its weights that learns from every sample.
+//! The strategy that needs the fewest evaluations.
 
-mod expresser;
-pub(crate) mod gaussian;
-mod model;
-mod noisy;
-mod progress;
-mod ranges;
-mod restarts;
-pub(crate) mod scores;
+mod earlier;
 mod settings;
-mod species;
-mod survival;
-pub(crate) mod v1;
-mod vectors;
 
-use model::Model;
-use neatwork_core::{Checked, Evaluation, Grow, Seed, Units};
-use noisy::Evidence;
-use ranges::Ranges;
-use restarts::{Conditions, Restarts};
-use scores::{FAILED, GROUP, finite};
+use neatwork_core::{Checked, Evaluation, Grow, Seed};
+use neatwork_es::{Parameters, Portfolio, Request, SampleId};
 use serde::{Deserialize, Serialize};
 pub use settings::AdaptationSettings;
-use species::{Lineage, Species};
-use survival::SurvivalBonus;
 
 use crate::{
-    Error, Next, Noise, SpeciesId, SpeciesSize, Strategy,
+    Error, Next, Noise, SpeciesId, Strategy,
     error::{COUNTER_LIMIT, consistent},
-    strategy::check_population,
+    strategy::{check_population, rank_key},
 };
 
-/// For this many generations, up to this many members are watched, and every species that has
-/// started afresh takes up the units that they show.
-const SETTLING_GENERATIONS: u64 = 3;
-const WATCHED_EARLY: usize = 16;
-/// After that this many are watched, each time that the evaluations have grown by one part in this many.
-const WATCHED_LATER: usize = 2;
-const WATCH_PERIOD: u64 = 8;
-/// Under noise, the worse of the first two species is dropped after this many generations.
-const RACE_GENERATIONS: u8 = 2;
+/// This many of a generation of starting genomes are watched.
+const WATCHED_ARRIVALS: usize = 16;
 /// A set population of this size keeps its best member, as game loops expect, unless there is noise.
 const ELITE_POPULATION: usize = 16;
 
-/// Tunes the weights of a few structures at a time. A species that stalls is replaced by a good
-/// earlier one with more structure, or by a restart; the two share the evaluations evenly.
+/// A [`Portfolio`] in generations. Each of its starts is a species.
 ///
 /// It searches in units of its own, which it learns from [`Evaluation::inputs`].
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -56,27 +30,25 @@ pub struct Adaptive<G: Grow> {
     context: G::Context,
     population: Option<usize>,
     settings: Checked<AdaptationSettings>,
-    /// Starting genomes or the elite, and then each species' members.
+    #[serde(default = "Box::default")]
+    portfolio: Box<Portfolio<G>>,
+    /// Starting genomes, or else any elite and then the portfolio's.
     #[serde(deserialize_with = "G::deserialize_all")]
     candidates: Vec<G>,
-    species: Vec<Species<G>>,
-    restarts: Restarts<G>,
+    /// The id and episode of each of the portfolio's.
+    #[serde(default)]
+    samples: Vec<(SampleId, u32)>,
+    /// How many of the first candidates are watched.
+    #[serde(default)]
+    watched: usize,
     /// Starting genomes that have not been candidates yet.
     waiting: Vec<G>,
-    /// How many of the candidates are starting genomes.
-    arriving: usize,
     best: Option<(G, f64)>,
-    renewing: bool,
-    generation: u64,
-    evaluations: u64,
-    is_noisy: bool,
-    ranges: Ranges,
-    survival: SurvivalBonus,
-    /// How many of the candidates are watched, and the evaluations after which more will be.
-    watched: usize,
-    next_watch: u64,
-    /// How far the first species has led the second under noise, and over how many generations.
-    race: (f64, u8),
+    /// An earlier checkpoint's, which become starting genomes. Its species' numbers are not used again.
+    #[serde(alias = "tuners")]
+    species: Vec<earlier::Species<G>>,
+    #[serde(alias = "nursery")]
+    restarts: earlier::Restarts<G>,
 }
 
 impl<G: Grow> Adaptive<G> {
@@ -89,22 +61,15 @@ impl<G: Grow> Adaptive<G> {
         Ok(Self {
             context,
             population: population.map(check_population).transpose()?,
+            portfolio: Portfolio::new(settings.clone().laid_over(Parameters::default())?).into(),
             settings: Checked::new(settings)?,
             candidates: Vec::new(),
-            species: Vec::new(),
-            restarts: Restarts::NEW,
-            waiting: Vec::new(),
-            arriving: 0,
-            best: None,
-            renewing: false,
-            generation: 0,
-            evaluations: 0,
-            is_noisy: false,
-            ranges: Ranges::default(),
-            survival: SurvivalBonus::default(),
+            samples: Vec::new(),
             watched: 0,
-            next_watch: 0,
-            race: (0.0, 0),
+            waiting: Vec::new(),
+            best: None,
+            species: Vec::new(),
+            restarts: earlier::Restarts { parents: Vec::new(), born: 0 },
         })
     }
 
@@ -114,20 +79,28 @@ impl<G: Grow> Adaptive<G> {
         Self { waiting: genomes, ..self }
     }
 
+    /// Takes other parameters, but for those that its settings give.
+    pub fn with_parameters(mut self, parameters: Parameters) -> Result<Self, Error> {
+        *self.portfolio.parameters_mut() = (*self.settings).clone().laid_over(parameters)?;
+        Ok(self)
+    }
+
     /// Changes the size and settings of the generations to come. On an error nothing changes.
     pub fn configure(
         &mut self,
         population: Option<usize>,
         settings: AdaptationSettings,
     ) -> Result<(), Error> {
-        (self.population, self.settings) =
-            (population.map(check_population).transpose()?, Checked::new(settings)?);
+        let population = population.map(check_population).transpose()?;
+        let parameters = self.portfolio.parameters_mut();
+        *parameters = settings.clone().laid_over((**parameters).clone())?;
+        (self.population, self.settings) = (population, Checked::new(settings)?);
         Ok(())
     }
 
     /// Retires every species after this generation, so that a changed context takes effect.
     pub fn renew(&mut self) {
-        self.renewing = true;
+        self.portfolio.renew();
     }
 
     /// What the genomes share.
@@ -140,89 +113,10 @@ impl<G: Grow> Adaptive<G> {
         &mut self.context
     }
 
-    /// How many candidates come before the first species' members.
-    fn outsiders(&self) -> usize {
-        self.candidates.len() - self.species.iter().map(Species::members).sum::<usize>()
-    }
-
-    /// The species of a candidate, and its place among that species' members.
-    fn locate(&self, index: usize) -> Option<(&Species<G>, usize)> {
-        let mut from_end = self.candidates.len().checked_sub(index + 1)?;
-        self.species.iter().rev().find_map(|species| {
-            let place = species.members().checked_sub(from_end + 1);
-            from_end = from_end.saturating_sub(species.members());
-            Some((species, place?))
-        })
-    }
-
-    fn propose(&mut self, Next { seed, workers, reserved, noise }: Next<'_>) {
-        let population = self.population.map(|population| population - reserved);
-        self.generation += 1;
-        self.set_noisy(noise == Noise::Present);
-        let mut outsiders = self.arrivals(population, seed.derive(u64::MAX));
-        self.arriving = outsiders.len();
-        if let Some((best, _)) = &self.best
-            && self.keeps_elite()
-            && outsiders.is_empty()
-            && population > Some(1)
-        {
-            outsiders.push(best.clone());
-        }
-        let room = population.map(|population| population - outsiders.len());
-        self.recruit(room, seed.derive(0));
-        self.plan_watch(outsiders.len());
-
-        let first = self.species.first().map(|species| &species.model.genome);
-        let Some(filler) = outsiders.first().or(first) else { return };
-        let members: usize = self.species.iter().map(Species::members).sum();
-        self.candidates.resize_with(outsiders.len() + members, || filler.clone());
-        let (front, mut rest) = self.candidates.split_at_mut(outsiders.len());
-        front.swap_with_slice(&mut outsiders);
-        let settings = &*self.settings;
-        let jobs = self.species.iter_mut().map(|species| {
-            let members = rest.split_off_mut(..species.members()).unwrap_or_default();
-            (species, members)
-        });
-        let sample = |(species, members): (&mut Species<G>, &mut [G])| {
-            species.sample(members, settings, &mut seed.derive(species.id.0).rng())
-        };
-        workers.for_population(room.unwrap_or(0)).for_each(jobs, sample);
-    }
-
-    fn keeps_elite(&self) -> bool {
-        self.population >= Some(ELITE_POPULATION) && !self.is_noisy
-    }
-
-    fn set_noisy(&mut self, is_noisy: bool) {
-        if std::mem::replace(&mut self.is_noisy, is_noisy) != is_noisy {
-            self.best = None;
-            for index in 0..self.species.len() {
-                if is_noisy && self.generation <= SETTLING_GENERATIONS + 1 {
-                    restarts::narrow_for_noise(&mut self.species[index]);
-                }
-                let evidence = self.evidence_for(&self.species[index], self.species.len());
-                self.species[index].set_evidence(evidence);
-            }
-        }
-    }
-
-    /// Under noise, the first record of one of `count` species.
-    fn evidence_for(&self, species: &Species<G>, count: usize) -> Option<Evidence<G>> {
-        let elapsed = self.evaluations / count as u64;
-        self.is_noisy
-            .then(|| Evidence::new(&species.gaussian.mean, self.restarts.reference(), elapsed))
-    }
-
-    /// Watching slows an evaluation, so it becomes ever rarer.
-    fn plan_watch(&mut self, outsiders: usize) {
-        self.watched = match self.generation {
-            ..=SETTLING_GENERATIONS => WATCHED_EARLY,
-            _ if self.evaluations >= self.next_watch => outsiders.min(1) + WATCHED_LATER,
-            _ => 0,
-        };
-        if self.watched > 0 {
-            self.next_watch = self.evaluations + self.evaluations / WATCH_PERIOD;
-        }
+    /// The id and episode of a candidate that is the portfolio's.
+    fn sample(&self, index: usize) -> Option<(SampleId, u32)> {
+        let outsiders = self.candidates.len() - self.samples.len();
+        self.samples.get(index.checked_sub(outsiders)?).copied()
     }
 
     /// The next starting genomes, with mutated copies to fill a generation of a set size.
@@ -238,83 +132,39 @@ impl<G: Grow> Adaptive<G> {
         arrivals
     }
 
-    /// Replaces the species that have retired, and plans each one's members.
-    fn recruit(&mut self, room: Option<usize>, seed: Seed) {
-        // A large generation is spent on both more species and larger batches.
-        let wanted = match self.population {
-            _ if self.arriving > 0 => 0,
-            Some(population) => (population / GROUP).isqrt().max(1),
-            // The first two race, as they differ in their units and may in their structures.
-            None if self.generation == 1 => 2,
-            None => 1,
-        };
-        let mut rng = seed.rng();
-        while self.species.len() < wanted {
-            let now = Conditions {
-                settings: &self.settings,
-                ranges: &self.ranges,
-                is_noisy: self.is_noisy,
-            };
-            let mut species = self.restarts.spawn(&mut self.context, now, &mut rng);
-            species.evidence = self.evidence_for(&species, wanted);
-            self.species.push(species);
+    fn keep_best(&mut self, evaluations: &[Evaluation], noise: Noise) {
+        if self.population < Some(ELITE_POPULATION) || noise == Noise::Present {
+            self.best = None;
+            return;
         }
-        let quotas = room.map(|room| crate::quotas(&vec![1.0; self.species.len()], room));
-        for (index, species) in self.species.iter_mut().enumerate() {
-            species.plan(quotas.as_ref().map(|quotas| quotas[index]), self.evaluations);
+        if let Some((score, genome)) = best_of(&self.candidates, evaluations)
+            && score > self.best.as_ref().map_or(f64::MIN, |(_, best)| *best)
+        {
+            self.best = Some((genome.clone(), score.min(f64::MAX)));
         }
     }
 
-    /// Under noise a stall takes long to see, so the first two species are compared directly, by
-    /// their best sample on each episode. Gives the loser, once there is one.
-    fn race(&mut self, scores: &[f64]) -> Option<SpeciesId> {
-        let [first, second] = &self.species[..] else { return None };
-        // The first generation was played before any units were known.
-        if !self.is_noisy || self.population.is_some() || self.generation == 1 {
-            return None;
+    /// Takes in a generation that was not the portfolio's. An earlier checkpoint's was not watched,
+    /// so its best is scored again beside that checkpoint's species and parents.
+    fn adopt(&mut self, evaluations: &[Evaluation]) {
+        let parameters = self.portfolio.parameters_mut();
+        if let Ok(own) = (*self.settings).clone().laid_over((**parameters).clone()) {
+            *parameters = own;
         }
-        let bests = |scores: &[f64]| {
-            Vec::from_iter(
-                scores.chunks(GROUP).map(|group| group.iter().copied().fold(FAILED, f64::max)),
-            )
-        };
-        let count = first.samples.min(second.samples);
-        let [ours, theirs] = [0, first.members()].map(|start| bests(&scores[start..][..count]));
-        let (lead, generations) = &mut self.race;
-        *lead = finite(*lead + scores::mean(&ours) - scores::mean(&theirs));
-        *generations = generations.saturating_add(1);
-        (*generations >= RACE_GENERATIONS).then_some(if *lead >= 0.0 {
-            second.id
-        } else {
-            first.id
-        })
-    }
-
-    /// Puts the young restarts into the latest units. Their means are still near 0, so what little
-    /// they have learnt carries over as it is.
-    fn settle_units(&mut self) {
-        let now =
-            Conditions { settings: &self.settings, ranges: &self.ranges, is_noisy: self.is_noisy };
-        for species in &mut self.species {
-            let Lineage::Restarted(scaling) = species.lineage else { continue };
-            let outputs = species.model.units.outputs.clone();
-            let units = Units { inputs: now.input_units(scaling), outputs };
-            let model = Model::new(species.model.genome.clone(), units, &mut self.context);
-            if model.units != species.model.units {
-                (species.model, species.best) = (model, None);
-            }
+        if self.species.is_empty() && self.restarts.parents.is_empty() {
+            return self.portfolio.adopt(&self.candidates, evaluations, &mut self.context);
         }
+        let earlier = self.species.drain(..).chain(self.restarts.parents.drain(..));
+        self.waiting.extend(earlier.filter_map(|species| species.into_genome(&self.context)));
+        self.waiting.extend(best_of(&self.candidates, evaluations).map(|(_, best)| best.clone()));
     }
 
     fn check(&self) -> Result<(), Error> {
         self.population.map(check_population).transpose()?;
-        let sound = self.species.iter().all(|species| species.is_sound(&self.context))
-            && self.restarts.is_sound(&self.context)
-            && self.generation.max(self.evaluations) < COUNTER_LIMIT;
-        consistent(sound, "a species is malformed")?;
-        let members =
-            self.species.iter().map(Species::members).fold(self.arriving, usize::saturating_add);
-        consistent(members <= self.candidates.len(), "a species has members that are not there")?;
+        let is_sound = self.portfolio.is_sound(&self.context) && self.restarts.born < COUNTER_LIMIT;
+        consistent(is_sound, "a species is malformed")?;
+        let has_members = self.samples.len() <= self.candidates.len();
+        consistent(has_members, "a species has members that are not there")?;
         let best = self.best.iter().map(|(best, _)| best);
         let mut genomes = self.candidates.iter().chain(&self.waiting).chain(best);
         consistent(
@@ -324,11 +174,34 @@ impl<G: Grow> Adaptive<G> {
     }
 }
 
+fn best_of<'a, G>(genomes: &'a [G], evaluations: &[Evaluation]) -> Option<(f64, &'a G)> {
+    let scores = evaluations.iter().map(|evaluation| evaluation.fitness);
+    scores.zip(genomes).min_by_key(|&(score, _)| rank_key(score))
+}
+
 impl<G: Grow> Strategy for Adaptive<G> {
     type Genome = G;
 
-    fn start(&mut self, next: Next<'_>) {
-        self.propose(next);
+    fn start(&mut self, Next { seed, reserved, noise, .. }: Next<'_>) {
+        let population = self.population.map(|population| population - reserved);
+        self.samples.clear();
+        self.candidates = self.arrivals(population, seed.derive(u64::MAX));
+        self.watched = WATCHED_ARRIVALS;
+        if !self.candidates.is_empty() {
+            return;
+        }
+        let elite = self.best.iter().filter(|_| population > Some(1));
+        self.candidates.extend(elite.map(|(best, _)| best.clone()));
+        let count = population.map(|population| population - self.candidates.len());
+        let request = Request { seed, count, scores_vary: noise == Noise::Present };
+        self.watched = 0;
+        for candidate in self.portfolio.ask(&mut self.context, request) {
+            self.samples.push((candidate.id, candidate.episode));
+            self.candidates.push(candidate.genome);
+            if candidate.is_watched {
+                self.watched = self.candidates.len();
+            }
+        }
     }
 
     fn candidates(&self) -> &[G] {
@@ -336,72 +209,34 @@ impl<G: Grow> Strategy for Adaptive<G> {
     }
 
     fn advance(&mut self, evaluations: &[Evaluation], next: Next<'_>) {
-        let scores: Vec<f64> = evaluations.iter().map(|one| finite(one.fitness)).collect();
-        self.evaluations += scores.len() as u64;
-        for stats in evaluations.iter().take(self.watched).filter_map(|one| one.inputs.as_ref()) {
-            self.ranges.note(stats);
+        self.keep_best(evaluations, next.noise);
+        if self.samples.is_empty() {
+            self.adopt(evaluations);
         }
-        if self.keeps_elite()
-            && let Some(index) = (0..scores.len()).min_by(|&a, &b| scores[b].total_cmp(&scores[a]))
-            && scores[index] > self.best.as_ref().map_or(FAILED, |(_, best)| *best)
-        {
-            self.best = Some((self.candidates[index].clone(), scores[index]));
-        }
-
-        let (outsiders, members) = scores.split_at(self.outsiders());
-        let loser = self.race(members);
-        let mut rest = &evaluations[outsiders.len()..];
-        self.survival.note(rest);
-        let now =
-            Conditions { settings: &self.settings, ranges: &self.ranges, is_noisy: self.is_noisy };
-        for (genome, &score) in self.candidates[..self.arriving].iter().zip(outsiders) {
-            if score > FAILED {
-                self.restarts.adopt(genome, score, &mut self.context, now);
+        let outsiders = self.candidates.len() - self.samples.len();
+        for (&(id, _), index) in self.samples.iter().zip(outsiders..) {
+            match &evaluations[index] {
+                // Readings that were not asked for must not change the run.
+                one if index >= self.watched && one.inputs.is_some() => {
+                    self.portfolio.tell(id, &one.clone().with_inputs(None));
+                }
+                one => self.portfolio.tell(id, one),
             }
         }
-        // The test for a stall is tuned to small generations, so those that have grown are split.
-        let part = self.population.unwrap_or(noisy::GENERATION);
-        let ended = self.species.extract_if(.., |species| {
-            let own = rest.split_off(..species.members()).unwrap_or_default();
-            !species.tell(own, part, &self.survival, now.settings)
-                || self.renewing
-                || Some(species.id) == loser
-        });
-        for species in ended.filter(|species| Some(species.id) != loser) {
-            self.restarts.retire(species, &mut self.context, now);
-        }
-        self.renewing = false;
-        if self.generation <= SETTLING_GENERATIONS {
-            self.settle_units();
-        }
-        self.propose(next);
+        self.start(next);
     }
 
     fn forget_scores(&mut self) {
-        (self.best, self.survival) = (None, SurvivalBonus::default());
-        self.restarts.forget_scores();
-        self.species.iter_mut().for_each(Species::forget_scores);
+        self.best = None;
+        self.portfolio.forget_scores();
     }
 
     fn population(&self) -> Option<usize> {
         self.population
     }
 
-    /// The best retired species' average, or that of a living one which seems to beat it.
     fn favourite(&self) -> Option<G> {
-        let living = self.species.iter().filter_map(|species| {
-            let evidence = species.evidence.as_ref()?;
-            Some((evidence.cautious_score().unwrap_or(FAILED), species, evidence))
-        });
-        let leader = living.min_by(|a, b| b.0.total_cmp(&a.0));
-        match (self.restarts.parents.first(), leader) {
-            (Some(parent), Some((score, ..))) if parent.score > Some(score) => {
-                Some(parent.model.current())
-            }
-            (_, leader) => {
-                leader.map(|(_, species, evidence)| species.model.expressed(&evidence.average))
-            }
-        }
+        self.portfolio.favourite()
     }
 
     fn watched(&self) -> usize {
@@ -409,8 +244,7 @@ impl<G: Grow> Strategy for Adaptive<G> {
     }
 
     fn episode(&self, index: usize) -> u32 {
-        let member = self.is_noisy.then(|| self.locate(index)).flatten();
-        member.map_or(0, |(species, place)| species.episode(place) as u32)
+        self.sample(index).map_or(0, |(_, episode)| episode)
     }
 
     fn fits(&self, genome: &G) -> bool {
@@ -418,14 +252,10 @@ impl<G: Grow> Strategy for Adaptive<G> {
     }
 
     fn species_of(&self, index: usize) -> SpeciesId {
-        self.locate(index).map_or(SpeciesId::NONE, |(species, _)| species.id)
-    }
-
-    fn species(&self) -> Vec<SpeciesSize> {
-        let outsiders = SpeciesSize { id: SpeciesId::NONE, members: self.outsiders() };
-        let sizes =
-            self.species.iter().map(|one| SpeciesSize { id: one.id, members: one.members() });
-        [outsiders].into_iter().chain(sizes).filter(|size| size.members > 0).collect()
+        let id = |(id, _): (SampleId, _)| SpeciesId(self.restarts.born.saturating_add(id.start.0));
+        let saved =
+            || earlier::species_of(&self.species, self.candidates.len().checked_sub(index + 1)?);
+        self.sample(index).map(id).or_else(saved).unwrap_or(SpeciesId::NONE)
     }
 }
 

@@ -6,8 +6,6 @@
 use neatwork_core::{EliteArchive, Evaluation, Genome, Rng, Weights};
 use serde::{Deserialize, Serialize};
 
-use crate::adaptive::scores;
-
 /// Cells are first counted after this many evaluations, and then each time that those have grown
 /// by the factor.
 const FIRST_COUNT: f64 = 250.0;
@@ -26,6 +24,8 @@ const STARTS_PER_GAUSSIAN: u32 = 3;
 /// Each mutation is scaled down by up to this factor, evenly in its logarithm. No one size suits
 /// both a robust parent and a fragile one.
 const STEP_RANGE: f64 = 10.0;
+/// Fitness is held within this, so that its differences are finite.
+const LIMIT: f64 = f64::MAX / 8.0;
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub(super) struct Explorer<A> {
@@ -59,7 +59,8 @@ impl<A> Explorer<A> {
         if self.spent < self.next_count {
             return false;
         }
-        let elites = self.archive.members().into_iter().map(|elite| scores::finite(elite.fitness));
+        let elites =
+            self.archive.members().into_iter().map(|elite| elite.fitness.clamp(-LIMIT, LIMIT));
         let before = std::mem::replace(&mut self.counted, elites.collect());
         self.next_count = self.spent * COUNT_FACTOR;
         if self.counted.len() as f64 > before.len() as f64 * (1.0 + STALL) {
@@ -79,7 +80,7 @@ impl<A> Explorer<A> {
 
 /// Cells keep their order, so those of `before` are the first of `after`.
 fn is_gaining(before: &[f64], after: &[f64]) -> bool {
-    let mean = scores::mean(before);
+    let mean: f64 = before.iter().map(|fitness| fitness / before.len() as f64).sum();
     let deviation: f64 = before.iter().map(|fitness| (fitness - mean).abs()).sum();
     let gain: f64 = before.iter().zip(after).map(|(before, after)| after - before).sum();
     gain > REFINING_GAIN * deviation

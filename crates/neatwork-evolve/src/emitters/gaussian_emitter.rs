@@ -4,12 +4,8 @@
 use std::ops::Range;
 
 use neatwork_core::{Grow, Rng};
+use neatwork_es::{Distribution, Rates, Sample, Sampling};
 use serde::{Deserialize, Serialize};
-
-use crate::adaptive::{
-    gaussian::{Gaussian, Sampling},
-    scores,
-};
 
 /// Up to this many weights it learns a full covariance, at a cost that grows with their square.
 const FULL_COVARIANCE: usize = 128;
@@ -18,28 +14,25 @@ const PATIENCE: u32 = 3;
 /// It restarts once its spread is outside these multiples of the first: it has converged, or it is
 /// on a plateau.
 const SPREADS: Range<f64> = 1e-6..100.0;
-/// Weights stay finite, and leave a sum of them room to be.
-const MAX_WEIGHT: f64 = 1e30;
-/// No normal draw is this large.
-const MAX_DRAW: f32 = 100.0;
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub(super) struct GaussianEmitter<G> {
     /// The structure that all its samples have.
     genome: G,
-    gaussian: Gaussian,
+    gaussian: Distribution,
     /// The generations since a sample last improved the archive.
     idle: u32,
-    /// Its members in the current generation, and their draws end to end.
+    /// Its members in the current generation, and their draws, which earlier checkpoints lack.
     samples: usize,
-    draws: Vec<f32>,
+    #[serde(default)]
+    drawn: Vec<Sample>,
 }
 
 impl<G: Grow> GaussianEmitter<G> {
     pub fn around(genome: G, step: f64) -> Self {
         let mean = genome.weights().iter().map(|&weight| weight.into()).collect();
-        let gaussian = Gaussian::new(mean, step, FULL_COVARIANCE);
-        Self { genome, gaussian, idle: 0, samples: 0, draws: Vec::new() }
+        let gaussian = Distribution::new(mean, step, FULL_COVARIANCE);
+        Self { genome, gaussian, idle: 0, samples: 0, drawn: Vec::new() }
     }
 
     pub fn genome(&self) -> &G {
@@ -52,47 +45,31 @@ impl<G: Grow> GaussianEmitter<G> {
 
     /// Adds `count` samples to `members`.
     pub fn sample(&mut self, count: usize, members: &mut Vec<G>, rng: &mut Rng) {
-        let Gaussian { mean, step, .. } = &self.gaussian;
-        let size = mean.len();
-        let draws = Vec::from_iter((0..count * size).map(|_| f64::from(rng.normal())));
-        let (mut offsets, mut weights) = (Vec::new(), vec![0.0; size]);
-        self.gaussian.transform().apply(&draws, &mut offsets);
-        self.draws.extend(draws.iter().map(|&z| z as f32));
-        self.samples = count;
-        for sample in 0..count {
-            let offset = &offsets[sample * size..];
-            for ((weight, mean), offset) in weights.iter_mut().zip(mean).zip(offset) {
-                *weight = (mean + step * offset).clamp(-MAX_WEIGHT, MAX_WEIGHT) as f32;
-            }
+        (self.samples, self.drawn) = (count, self.gaussian.ask(count, Sampling::Independent, rng));
+        members.extend(self.drawn.iter().map(|sample| {
             let mut member = self.genome.clone();
-            member.set_weights(&weights);
-            members.push(member);
-        }
+            member.set_weights(sample.point());
+            member
+        }));
     }
 
     /// Learns from each sample's improvement, and says whether it should go on.
     pub fn learn(&mut self, improvements: &[f64], initial_step: f64) -> bool {
-        let draws = Vec::from_iter(self.draws.drain(..).map(f64::from));
         self.samples = 0;
-        let ranking =
-            scores::rank(&Vec::from_iter(improvements.iter().copied().map(scores::finite)));
-        let (Some(&(best, _)), Some(&(worst, _))) = (ranking.first(), ranking.last()) else {
+        let told = Vec::from_iter(self.drawn.drain(..).zip(improvements.iter().copied()));
+        if told.is_empty() {
             return true;
-        };
-        if best == worst {
-            return false;
         }
-        self.gaussian.learn(&draws, &scores::weigh(&ranking), Sampling::Independent);
-        self.idle = if best > 0.0 { 0 } else { self.idle.saturating_add(1) };
-        self.idle < PATIENCE
+        let has_improved = improvements.iter().any(|&improvement| improvement > 0.0);
+        self.idle = if has_improved { 0 } else { self.idle.saturating_add(1) };
+        self.gaussian.tell(&told, Rates::default())
+            && self.idle < PATIENCE
             && SPREADS.contains(&(self.gaussian.spread() / initial_step))
             && self.is_sound()
     }
 
     pub fn is_sound(&self) -> bool {
         let size = self.genome.weights().len();
-        self.gaussian.is_sound(size)
-            && self.samples.checked_mul(size) == Some(self.draws.len())
-            && self.draws.iter().all(|z| z.abs() < MAX_DRAW)
+        self.gaussian.is_sound(size) && self.drawn.iter().all(|sample| sample.fits(size))
     }
 }

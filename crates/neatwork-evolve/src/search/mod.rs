@@ -8,7 +8,7 @@ pub mod v1;
 
 use std::collections::VecDeque;
 
-use neatwork_core::{Archived, Checked, Evaluation, Genome, NonDominated, Seed};
+use neatwork_core::{Archived, Checked, Evaluation, Genome, InputStats, NonDominated, Seed};
 pub use outcome::Outcome;
 use serde::{Deserialize, Serialize};
 
@@ -78,6 +78,7 @@ struct Progress<G> {
 struct Local<G> {
     workers: Workers,
     pause: Pause,
+    assumed_inputs: Option<InputStats>,
     /// The generation's members side by side, if it has checks.
     genomes: Vec<G>,
     episodes: Vec<u32>,
@@ -100,6 +101,7 @@ impl<G> Local<G> {
         Self {
             workers,
             pause,
+            assumed_inputs: None,
             genomes: Vec::new(),
             episodes: Vec::new(),
             results: Vec::new(),
@@ -355,6 +357,17 @@ impl<S: Strategy> Search<S> {
     /// Says when evaluators should return part of a batch.
     pub fn set_pause(&mut self, pause: Pause) {
         self.local.pause = pause;
+    }
+
+    /// Gives the strategy these for each [watched](Trial::is_watched) member that comes back without
+    /// [inputs](Evaluation::inputs). A deserialised search has none.
+    pub fn assume_inputs(&mut self, inputs: Option<InputStats>) {
+        self.local.assumed_inputs = inputs;
+    }
+
+    /// Whether the strategy has had members watched, and has never been given their inputs.
+    pub fn saw_no_inputs(&self) -> bool {
+        self.progress.counts.has_watched && !self.progress.counts.has_inputs
     }
 
     fn declared_noise(&self) -> Noise {

@@ -162,6 +162,7 @@ impl<S: Strategy> Search<S> {
         for result in results.drain(..checks.min(results.len())) {
             self.accept_check(&result);
         }
+        self.accept_inputs(results);
         self.accept_candidates(results);
 
         let is_batch_told = self.position() == self.progress.admitted;
@@ -192,6 +193,17 @@ impl<S: Strategy> Search<S> {
         progress.counts.add(result);
         progress.counts.confirmations += 1;
         progress.check_scores.push(self.goal.objective.orient(result.fitness));
+    }
+
+    fn accept_inputs(&mut self, results: &mut [Evaluation]) {
+        let watched = self.strategy.watched().saturating_sub(self.told.len());
+        for result in results.iter_mut().take(watched) {
+            if !result.has_inputs() {
+                result.inputs = self.local.assumed_inputs.clone().map(Box::new);
+            }
+            self.progress.counts.has_watched = true;
+            self.progress.counts.has_inputs |= result.has_inputs();
+        }
     }
 
     fn accept_candidates(&mut self, results: &mut Vec<Evaluation>) {

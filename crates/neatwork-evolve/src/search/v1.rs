@@ -6,7 +6,6 @@ use neatwork_core::{Checked, Evaluation, Genome, Seed};
 use serde::Deserialize;
 
 use super::{Local, Progress};
-pub use crate::adaptive::v1::Adaptive;
 use crate::{Champion, Error, GoalSettings, Noise, Strategy, budget, validation::TaskTests};
 
 /// A saved search, whose strategy was an `S` and whose genomes are `G`.

@@ -30,7 +30,7 @@ pub(super) struct Detection {
     pub agreements: u64,
     /// The last generation in which the strategy scored its best again by itself.
     pub elite_seen_in: Option<u64>,
-    /// Whether the latest record was a leap, as a windfall is.
+    /// Whether a record since the last agreement was a leap, as a windfall is. Among few scores, all are.
     has_leapt: bool,
     /// The first few different scores.
     scores: Vec<f64>,
@@ -44,10 +44,14 @@ impl Detection {
         }
     }
 
+    pub fn note_agreement(&mut self) {
+        (self.agreements, self.has_leapt) = (self.agreements + 1, false);
+    }
+
     /// Looks at a new record, and the one before.
     pub fn note_record(&mut self, score: f64, former: f64) {
         let start = self.scores.iter().copied().fold(former, f64::min);
-        self.has_leapt = !self.has_few_scores() && score - former > LEAP * (former - start);
+        self.has_leapt |= self.has_few_scores() || score - former > LEAP * (former - start);
     }
 
     #[inline]

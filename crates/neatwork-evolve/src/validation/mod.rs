@@ -208,7 +208,7 @@ impl<G: Genome> Validation<G> {
     fn compare(&mut self, genome: &G, expected: f64, again: &Evaluation, context: Context<'_>) {
         let leader = self.champion.as_mut().filter(|leader| leader.genome == *genome);
         if again.fitness == expected {
-            self.detection.agreements += 1;
+            self.detection.note_agreement();
             if let Some(leader) = leader {
                 (leader.samples, leader.standard_error) = (leader.samples + 1, Some(0.0));
             }

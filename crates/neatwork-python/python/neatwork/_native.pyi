@@ -1,5 +1,5 @@
 from collections.abc import Callable
-from typing import final
+from typing import Any, final
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
@@ -28,6 +28,13 @@ class Network:
 
     def reset(self) -> None:
         """Clears its memory."""
+
+    def watch(self) -> None:
+        """Starts a record of the inputs that it is given, for `readings`."""
+
+    @property
+    def readings(self) -> dict[str, Any] | None:
+        """What it has been given since `watch`, as plain data for an `Evaluation`. None without that call."""
 
     @property
     def inputs(self) -> int: ...

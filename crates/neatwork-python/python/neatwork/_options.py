@@ -68,6 +68,8 @@ class Options(SearchOptions, total=False):
     inputs: int | None
     """The number of inputs. A neat-python settings file may give it, and that of outputs."""
     outputs: int | None
+    input_ranges: Sequence[tuple[float, float]] | None
+    """The usual low and high of each input, for networks that are run where the search cannot watch them."""
     output_range: tuple[float, float] | None
     """Outputs lie in this range, in place of 0 to 1. Either end may be infinite."""
 

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
-from typing import Literal, SupportsFloat, TypeAlias
+from typing import Any, Literal, SupportsFloat, TypeAlias
 
 from numpy.typing import ArrayLike
 
@@ -25,6 +25,8 @@ class Evaluation:
     """The actions simulated, which `max_total_steps` counts."""
     solved: bool = False
     """Whether the task is solved. It ends a run that has no target."""
+    readings: dict[str, Any] | None = field(default=None, repr=False)
+    """The `Network.readings` of a copy that was scored where the search could not watch it."""
 
 
 Score: TypeAlias = SupportsFloat | Sequence[SupportsFloat] | tuple[SupportsFloat, ArrayLike] | Evaluation
@@ -44,6 +46,8 @@ class Trial:
     """The latest stage of a curriculum to score on, from 0."""
     is_validation: bool
     """Whether it is scored to find or measure the champion. Score it like any other."""
+    is_watched: bool = False
+    """Whether the search wants the `Network.readings` of a copy that is made from JSON or a pickle."""
 
 
 @dataclass(frozen=True)
@@ -124,6 +128,8 @@ class Outcome:
     """Those that gave NaN."""
     generations: int
     steps: int
+    saw_no_inputs: bool
+    """Whether the search never heard what its networks were given. Give `input_ranges`, or `Evaluation.readings`."""
     archive: list[Found] = field(repr=False)
     """The ten newest entries of a novelty archive or a map."""
     map: EliteMap | None = field(repr=False)

@@ -1,5 +1,6 @@
 //! The strategies that breed NEAT genomes from scores.
 
+use neatwork_core::Genome as _;
 use neatwork_evolve::{Adaptive, Generational, MuPlusLambda, SteadyState, Strategy};
 use neatwork_genome::{GenePool, Genome};
 use serde::{Deserialize, Serialize};
@@ -82,6 +83,10 @@ impl Breeding {
             }
         }
         Ok(())
+    }
+
+    pub(super) fn knows(&self, genome: &Genome) -> bool {
+        genome.belongs(self.pool())
     }
 
     pub(super) fn inner(&self) -> &dyn Strategy<Genome = Genome> {

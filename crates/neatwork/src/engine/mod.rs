@@ -3,6 +3,8 @@
 mod breeder;
 mod map;
 mod pool;
+mod standardised;
+mod units;
 
 pub(crate) use breeder::{Breeding, population};
 use neatwork_core::{Archived, Evaluation, Genome as _, NonDominated, Ranker, Tessellation};
@@ -14,6 +16,7 @@ use neatwork_genome::{GenePool, Genome};
 use neatwork_novelty::{Archive, Elites, Mix, NoveltyRanker};
 pub(crate) use pool::gene_pool;
 use serde::{Deserialize, Serialize};
+use standardised::Standardised;
 
 use crate::{Error, Reward, Settings};
 
@@ -31,6 +34,7 @@ pub(crate) enum Selection {
     Emitters(Emitters<Genome, Elites<Genome>>),
     Pareto(Ranked<Breeding, ParetoRanker<Genome>>),
     Nsga2(Nsga2<Genome>),
+    Standardised(Box<Standardised>),
 }
 
 /// How fitness counts beside novelty.
@@ -42,10 +46,10 @@ pub(crate) fn mix(settings: &Settings) -> Mix {
     }
 }
 
-impl Engine {
-    pub(crate) fn new(pool: GenePool, settings: &Settings) -> Result<Self, Error> {
+impl Selection {
+    fn new(pool: GenePool, settings: &Settings) -> Result<Self, Error> {
         let diversity = &settings.diversity;
-        Ok(Self(match settings.run.search {
+        Ok(match settings.run.search {
             Reward::Objective => Selection::Fitness(Breeding::new(pool, settings)?),
             Reward::Pareto if settings.uses_nsga2() => {
                 Selection::Nsga2(Nsga2::new(pool, population(settings), settings.pareto.clone())?)
@@ -64,7 +68,18 @@ impl Engine {
                 Selection::Novelty(Ranked { strategy: Breeding::new(pool, settings)?, ranker })
             }
             Reward::Elites => map::selection(pool, settings)?,
-        }))
+        })
+    }
+}
+
+impl Engine {
+    pub(crate) fn new(pool: GenePool, settings: &Settings) -> Result<Self, Error> {
+        let engine = Self(Selection::new(pool, settings)?);
+        // The default search sees to its own units.
+        if settings.learns_units() && engine.mutates() {
+            return Ok(Self(Selection::Standardised(Standardised::new(engine, settings).into())));
+        }
+        Ok(engine)
     }
 
     /// What its genomes share.
@@ -77,13 +92,28 @@ impl Engine {
             Selection::Nsga2(strategy) => strategy.context(),
             Selection::Elites(strategy) => strategy.context(),
             Selection::Emitters(strategy) => strategy.context(),
+            Selection::Standardised(strategy) => strategy.engine.pool(),
+        }
+    }
+
+    /// A genome that was converted to raw units may have ids that the pool never gave out.
+    fn knows(&self, genome: &Genome) -> bool {
+        match &self.0 {
+            Selection::Standardised(strategy) if strategy.units.is_some() => {
+                (genome.inputs(), genome.outputs()) == self.pool().shape()
+            }
+            _ => genome.belongs(self.pool()),
         }
     }
 
     /// The pool as it would be under `settings`, which are checked against it.
     pub(crate) fn reconfigured_pool(&self, settings: &Settings) -> Result<GenePool, Error> {
-        if let Selection::Emitters(_) = self.0 {
-            map::check_change(self.pool(), settings)?;
+        match &self.0 {
+            Selection::Standardised(strategy) => {
+                return strategy.engine.reconfigured_pool(settings);
+            }
+            Selection::Emitters(_) => map::check_change(self.pool(), settings)?,
+            _ => {}
         }
         let mut pool = self.pool().clone();
         pool.configure(settings.evolved_genome()?, settings.compatibility.clone())?;
@@ -116,6 +146,7 @@ impl Engine {
                 Ok(())
             }
             Selection::Emitters(strategy) => map::configure(strategy, pool, settings),
+            Selection::Standardised(strategy) => strategy.configure(pool, settings),
         }
     }
 
@@ -133,6 +164,7 @@ impl Engine {
             Selection::Novelty(strategy) => strategy,
             Selection::Elites(strategy) => strategy,
             Selection::Emitters(strategy) => strategy,
+            Selection::Standardised(strategy) => &**strategy,
         }
     }
 
@@ -145,11 +177,12 @@ impl Engine {
             Selection::Novelty(strategy) => strategy,
             Selection::Elites(strategy) => strategy,
             Selection::Emitters(strategy) => strategy,
+            Selection::Standardised(strategy) => &mut **strategy,
         }
     }
 }
 
-/// Implements [`Strategy`] for a choice of strategies, by way of its `inner`, `inner_mut` and `pool`.
+/// Implements [`Strategy`] for a choice of strategies, by way of its `inner`, `inner_mut` and `knows`.
 macro_rules! forward_strategy {
     ($($choice:ty),+) => {$(
         impl Strategy for $choice {
@@ -203,7 +236,7 @@ macro_rules! forward_strategy {
                 self.inner().front(told)
             }
             fn fits(&self, genome: &Genome) -> bool {
-                genome.belongs(self.pool())
+                self.knows(genome)
             }
             fn species_of(&self, index: usize) -> SpeciesId {
                 self.inner().species_of(index)

@@ -183,6 +183,13 @@ impl<'a> Neat<'a> {
         self.configure(move |settings| settings.genome.recurrent = recurrent)
     }
 
+    /// The usual `[low, high]` of each input, for networks that are run where the search cannot watch
+    /// them, such as copies in a job queue. Readings that do come back count instead.
+    pub fn input_ranges(self, ranges: &[[f32; 2]]) -> Self {
+        let ranges = ranges.to_vec();
+        self.configure(move |settings| settings.run.input_ranges = ranges)
+    }
+
     /// Outputs lie in this range, in place of 0 to 1. Either end may be infinite. The mapping is part
     /// of the network, so a saved champion needs nothing around it.
     pub fn output_range(self, low: f64, high: f64) -> Self {

@@ -44,7 +44,8 @@ pub struct Run<S: SerdeStrategy, P: Phenotype<S::Genome> = Network> {
 }
 
 impl<S: SerdeStrategy, P: Phenotype<S::Genome>> Run<S, P> {
-    /// Starts a run of `strategy`. Of the settings it reads the seed, the goal and any substrate.
+    /// Starts a run of `strategy`. Of the settings it reads the seed, the goal, the inputs'
+    /// ranges and any substrate.
     pub fn new(strategy: S, settings: Settings) -> Result<Self, Error> {
         Self::on(Workers::all(), strategy, settings)
     }
@@ -64,6 +65,7 @@ impl<S: SerdeStrategy, P: Phenotype<S::Genome>> Run<S, P> {
 
     pub(crate) fn from_state(mut state: State<S>) -> Result<Self, Error> {
         state.set_substrate::<P>()?;
+        state.assume_inputs::<P>()?;
         let (observers, pause) = (Mutex::default(), Pause::default());
         Ok(Self { state, keeper: None, observers, pause, flow: Flow::Continue, is_breeding: false })
     }
@@ -119,9 +121,13 @@ impl<S: SerdeStrategy, P: Phenotype<S::Genome>> Run<S, P> {
     ) -> Result<Record, Error> {
         let mut results: Vec<Evaluation> = results.into_iter().map(R::into).collect();
         for (index, watch) in &generation.watches {
-            if let Some(result) = results.get_mut(*index) {
+            if let Some(result) = results.get_mut(*index).filter(|result| !result.has_inputs()) {
                 result.inputs = Some(watch.stats().into());
             }
+        }
+        if self.substrate().is_some() {
+            // These are the substrate's inputs, which say nothing of the pattern network's.
+            results.iter_mut().for_each(|result| result.inputs = None);
         }
         let (evaluations, told) = (self.search().evaluations(), self.search().told().len());
         let mut record = self.state.search.tell(generation.ticket, results)?;

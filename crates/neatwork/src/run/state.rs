@@ -44,6 +44,15 @@ impl<S: SerdeStrategy> State<S> {
         Ok(())
     }
 
+    /// Takes up the settings' ranges of inputs, if the genomes encode networks.
+    pub fn assume_inputs<P: Phenotype<S::Genome>>(&mut self) -> Result<(), Error> {
+        let (first, _) = P::member(&self.search.strategy().candidates()[0], false);
+        if let Some(network) = first.as_network() {
+            self.search.assume_inputs(self.settings.assumed_inputs(network.inputs())?);
+        }
+        Ok(())
+    }
+
     /// A result to keep, and its size.
     pub fn finished<P: Phenotype<S::Genome>>(&self, genome: &S::Genome) -> (P, Size) {
         let (own, size) = P::finished(genome, &self.names);
@@ -73,10 +82,12 @@ impl<S: SerdeStrategy> State<S> {
         outcome: neatwork_evolve::Outcome<S::Genome>,
     ) -> Outcome<S::Genome, P> {
         let best = outcome.champion;
-        let (champion, size) = self.finished(&best.genome);
+        let (champion, size) = self.finished::<P>(&best.genome);
         let front =
             Vec::from_iter(self.search.front().into_iter().map(|one| self.front_member(one)));
+        let is_watchable = self.substrate.is_none() && champion.as_network().is_some();
         Outcome {
+            saw_no_inputs: is_watchable && self.search.saw_no_inputs(),
             champion,
             pattern: self.pattern::<P>(&best.genome),
             fitness: best.evaluation.fitness,

@@ -63,6 +63,7 @@ impl Settings {
         let has_gaussians = self.has_emitters() && self.emitters.gaussians > 0;
         match (section, key) {
             ("run", "strategy") => !has_grid,
+            ("run", "input_ranges") => self.learns_units(),
             ("adaptation", _) => adapts,
             ("breeding", "births") => has_species && is_steady,
             ("breeding", "elite_species_size" | "stagnation" | "population_stagnation") => {

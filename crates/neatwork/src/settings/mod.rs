@@ -3,6 +3,7 @@
 mod changes;
 mod diversity;
 mod ignored;
+mod input_ranges;
 mod preset;
 mod read;
 mod substrate;
@@ -46,6 +47,9 @@ settings! {
         strategy: Breeder = Breeder::Auto;
         /// Network or genome files to start from.
         start_from: Vec<String> = Vec::new();
+        /// The usual [low, high] of each input, for networks that are run where the search cannot
+        /// watch them.
+        input_ranges: Vec<[f32; 2]> = Vec::new();
     }
 }
 
@@ -74,7 +78,7 @@ macro_rules! sections {
             /// Refuses the first value that is outside its range.
             pub fn check(&self) -> Result<(), Error> {
                 $(self.$field.check()?;)+
-                Ok(())
+                self.check_input_ranges()
             }
         }
     };

@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 
 use neatwork_core::Evaluation;
 use neatwork_evolve::{
-    Generational, MapElites, MuPlusLambda, Next, RandomRanker, Ranked, Strategy, Workers,
+    Adaptive, Generational, MapElites, MuPlusLambda, Next, RandomRanker, Ranked, Strategy, Workers,
 };
 use neatwork_genome::{GenePool, Genome};
 use neatwork_net::Names;
@@ -34,7 +34,7 @@ struct Engine {
 
 #[derive(Deserialize)]
 enum Breeder {
-    Adaptive(neatwork_evolve::v1::Adaptive<Genome>),
+    Adaptive(Adaptive<Genome>),
     Generational(Generational<Genome>),
     Plus(MuPlusLambda<Genome>),
     Illumination { pool: GenePool, children: Vec<Genome> },
@@ -73,7 +73,7 @@ impl Engine {
         let Explorer { store, behaviours, .. } = self.explorer;
         let mismatch = || Error::Format("the checkpoint's archive does not fit its search".into());
         let strategy = match self.breeder {
-            Breeder::Adaptive(strategy) => Breeding::Adaptive(strategy.upgrade()?),
+            Breeder::Adaptive(strategy) => Breeding::Adaptive(strategy),
             Breeder::Generational(strategy) => Breeding::Generational(strategy),
             Breeder::Plus(strategy) => Breeding::Plus(strategy),
             // The members that had been told are in the map already, so they need no behaviours.

@@ -3,12 +3,7 @@
 /// Scores are held within this, so that their differences are finite and any format can save them.
 const LIMIT: f64 = f64::MAX / 8.0;
 /// The score of an evaluation that failed.
-pub(super) const FAILED: f64 = -LIMIT;
-/// Under noise, this many samples play each episode: two mirrored pairs. More would rank them more
-/// surely on that episode, but would see fewer episodes.
-pub(super) const GROUP: usize = 4;
-/// The share of a group's mean score that is put down to its episode and not to its samples.
-const EPISODE_EFFECT: f64 = 0.85;
+pub(crate) const FAILED: f64 = -LIMIT;
 
 /// A score that is finite, with NaN as the worst.
 pub(crate) fn finite(score: f64) -> f64 {
@@ -16,36 +11,22 @@ pub(crate) fn finite(score: f64) -> f64 {
     if score.is_nan() { FAILED } else { score.clamp(-LIMIT, LIMIT) + 0.0 }
 }
 
-/// The mean of finite numbers, without overflow.
-pub(crate) fn mean(values: &[f64]) -> f64 {
-    values.iter().map(|value| value / values.len() as f64).sum()
-}
-
 /// The mean of the scores that did not fail.
-pub(super) fn level(scores: &[f64]) -> Option<f64> {
-    let succeeded = || scores.iter().filter(|&&score| score > FAILED);
-    let count = succeeded().count();
-    (count > 0).then(|| succeeded().map(|score| score / count as f64).sum())
+pub(crate) fn level(scores: impl Iterator<Item = f64> + Clone) -> Option<f64> {
+    let succeeded = scores.filter(|&score| score > FAILED);
+    let count = succeeded.clone().count();
+    (count > 0).then(|| succeeded.map(|score| score / count as f64).sum())
 }
 
-/// Each score less the luck of its episode, so that samples can be ranked across episodes and
-/// generations. Episodes that matter most then give the extreme ranks. `overall` is the usual score.
-pub(super) fn advantages(scores: &[f64], overall: f64) -> impl Iterator<Item = f64> {
-    scores.chunks(GROUP).flat_map(move |group| {
-        let is_flat = group.len() > 1 && group.iter().all(|&score| score == group[0]);
-        let baseline =
-            EPISODE_EFFECT * level(group).unwrap_or(overall) + (1.0 - EPISODE_EFFECT) * overall;
-        group.iter().map(move |&score| match score {
-            _ if is_flat => 0.0,
-            FAILED => FAILED,
-            _ => finite(score - baseline),
-        })
-    })
+/// The mean distance from `middle` of the scores that did not fail.
+pub(crate) fn deviation(scores: &[f64], middle: f64) -> f64 {
+    let succeeded = scores.iter().filter(|&&score| score > FAILED);
+    level(succeeded.map(|score| finite(score - middle).abs())).unwrap_or(0.0)
 }
 
 /// Scores with their indices, best first.
-pub(crate) fn rank(scores: &[f64]) -> Vec<(f64, usize)> {
-    let mut ranking: Vec<_> = scores.iter().copied().zip(0..).collect();
+pub(crate) fn rank(scores: impl Iterator<Item = f64>) -> Vec<(f64, usize)> {
+    let mut ranking: Vec<_> = scores.map(finite).zip(0..).collect();
     ranking.sort_by(|a, b| b.0.total_cmp(&a.0));
     ranking
 }

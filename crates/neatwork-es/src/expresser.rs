@@ -2,12 +2,12 @@
 
 use neatwork_core::{Conversion, Grow, Term};
 
-use super::vectors::LONG;
+use crate::vectors::LONG;
 
 /// Keeps any weight finite, and leaves a node's sum room to be.
 const MAX_WEIGHT: f64 = 1e30;
 
-pub(super) struct Expresser<'a, G> {
+pub(crate) struct Expresser<'a, G> {
     base: &'a G,
     terms: Terms<'a>,
     sums: Vec<f32>,
@@ -42,12 +42,11 @@ impl<'a, G: Grow> Expresser<'a, G> {
         Self { base, terms, sums: Vec::new() }
     }
 
-    /// Writes the genome that has these standard weights over `genome`.
-    pub fn express(&mut self, weights: &[f32], genome: &mut G) {
-        genome.clone_from(self.base);
-        let sums = &mut self.sums;
+    /// The genome that has these standard weights.
+    pub fn express(&mut self, weights: &[f32]) -> G {
+        let (mut genome, sums) = (self.base.clone(), &mut self.sums);
         match &self.terms {
-            Terms::None => return genome.set_weights(weights),
+            Terms::None => weights.clone_into(sums),
             Terms::Few(terms) => {
                 self.base.weights().clone_into(sums);
                 for &Term { from, to, factor } in *terms {
@@ -67,6 +66,7 @@ impl<'a, G: Grow> Expresser<'a, G> {
             }
         }
         genome.set_weights(sums);
+        genome
     }
 }
 

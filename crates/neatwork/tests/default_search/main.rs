@@ -1,5 +1,8 @@
 //! The default search in users' own units, and under noise.
 
+mod pieces;
+mod sensors;
+
 use neatwork::{
     SettingsFile, TaskName,
     arena::{Rules, trials},
@@ -161,4 +164,23 @@ fn any_scores_leave_a_state_that_json_can_hold() {
             strategy = serde_json::from_str(&serde_json::to_string(&strategy).unwrap()).unwrap();
         }
     }
+}
+
+#[test]
+fn a_network_without_links_is_grown_and_no_weight_passes_its_limit() {
+    for seed in 0..5 {
+        let neat = fit(seed, 0.01, 20_000)
+            .configure(|settings| settings.genome.start = neatwork::genome::Start::Unconnected);
+        assert!(neat.run(|net| error(net, [(0.0, 1.0); 2], slope)).unwrap().solved, "seed {seed}");
+    }
+    let shape = VectorSettings { length: 3, ..Default::default() }.checked().unwrap();
+    let settings = AdaptationSettings { max_weight: 2.0, ..Default::default() };
+    let (mut strategy, workers) =
+        (Adaptive::<Vector>::new(shape, None, settings).unwrap(), Workers::one());
+    strategy.start(Next::new(Seed(0), &workers));
+    for generation in 1..100 {
+        let told = Vec::from_iter(strategy.candidates().iter().map(|one| one.0[0].into()));
+        strategy.advance(&told, Next::new(Seed(generation), &workers));
+    }
+    assert_eq!(strategy.favourite().unwrap().0[0], 2.0);
 }

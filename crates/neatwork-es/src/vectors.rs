@@ -5,17 +5,17 @@ use std::sync::LazyLock;
 use neatwork_math::{Kernel, Lanes, Rng, Simd};
 
 /// From this length up, a vector's own draws and sums take most of a search's time.
-pub(super) const LONG: usize = 1024;
+pub(crate) const LONG: usize = 1024;
 
 /// `target += source × factor`
 #[inline]
-pub(super) fn add_scaled(target: &mut [f64], source: &[f64], factor: f64) {
+pub(crate) fn add_scaled(target: &mut [f64], source: &[f64], factor: f64) {
     target.iter_mut().zip(source).for_each(|(target, source)| *target += source * factor);
 }
 
 /// `targets += factors × sources`, for matrices that lie row after row. Rows of `targets` and
 /// `sources` have `size` numbers. Each target gains its sources in order, as by [`add_scaled`].
-pub(super) fn add_product(targets: &mut [f64], factors: &[f64], sources: &[f64], size: usize) {
+pub(crate) fn add_product(targets: &mut [f64], factors: &[f64], sources: &[f64], size: usize) {
     if !targets.is_empty() && !sources.is_empty() {
         Simd::Auto.run(Product { targets, factors, sources, size });
     }
@@ -83,18 +83,37 @@ fn add_to_rows<const R: usize, const N: usize>(rows: &mut [f64], factors: &[f64]
     }
 }
 
-pub(super) fn squared_length(vector: &[f64]) -> f64 {
+pub(crate) fn squared_length(vector: &[f64]) -> f64 {
     if vector.len() < LONG { vector.iter().map(|x| x * x).sum() } else { dot(vector, vector) }
 }
 
 /// In four running sums, which the compiler can keep in vectors.
-pub(super) fn dot(a: &[f64], b: &[f64]) -> f64 {
+pub(crate) fn dot(a: &[f64], b: &[f64]) -> f64 {
     let ((a_fours, a_rest), (b_fours, b_rest)) = (a.as_chunks::<4>(), b.as_chunks::<4>());
     let mut sums = [0.0; 4];
     for (a, b) in a_fours.iter().zip(b_fours) {
         sums = std::array::from_fn(|lane| sums[lane] + a[lane] * b[lane]);
     }
     sums.into_iter().chain(a_rest.iter().zip(b_rest).map(|(a, b)| a * b)).sum()
+}
+
+/// Turns up to `size` vectors of that size, which lie end to end, to right angles. They keep their lengths.
+pub(crate) fn orthogonalise(vectors: &mut [f64], size: usize) {
+    for index in 1..vectors.len() / size {
+        let (earlier, rest) = vectors.split_at_mut(index * size);
+        let own = &mut rest[..size];
+        let squares = dot(own, own);
+        for other in earlier.chunks(size) {
+            add_scaled(own, other, -dot(own, other) / dot(other, other));
+        }
+        let factor = (squares / dot(own, own)).sqrt();
+        own.iter_mut().for_each(|x| *x *= factor);
+    }
+}
+
+/// The root mean square.
+pub(crate) fn typical(vector: &[f64]) -> f64 {
+    (squared_length(vector) / vector.len().max(1) as f64).sqrt()
 }
 
 /// The middles of 256 equally likely slices of the normal distribution, scaled to a variance of 1.
@@ -115,7 +134,7 @@ static QUANTILES: LazyLock<[f64; 256]> = LazyLock::new(|| {
 
 /// Appends a standard normal vector. A long one takes each number from a table, by one random byte:
 /// whatever a search sees of it is a sum of many, and so as good as normal.
-pub(super) fn draw(draws: &mut Vec<f64>, size: usize, rng: &mut Rng) {
+pub(crate) fn draw(draws: &mut Vec<f64>, size: usize, rng: &mut Rng) {
     if size < LONG {
         return draws.extend((0..size).map(|_| f64::from(rng.normal())));
     }

@@ -1,0 +1,119 @@
+//! Ablates, compares and tunes the default search's parameters, on the pool alone.
+//!
+//!     cargo run --release -p neatwork-benches --bin tune -- ablate 20 1 all
+
+mod descent;
+mod variant;
+
+use neatwork::evolve::es::Parameters;
+use neatwork_benches::{Group, Problem, in_parallel, pool};
+
+type Error = Box<dyn std::error::Error + Send + Sync>;
+
+const USAGE: &str = "\
+tune ablate RUNS FIRST_SEED TASKS                           Each group's regret without each mechanism
+tune compare RUNS FIRST_SEED TASKS CHANGES...               Each task's regret with each set of changes
+tune descend RUNS FIRST_SEED TASKS CHANGES 'NAME:FACTOR...' Tunes those parameters, from there
+
+TASKS is `all`, or groups and tasks with commas between. One with a - before it is left out.
+CHANGES is such as 'stall=0 mirrored=false', or empty.";
+
+/// Each mechanism, and the parameters that take it out.
+const ABLATIONS: [(&str, &str); 20] = [
+    ("Nothing", ""),
+    ("Mirrored pairs at right angles", "mirrored=false"),
+    ("Adapting the covariance", "shape_rate=0 noisy_shape_rate=0"),
+    ("A larger step on plateaus", "plateau_growth=1"),
+    ("Steps that depend on the size", "size_power=0 noisy_size_power=0"),
+    ("Whitening", "eigenvalue_floor=1e6"),
+    ("Following the units", "following=0"),
+    ("Slower adaptation under noise", "noisy_step_rate=1 noisy_shape_rate=3"),
+    ("Removing an episode's luck", "episode_effect=0"),
+    ("Discounting survival", "survival_discount=0"),
+    ("Growing batches", "batch_growth=1e18"),
+    ("Annealing", "annealing=0"),
+    ("Weight decay", "weight_decay=0"),
+    ("Averaging", "averaging=1e18"),
+    ("The race", "race=1e18"),
+    ("Ending stalled starts", "stall=0"),
+    ("Growing patience", "patience=0"),
+    ("Growing the best start", "restart_cost=0 noisy_restart_cost=0"),
+    ("Growth at the outset", "first_weights=0 restart_growths=0 noisy_growths=0"),
+    ("Scaling back saturated weights", "saturation=1e18"),
+];
+
+fn problems(list: &str) -> Vec<Problem> {
+    let is_named =
+        |problem: &Problem, word: &str| ["all", problem.name, problem.group.name()].contains(&word);
+    let is_wanted = |problem: &Problem| {
+        let mut unwanted = list.split(',').filter_map(|word| word.strip_prefix('-'));
+        list.split(',').any(|word| is_named(problem, word))
+            && !unwanted.any(|word| is_named(problem, word))
+    };
+    pool().into_iter().filter(is_wanted).collect()
+}
+
+fn mean(values: &[f64]) -> f64 {
+    values.iter().sum::<f64>() / values.len() as f64
+}
+
+fn run(arguments: &[String]) -> Result<(), Error> {
+    let [command, runs, first_seed, tasks, rest @ ..] = arguments else { return Err(USAGE.into()) };
+    let (runs, first_seed): (u32, u32) = (runs.parse()?, first_seed.parse()?);
+    let (seeds, problems) =
+        (first_seed.into()..u64::from(first_seed) + u64::from(runs), problems(tasks));
+    if seeds.is_empty() || problems.is_empty() {
+        return Err(USAGE.into());
+    }
+    let threads = std::thread::available_parallelism()?.get();
+    let with = |changes: &str| variant::changed(&Parameters::default(), changes);
+    let regrets = |changes: &str| {
+        let parameters = with(changes)?;
+        let jobs =
+            problems.iter().flat_map(|problem| seeds.clone().map(move |seed| (problem, seed)));
+        let run = |(): &mut (), &(problem, seed): &_| variant::regret(problem, &parameters, seed);
+        let regrets = in_parallel(&Vec::from_iter(jobs), threads, || (), run)?;
+        Ok::<_, Error>(Vec::from_iter(regrets.chunks(runs as usize).map(mean)))
+    };
+    match (command.as_str(), rest) {
+        ("ablate", []) => {
+            let mut groups = Vec::from_iter(problems.iter().map(|problem| problem.group));
+            groups.sort();
+            groups.dedup();
+            let names = Vec::from_iter(groups.iter().map(|group| group.name()));
+            println!("| Without | {} |\n|---|{}", names.join(" | "), "---|".repeat(names.len()));
+            for (name, changes) in ABLATIONS {
+                let regrets = regrets(changes)?;
+                let cell = |group: &Group| {
+                    let own = problems.iter().zip(&regrets).filter(|(one, _)| one.group == *group);
+                    format!(" {:.3} |", mean(&Vec::from_iter(own.map(|(_, &regret)| regret))))
+                };
+                println!("| {name} |{}", String::from_iter(groups.iter().map(cell)));
+            }
+        }
+        ("compare", [_, ..]) => {
+            let columns: Vec<_> =
+                rest.iter().map(|changes| regrets(changes)).collect::<Result<_, _>>()?;
+            for (index, problem) in problems.iter().enumerate() {
+                let cells = columns.iter().map(|column| format!(" {:.3}", column[index]));
+                println!("{:24}{}", problem.name, String::from_iter(cells));
+            }
+            columns
+                .iter()
+                .zip(rest)
+                .for_each(|(column, changes)| println!("{:.4} {changes}", mean(column)));
+        }
+        ("descend", [changes, keys]) => {
+            descent::descend(&problems, &with(changes)?, keys, seeds, threads)?
+        }
+        _ => return Err(USAGE.into()),
+    }
+    Ok(())
+}
+
+fn main() -> std::process::ExitCode {
+    let result = run(&Vec::from_iter(std::env::args().skip(1)));
+    result
+        .map_err(|error| eprintln!("{error}"))
+        .map_or(std::process::ExitCode::FAILURE, |()| std::process::ExitCode::SUCCESS)
+}

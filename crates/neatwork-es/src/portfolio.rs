@@ -1,0 +1,292 @@
+//! Sharing evaluations among starts.
+
+use neatwork_core::{Checked, Evaluation, Grow, InputStats, Seed};
+use serde::{Deserialize, Serialize};
+
+use crate::{
+    COUNTER_LIMIT, Parameters, Standardiser, StartId,
+    groups::{GROUP, Score},
+    noise::{Noise, NoiseShare},
+    ranking::{FAILED, finite},
+    restarts::{Conditions, Restarts},
+    standardiser::KEPT,
+    start::{Lineage, Start},
+    survival::SurvivalBonus,
+};
+
+/// In this many first rounds most candidates are watched, and restarts take up the units that they show.
+const SETTLING_ROUNDS: u64 = 3;
+/// After that a mirrored pair is, each time that the evaluations have grown by one part in this many.
+const WATCH_PERIOD: u64 = 24;
+/// Where scores vary, a start gives at most this many samples in a round, since a user's round may share
+/// one episode. In a long run it gives one in the second number of the evaluations, to fill lanes and threads.
+const ROUND: u64 = 32;
+const LEAST_ROUNDS: u64 = 320;
+const LARGEST_ROUND: u64 = 1 << 16;
+
+/// Names a candidate until it is told.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct SampleId {
+    /// The start that it is from.
+    pub start: StartId,
+    pub(crate) number: u64,
+}
+
+/// A genome to be scored.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Candidate<G> {
+    /// What to [tell](Portfolio::tell) its score with.
+    pub id: SampleId,
+    /// It takes raw inputs.
+    pub genome: G,
+    /// Those of one round that have the same number should meet the same luck, and others should not.
+    pub episode: u32,
+    /// Whether it should come back with [`Evaluation::inputs`]. Those that should come first.
+    pub is_watched: bool,
+}
+
+/// What a round of candidates is asked for with.
+#[derive(Clone, Copy, Debug)]
+pub struct Request {
+    /// The source of its randomness. Give each round another.
+    pub seed: Seed,
+    /// Exactly how many candidates, or else as few as are needed to learn.
+    pub count: Option<usize>,
+    /// Whether a genome's score has been seen to vary. How much that matters is then measured.
+    pub scores_vary: bool,
+}
+
+/// The whole search: a few starts at a time, each of which tunes the weights of one structure.
+///
+/// It begins with two that differ in their units and structures, and under noise drops the worse. One
+/// that stalls is followed by the best so far with more structure, or by a restart; the two kinds
+/// share the evaluations.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Portfolio<G> {
+    parameters: Checked<Parameters>,
+    starts: Vec<Start<G>>,
+    restarts: Restarts<G>,
+    standardiser: Standardiser,
+    /// The inputs that have come back since the last round.
+    seen: Vec<(SampleId, InputStats)>,
+    noise_share: NoiseShare,
+    noise: Noise,
+    survival: SurvivalBonus,
+    rounds: u64,
+    evaluations: u64,
+    /// The evaluations after which more are watched, and the updates after which starts are dropped.
+    next_watch: u64,
+    next_race: f64,
+}
+
+impl<G: Grow> Default for Portfolio<G> {
+    fn default() -> Self {
+        Self::new(Checked::default())
+    }
+}
+
+impl<G: Grow> Portfolio<G> {
+    /// A search that has not begun.
+    pub fn new(parameters: Checked<Parameters>) -> Self {
+        Self {
+            parameters,
+            starts: Vec::new(),
+            restarts: Restarts::NEW,
+            standardiser: Standardiser::default(),
+            seen: Vec::new(),
+            noise_share: NoiseShare::default(),
+            noise: Noise::default(),
+            survival: SurvivalBonus::default(),
+            rounds: 0,
+            evaluations: 0,
+            next_watch: 0,
+            next_race: 0.0,
+        }
+    }
+
+    /// Its parameters, which may be changed as it runs.
+    pub fn parameters_mut(&mut self) -> &mut Checked<Parameters> {
+        &mut self.parameters
+    }
+
+    /// Learns from whatever has been told, and gives a round of candidates.
+    pub fn ask(&mut self, context: &mut G::Context, request: Request) -> Vec<Candidate<G>> {
+        let (Request { count, scores_vary, .. }, mut rng) = (request, request.seed.rng());
+        self.learn(scores_vary);
+        self.follow_inputs(context);
+        self.race();
+        let Self { parameters, standardiser, noise, starts, .. } = self;
+        let now = Conditions { parameters, standardiser, noise: *noise };
+        for start in starts.extract_if(.., |start| start.is_over) {
+            self.restarts.retire(start, context, now);
+        }
+        // A large round is spent on both more starts and larger batches.
+        let usual = count.map_or(1, |count| (count / GROUP).isqrt().max(1));
+        let wanted = match (self.restarts.born, count) {
+            (_, Some(0)) => 0,
+            (0, None | Some(8..)) => usual.max(2),
+            _ if noise.prevails() && !starts.is_empty() => 1,
+            _ => usual,
+        };
+        while starts.len() < wanted {
+            starts.push(self.restarts.spawn(context, now, &mut rng));
+            self.next_race = parameters.race;
+        }
+
+        self.rounds += 1;
+        let most = (self.evaluations / LEAST_ROUNDS / 16 * 16).clamp(ROUND, LARGEST_ROUND) as usize;
+        let (mut candidates, live) = (Vec::new(), starts.len());
+        for (index, start) in starts.iter_mut().enumerate() {
+            start.set_noise(*noise, parameters);
+            let room = count.map(|count| count / live + usize::from(index < count % live));
+            let trials = start.plan_trials(if scores_vary { room.unwrap_or(most) } else { 0 });
+            let samples = match room {
+                Some(room) => room - trials,
+                None if scores_vary => start.lacking(parameters).clamp(GROUP, most),
+                None => start.lacking(parameters).max(1),
+            };
+            start.ask([samples, trials], parameters, &mut rng, &mut candidates);
+        }
+        let watched = self.plan_watch();
+        for (index, candidate) in candidates.iter_mut().enumerate() {
+            candidate.is_watched = index < watched;
+            candidate.episode *= u32::from(scores_vary);
+        }
+        candidates
+    }
+
+    /// Takes a candidate's evaluation, in which more is better and NaN is worst. Candidates may be told
+    /// in any order, late or never. Up to four that were asked for together are learnt from once all
+    /// are told, unless their start has ended or about a thousand later groups are waiting too.
+    pub fn tell(&mut self, id: SampleId, evaluation: &Evaluation) {
+        self.evaluations += 1;
+        self.seen.extend(evaluation.inputs.iter().map(|inputs| (id, (**inputs).clone())));
+        if let Some(start) = self.starts.iter_mut().find(|start| start.id == id.start) {
+            let score =
+                Score { fitness: finite(evaluation.fitness), steps: evaluation.steps as f64 };
+            start.tell(id.number, score);
+        }
+    }
+
+    /// Takes in genomes from outside the search, which take raw inputs. The best is grown from next.
+    pub fn adopt(&mut self, genomes: &[G], evaluations: &[Evaluation], context: &mut G::Context) {
+        let inputs = evaluations.iter().filter_map(|evaluation| evaluation.inputs.as_ref());
+        inputs.for_each(|inputs| self.standardiser.note(inputs));
+        let scored = evaluations.iter().map(|evaluation| finite(evaluation.fitness)).zip(genomes);
+        if let Some((score, genome)) = scored.min_by(|a, b| b.0.total_cmp(&a.0))
+            && score > FAILED
+        {
+            let Self { parameters, standardiser, noise, .. } = self;
+            let now = Conditions { parameters, standardiser, noise: *noise };
+            self.restarts.adopt(genome, score, context, now);
+        }
+    }
+
+    /// Its best guess: without noise its best sample, and otherwise an average that may never have
+    /// been a candidate.
+    pub fn favourite(&self) -> Option<G> {
+        let parent = self.restarts.parent.as_ref();
+        let is_measured = |start: &&Start<G>| {
+            parent.is_none() || !self.noise.prevails() || start.record.trials >= 2.0
+        };
+        let merit = |start: &Start<G>| start.record.merit(self.noise);
+        let form = |start: &Start<G>| {
+            if self.noise.prevails() { start.record.form } else { start.record.best }
+        };
+        let leader = self
+            .starts
+            .iter()
+            .filter(is_measured)
+            .reduce(|a, b| if form(b) > form(a) { b } else { a });
+        let best = parent
+            .into_iter()
+            .chain(leader)
+            .reduce(|a, b| if merit(b) >= merit(a) { b } else { a })?;
+        best.model.expressed(&best.guess)
+    }
+
+    /// Drops what it knows of earlier scores, because the task has changed.
+    pub fn forget_scores(&mut self) {
+        (self.survival, self.noise_share) = Default::default();
+        self.restarts.forget_scores();
+        self.starts.iter_mut().for_each(Start::forget_scores);
+    }
+
+    /// Ends every start at the next round, so that a changed context takes effect.
+    pub fn renew(&mut self) {
+        self.starts.iter_mut().for_each(|start| start.is_over = true);
+    }
+
+    /// Whether a deserialised search fits its context, and can go on.
+    pub fn is_sound(&self, context: &G::Context) -> bool {
+        self.starts.iter().all(|start| start.is_sound(context))
+            && self.restarts.is_sound(context)
+            && self.rounds.max(self.evaluations) < COUNTER_LIMIT
+    }
+
+    /// Takes in inputs in the order in which they were asked for. Without noise only young restarts
+    /// follow them, since a change of units would spoil fine tuning.
+    fn follow_inputs(&mut self, context: &mut G::Context) {
+        self.seen.sort_by_key(|(id, _)| (id.start, id.number));
+        let count = self.seen.drain(..).map(|(_, inputs)| self.standardiser.note(&inputs)).count();
+        if count == 0 || self.standardiser.is_empty() {
+            return;
+        }
+        for start in &mut self.starts {
+            let Some(scaling) = start.scaling else { continue };
+            let is_settling = self.rounds <= SETTLING_ROUNDS && start.lineage == Lineage::Restarted;
+            let share =
+                if is_settling { 1.0 } else { self.noise.between(0.0, self.parameters.following) };
+            let units = || self.standardiser.units_with(scaling, &self.parameters);
+            if share > 0.0 && start.model.follow(units(), share, context) && is_settling {
+                // It was set in other units.
+                start.record.best = None;
+            }
+        }
+    }
+
+    fn learn(&mut self, scores_vary: bool) {
+        for start in &mut self.starts {
+            start.advance(&mut self.noise_share, &mut self.survival, &self.parameters);
+        }
+        self.noise = if scores_vary {
+            self.noise_share.level(self.parameters.full_noise)
+        } else {
+            Noise(0.0)
+        };
+    }
+
+    /// Under noise a stall takes long to see, so starts that meet the same episodes are compared
+    /// directly. One with more weights learns later, so it gets the benefit of the doubt.
+    fn race(&mut self) {
+        let is_due = self.starts.iter().any(|start| start.updates as f64 >= self.next_race);
+        if !is_due || !self.noise.prevails() || self.starts.len() < 2 {
+            return;
+        }
+        let count = self.starts.len();
+        let gap: f64 = self.starts.iter().map(|start| start.record.gap / count as f64).sum();
+        let largest = self.starts.iter().map(|start| start.model.size()).max();
+        let standing = |start: &Start<G>| {
+            let doubt = if Some(start.model.size()) == largest {
+                self.parameters.race_doubt * gap
+            } else {
+                0.0
+            };
+            start.record.form.unwrap_or(FAILED) + doubt
+        };
+        self.starts.sort_by(|a, b| standing(b).total_cmp(&standing(a)));
+        self.starts.truncate(count.div_ceil(2));
+        self.starts.sort_by_key(|start| start.id);
+        self.next_race += self.parameters.race;
+    }
+
+    /// Watching slows an evaluation, so it becomes ever rarer.
+    fn plan_watch(&mut self) -> usize {
+        if self.rounds > SETTLING_ROUNDS && self.evaluations < self.next_watch {
+            return 0;
+        }
+        self.next_watch = self.evaluations + self.evaluations / WATCH_PERIOD;
+        if self.rounds <= SETTLING_ROUNDS { KEPT } else { 2 }
+    }
+}

@@ -1,0 +1,159 @@
+//! The pieces of the default search, each alone.
+
+use neatwork::{
+    core::{Genome as _, InputRange, InputStats, Rng, Weights},
+    evolve::{Vector, VectorSettings, es::*},
+    genome::{GenePool, Genome},
+    prelude::*,
+};
+
+fn pool(inputs: usize, recurrent: bool) -> GenePool {
+    let mut settings = Settings::new(Preset::Default, None).genome;
+    settings.recurrent = recurrent;
+    GenePool::new(inputs, 2, settings).unwrap()
+}
+
+/// Three inputs: one far from 0, one that nearly follows it, and one that is tiny.
+fn row(rng: &mut Rng) -> Vec<f32> {
+    let place = 5000.0 + 300.0 * rng.normal();
+    vec![place, place + 60.0 * rng.normal(), 1e-4 * rng.normal()]
+}
+
+fn standardiser(rows: &[Vec<f32>]) -> Standardiser {
+    let mut standardiser = Standardiser::default();
+    let ranges = vec![Some(InputRange { low: 0.0, high: 1.0 }); 3];
+    standardiser.note(&InputStats { ranges, rows: rows.into() });
+    standardiser
+}
+
+#[test]
+fn whitened_inputs_are_uncorrelated_and_a_model_folds_them_into_its_weights() {
+    let mut rng = Seed(1).rng();
+    let rows = Vec::from_iter((0..500).map(|_| row(&mut rng)));
+    let units = standardiser(&rows).units(Scaling::Whitened);
+    let whiten = |row: &Vec<f32>| {
+        let standard =
+            |k: usize| (f64::from(row[k]) - units.inputs[k].centre) / units.inputs[k].scale;
+        [0, 1, 2]
+            .map(|i| (0..3).map(|k| units.whitening[3 * i + k] * standard(k)).sum::<f64>() as f32)
+    };
+    let white = Vec::from_iter(rows.iter().map(whiten));
+    for (i, j) in [(0, 0), (0, 1), (0, 2), (1, 1), (1, 2), (2, 2)] {
+        let product = white.iter().map(|row| row[i] * row[j]).sum::<f32>() / 500.0;
+        assert!((product - f32::from(i == j)).abs() < 0.06, "{i}, {j}: {product}");
+    }
+
+    let mut checked = 0;
+    for seed in 0..20 {
+        let (mut pool, mut rng) = (pool(3, seed % 2 == 1), Seed(seed).rng());
+        let mut genome = Genome::random(&mut pool, &mut rng);
+        (0..4).for_each(|_| neatwork::core::Grow::grow(&mut genome, &mut pool, &mut rng));
+        genome.set_weights(&Vec::from_iter(genome.weights().iter().map(|_| rng.within(0.5))));
+        // Only a node that reads all inputs, or none, takes them white.
+        let reads = |link: neatwork::genome::LinkGene| {
+            let alike =
+                genome.links().filter(|other| (other.to, other.timing) == (link.to, link.timing));
+            alike.filter(|other| other.from < genome.bias()).count()
+        };
+        if genome.links().any(|link| reads(link) % 3 != 0) {
+            continue;
+        }
+        checked += 1;
+        let mut raw = Model::new(genome.clone(), units.clone(), &mut pool).current().network();
+        let mut standard = genome.network();
+        for (row, white) in rows.iter().zip(&white).take(10) {
+            assert!(
+                (raw.activate(row)[0] - standard.activate(white)[0]).abs() < 1e-3,
+                "seed {seed}"
+            );
+        }
+    }
+    assert!(checked >= 10, "{checked}");
+}
+
+#[test]
+fn growth_keeps_what_the_mean_does() {
+    for seed in 0..20 {
+        let (mut pool, mut rng) = (pool(3, seed % 2 == 1), Seed(seed).rng());
+        let mut genome = Genome::random(&mut pool, &mut rng);
+        let (size, mut before) = (genome.weights().len(), genome.network());
+        let mut distribution =
+            Distribution::new(genome.weights().iter().map(|&x| x.into()).collect(), 0.3, 20);
+        grow(&mut genome, &mut distribution, 5, &mut pool, &Parameters::default(), &mut rng);
+        genome.set_weights(&Vec::from_iter(distribution.mean().iter().map(|&x| x as f32)));
+        assert!(genome.weights().len() > size && distribution.is_sound(genome.weights().len()));
+        let mut after = genome.network();
+        for row in [[0.3, -1.0, 0.5], [1.0, 0.2, 0.0]] {
+            assert_eq!(before.activate(&row), after.activate(&row));
+        }
+    }
+}
+
+/// The valley runs along no axis. With a scale for each coordinate alone, it is still above 100.
+#[test]
+fn a_distribution_of_many_dimensions_follows_a_slanted_valley() {
+    let valley = |x: &[f64]| {
+        let along = x.iter().sum::<f64>() / 200.0;
+        let across: f64 = x.iter().map(|x| (x - along) * (x - along)).sum();
+        1000.0 * across + 200.0 * (along - 1.0) * (along - 1.0)
+    };
+    let (mut distribution, mut rng) = (Distribution::new(vec![0.0; 200], 0.1, 0), Seed(1).rng());
+    for _ in 0..3000 {
+        let told =
+            distribution.ask(20, Sampling::Independent, &mut rng).into_iter().map(|sample| {
+                let score = -valley(&Vec::from_iter(sample.point().iter().map(|&x| x.into())));
+                (sample, score)
+            });
+        distribution.tell(&Vec::from_iter(told), Rates::default());
+    }
+    assert!(valley(distribution.mean()) < 0.01, "{}", valley(distribution.mean()));
+}
+
+fn bowl(vector: &Vector) -> f64 {
+    -vector.0.iter().map(|&x| f64::from((x - 1.0) * (x - 1.0))).sum::<f64>()
+}
+
+/// The favourite after 300 rounds on a bowl with this much noise. `choose` takes out of those that
+/// wait the candidates that are told after a round.
+fn search(
+    noise: f64,
+    mut choose: impl FnMut(&mut Vec<Candidate<Vector>>) -> Vec<Candidate<Vector>>,
+) -> Vector {
+    let mut shape = VectorSettings { length: 6, ..Default::default() }.checked().unwrap();
+    let (mut portfolio, mut waiting) = (Portfolio::default(), Vec::new());
+    for round in 0..300 {
+        let request = Request { seed: Seed(round), count: None, scores_vary: noise > 0.0 };
+        waiting.extend(portfolio.ask(&mut shape, request));
+        for Candidate { id, genome, .. } in choose(&mut waiting) {
+            let luck = Seed(genome.0[0].to_bits().into())
+                .derive(crc32fast::hash(format!("{id:?}").as_bytes()).into());
+            portfolio.tell(id, &(bowl(&genome) + noise * f64::from(luck.rng().normal())).into());
+        }
+    }
+    portfolio.favourite().unwrap()
+}
+
+#[test]
+fn the_order_in_which_a_round_is_told_changes_nothing() {
+    for noise in [0.0, 0.3] {
+        let reversed = search(noise, |waiting| waiting.drain(..).rev().collect());
+        assert_eq!(search(noise, std::mem::take), reversed);
+    }
+}
+
+#[test]
+fn samples_may_come_late_or_never() {
+    for (noise, bar) in [(0.0, -1e-3), (0.3, -0.1)] {
+        let mut rng = Seed(1).rng();
+        let favourite = search(noise, |waiting| {
+            waiting.retain(|_| !rng.chance(0.02));
+            waiting.extract_if(.., |_| rng.chance(0.6)).collect()
+        });
+        assert!(bowl(&favourite) > bar, "{noise}: {}", bowl(&favourite));
+    }
+}
+
+#[test]
+fn noise_that_changes_no_ranking_costs_no_precision() {
+    assert!(bowl(&search(1e-12, std::mem::take)) > -1e-6);
+}
