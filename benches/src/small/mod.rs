@@ -3,6 +3,7 @@
 mod choices;
 mod memory;
 mod misleading;
+mod moon;
 mod motion;
 mod snake;
 mod sparse;
@@ -12,6 +13,7 @@ mod units;
 
 use choices::{Blackjack, Catch, Dispatch};
 use memory::{Bandit, Homing};
+use moon::Moon;
 use motion::{Arm, Beam, Dock, Lander};
 use snake::Snake;
 use units::{Braking, Kiln, Stock};
@@ -24,6 +26,9 @@ pub fn problems() -> Vec<Problem> {
     };
     let mut problems = vec![
         Problem::playing("lander", 400, Lander).with_script(Lander::script).scored(-10.8, 87.0),
+        Problem::in_arena("moon", 3_000, Box::new(Episodes::new(Moon)))
+            .with_script(Moon::script)
+            .scored(-130.0, 290.0),
         Problem::playing("arm", 3_000, Arm).with_script(Arm::script).scored(-19.6, -2.1),
         Problem::playing("dock", 1_000, Dock).with_script(Dock::script).scored(0.0, 100.0),
         Problem::playing("beam", 3_000, Beam).with_script(Beam::script).scored(25.6, 58.0),
