@@ -11,6 +11,8 @@ mod t_maze;
 mod together;
 mod units;
 
+use neatwork::prelude::Episodes;
+
 use choices::{Blackjack, Catch, Dispatch};
 use memory::{Bandit, Homing};
 use moon::Moon;

@@ -37,6 +37,8 @@ pub enum Sampling {
 /// How fast a distribution adapts, as multiples of the published rates. Noise calls for less.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Rates {
+    /// That of the mean.
+    pub mean: f64,
     /// That of the step size.
     pub step: f64,
     /// That of the covariance.
@@ -46,7 +48,7 @@ pub struct Rates {
 impl Default for Rates {
     /// For exact scores. The published rate of the covariance suits longer runs than most.
     fn default() -> Self {
-        Self { step: 1.0, shape: 1.7 }
+        Self { mean: 1.0, step: 1.0, shape: 1.7 }
     }
 }
 
@@ -192,7 +194,7 @@ impl Distribution {
         }
         let mut direction = shift.clone();
         self.transform(&mut direction);
-        add_scaled(&mut self.mean, &direction, self.step);
+        add_scaled(&mut self.mean, &direction, rates.mean * self.step);
 
         // A path longer than a random walk's calls for a larger step.
         let fade = (mass + 2.0) / (n + mass + 5.0);

@@ -67,35 +67,11 @@ impl<G: Grow> Model<G> {
         Some(Self::new(inverse.current(), units, context))
     }
 
-    /// Moves its inputs' units this share of the way to those of `units`. Its standard weights stay,
-    /// and so its raw ones follow. Says whether anything changed.
-    pub(crate) fn follow(
-        &mut self,
-        mut units: Units,
-        share: f64,
-        context: &mut G::Context,
-    ) -> bool {
-        let old = &self.units;
-        if share < 1.0 {
-            // Units of another kind cannot be approached by degrees.
-            if (old.inputs.len(), old.whitening.len())
-                != (units.inputs.len(), units.whitening.len())
-            {
-                return false;
-            }
-            let approach = |new: &mut f64, old: f64| *new = share * *new + (1.0 - share) * old;
-            for (new, old) in units.inputs.iter_mut().zip(&old.inputs) {
-                approach(&mut new.centre, old.centre);
-                approach(&mut new.scale, old.scale);
-            }
-            units
-                .whitening
-                .iter_mut()
-                .zip(&old.whitening)
-                .for_each(|(new, &old)| approach(new, old));
-        }
-        units.outputs.clone_from(&old.outputs);
-        let has_changed = units != *old;
+    /// Takes up the inputs' units of `units`. Its standard weights stay, and so its raw ones follow.
+    /// Says whether anything changed.
+    pub(crate) fn follow(&mut self, mut units: Units, context: &mut G::Context) -> bool {
+        units.outputs.clone_from(&self.units.outputs);
+        let has_changed = units != self.units;
         if has_changed {
             *self = Self::new(self.genome.clone(), units, context);
         }

@@ -28,66 +28,70 @@ neatwork_core::settings! {
         /// Whitening first adds this to the eigenvalues of four inputs' correlations, and more for
         /// more inputs. A large value turns it off.
         eigenvalue_floor: f64 = 0.003, from 1e-6, to 1e9;
-        /// Under noise, how far a start's units move towards the latest each time they are measured.
-        following: f64 = 0.75, from 0, to 1;
+        /// An input is whitened by half if the earlier ones leave this share of its variance
+        /// unexplained, and by more if they leave less.
+        collinearity: f64 = 0.35, from 1e-9, to 1e9;
+        /// Under noise, whether a start's units follow the inputs that it meets.
+        following: bool = true;
 
         /// Noise counts in full once it is this share of the differences among scores.
         full_noise: f64 = 0.05, from 1e-9, to 1;
         /// Under noise, the share of the step that is left.
-        noisy_step: f64 = 0.7, from 0.001, to 10;
+        noisy_step: f64 = 0.65, from 0.001, to 10;
         /// Above 20 weights, that grows with this power of their number, up to twofold.
-        noisy_size_power: f64 = 0.35, from 0, to 1;
-        /// Under noise, how fast the step adapts, as a multiple of the published rate.
-        noisy_step_rate: f64 = 0.03, from 0, to 1;
-        /// Under noise, the same for the covariance.
-        noisy_shape_rate: f64 = 0.25, from 0, to 10;
-        /// Under noise, the share of an episode's mean score that is put down to its luck.
-        episode_effect: f64 = 0.96, from 0, to 1;
+        noisy_size_power: f64 = 0.2, from 0, to 1;
+        /// Under noise, how far the mean moves, as a share of the way to its best samples.
+        noisy_mean_rate: f64 = 0.8, from 0.001, to 10;
+        /// Under noise, the step does not adapt, and the covariance does at this multiple of the published rate.
+        noisy_shape_rate: f64 = 0.45, from 0, to 10;
+        /// Under noise, whether samples are ranked by their lead over their episode's mean score.
+        removes_luck: bool = true;
         /// Under noise, the share of a bonus for staying alive that is left out of the ranking.
         survival_discount: f64 = 0.95, from 0, to 1;
-        /// Under noise, batches grow with the square root of a start's samples, counted in this many.
-        batch_growth: f64 = 5500.0, from 1, to 1e18;
+        /// Under noise, a first batch has this share of the usual samples.
+        noisy_batch: f64 = 0.8, from 0.001, to 1000;
+        /// Batches then grow with the square root of a start's samples, counted in this many.
+        batch_growth: f64 = 10000.0, from 1, to 1e18;
         /// Under noise, the step shrinks with this power of a start's samples.
-        annealing: f64 = 0.8, from 0, to 1;
+        annealing: f64 = 0.55, from 0, to 1;
         /// Under noise, the weights do so with this power at first, which keeps useless ones small.
-        weight_decay: f64 = 2.0, from 0, to 10;
+        weight_decay: f64 = 2.7, from 0, to 10;
         /// Both begin after about this many samples for each weight.
-        annealing_delay: f64 = 35.0, from 1, to 1e6;
+        annealing_delay: f64 = 65.0, from 1, to 1e6;
         /// Under noise, a start's best guess is the average of about the last one in this many of its means.
-        averaging: f64 = 12.0, from 1, to 1e18;
+        averaging: f64 = 13.0, from 1, to 1e18;
 
-        /// Under noise, the worse half of the starts is dropped after this many batches, and after
-        /// each as many more.
-        race: f64 = 6.0, from 0, to 1e18;
-        /// The largest of them is allowed to lag by this share of how much scores differ.
-        race_doubt: f64 = 1.6, from 0, to 1e9;
+        /// Starts that began together are compared after this many batches.
+        race: f64 = 3.0, from 0, to 1e18;
+        /// One is dropped if it lags by this many times the usual difference among scores.
+        race_doubt: f64 = 2.0, from 0, to 1e9;
         /// A start has stalled once its recent gain is below this share of all its gain. With 0 none does.
         stall: f64 = 0.03, from 0, to 1;
         /// Gains are measured over at least this many batches, and more where there are many weights.
         window: f64 = 3.8, from 1, to 1e6;
-        /// The square of that grows by this share with each start.
-        patience: f64 = 0.12, from 0, to 10;
+        /// Under noise, the same.
+        noisy_window: f64 = 11.0, from 1, to 1e6;
+        /// Under noise, they are also measured over at least this share of the whole search so far.
+        patience: f64 = 0.75, from 0, to 1;
         /// What an evaluation of a restart counts for, when it is time to choose between one more
         /// and growing the best start so far. With 0 that is never grown.
-        restart_cost: f64 = 0.33, from 0, to 1e9;
+        restart_cost: f64 = 0.4, from 0, to 1e9;
         /// Under noise, the same.
-        noisy_restart_cost: f64 = 1.5, from 0, to 1e9;
+        noisy_restart_cost: f64 = 15.0, from 0, to 1e9;
 
         /// The second start is grown at the outset, to about this many weights. The first is not.
-        first_weights: f64 = 22.0, from 0, to 1e6;
+        first_weights: f64 = 28.0, from 0, to 1e6;
         /// Each later restart may be grown this many times more than the last.
         restart_growths: f64 = 1.8, from 0, to 100;
         /// The most times that a stalled start is grown at once.
         growths: usize = 3, from 1, to 100;
-        /// Under noise, it and any later restart are grown this many times more.
-        noisy_growths: f64 = 3.0, from 0, to 100;
         /// A new link's step, as a multiple of an old one's.
-        new_step: f64 = 1.6, from 0.001, to 100;
+        new_step: f64 = 1.4, from 0.001, to 100;
         /// The size of a new node's weights.
-        node_gain: f64 = 1.1, from 0, to 100;
+        node_gain: f64 = 1.4, from 0, to 100;
         /// A stalled start whose sums are larger than this is scaled back to it, so that its nodes respond again.
         saturation: f64 = 6.0, from 0.001, to 1e18;
         /// Its step is then drawn from between its own and this share of a new start's.
-        widening: f64 = 0.55, from 0.001, to 1000;
+        widening: f64 = 0.4, from 0.001, to 1000;
     }
 }

@@ -1,5 +1,7 @@
 //! Sharing evaluations among starts.
 
+use std::cmp::Reverse;
+
 use neatwork_core::{Checked, Evaluation, Grow, InputStats, Seed};
 use serde::{Deserialize, Serialize};
 
@@ -130,7 +132,9 @@ impl<G: Grow> Portfolio<G> {
             _ => usual,
         };
         while starts.len() < wanted {
-            starts.push(self.restarts.spawn(context, now, &mut rng));
+            let mut start = self.restarts.spawn(context, now, &mut rng);
+            start.earlier = self.evaluations;
+            starts.push(start);
             self.next_race = parameters.race;
         }
 
@@ -236,10 +240,9 @@ impl<G: Grow> Portfolio<G> {
         for start in &mut self.starts {
             let Some(scaling) = start.scaling else { continue };
             let is_settling = self.rounds <= SETTLING_ROUNDS && start.lineage == Lineage::Restarted;
-            let share =
-                if is_settling { 1.0 } else { self.noise.between(0.0, self.parameters.following) };
             let units = || self.standardiser.units_with(scaling, &self.parameters);
-            if share > 0.0 && start.model.follow(units(), share, context) && is_settling {
+            let follows = is_settling || (self.parameters.following && self.noise.prevails());
+            if follows && start.model.follow(units(), context) && is_settling {
                 // It was set in other units.
                 start.record.best = None;
             }
@@ -257,28 +260,26 @@ impl<G: Grow> Portfolio<G> {
         };
     }
 
-    /// Under noise a stall takes long to see, so starts that meet the same episodes are compared
-    /// directly. One with more weights learns later, so it gets the benefit of the doubt.
+    /// Starts that began together are compared directly, and those that lag clearly are dropped. Under
+    /// noise a stall takes long to see, so half must go. The larger stay, since they learn later.
     fn race(&mut self) {
-        let is_due = self.starts.iter().any(|start| start.updates as f64 >= self.next_race);
-        if !is_due || !self.noise.prevails() || self.starts.len() < 2 {
+        let Some(first) = self.starts.first() else { return };
+        let (cohort, is_due) = (first.earlier, first.updates as f64 >= self.next_race);
+        let rivals = || self.starts.iter().filter(|start| start.earlier == cohort);
+        let count = rivals().count();
+        if !is_due || count < 2 {
             return;
         }
-        let count = self.starts.len();
-        let gap: f64 = self.starts.iter().map(|start| start.record.gap / count as f64).sum();
-        let largest = self.starts.iter().map(|start| start.model.size()).max();
-        let standing = |start: &Start<G>| {
-            let doubt = if Some(start.model.size()) == largest {
-                self.parameters.race_doubt * gap
-            } else {
-                0.0
-            };
-            start.record.form.unwrap_or(FAILED) + doubt
-        };
-        self.starts.sort_by(|a, b| standing(b).total_cmp(&standing(a)));
-        self.starts.truncate(count.div_ceil(2));
-        self.starts.sort_by_key(|start| start.id);
-        self.next_race += self.parameters.race;
+        let form = |start: &Start<G>| start.record.form.unwrap_or(FAILED);
+        let gap: f64 = rivals().map(|start| start.record.gap / count as f64).sum();
+        let least = rivals().map(form).fold(FAILED, f64::max) - self.parameters.race_doubt * gap;
+        self.starts.retain(|start| start.earlier != cohort || form(start) >= least);
+        if self.noise.prevails() {
+            self.starts.sort_by_key(|start| Reverse((start.model.size(), start.id)));
+            self.starts.truncate(count.div_ceil(2));
+            self.starts.sort_by_key(|start| start.id);
+            self.next_race += self.parameters.race;
+        }
     }
 
     /// Watching slows an evaluation, so it becomes ever rarer.

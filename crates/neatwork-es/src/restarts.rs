@@ -63,8 +63,11 @@ impl<G: Grow> Restarts<G> {
             -noise.between(parameters.restart_cost, parameters.noisy_restart_cost)
         };
         self.balance += cost * start.spent as f64;
-        // A newcomer wins a tie, so that a plateau is still explored.
-        let is_beaten = |parent: &Start<G>| parent.record.merit(noise) > start.record.merit(noise);
+        // A newcomer wins a tie, so that a plateau is still explored. Under noise a grown start
+        // always does, since its parent's lead may be luck.
+        let is_heir = noise.prevails() && start.lineage == Lineage::Grown;
+        let is_beaten =
+            |parent: &Start<G>| !is_heir && parent.record.merit(noise) > start.record.merit(noise);
         if start.updates == 0 || self.parent.as_ref().is_some_and(is_beaten) {
             return;
         }
@@ -121,10 +124,7 @@ impl<G: Grow> Restarts<G> {
             1 => ((parameters.first_weights / size - 1.0).clamp(0.0, MOST_GROWTHS), 1.0),
             _ => {
                 let most = (parameters.restart_growths * (earlier - 1) as f64).min(MOST_GROWTHS);
-                (
-                    most * rng.unit() + extra_growths(now) as f64,
-                    libm::exp(STEP_VARIETY * f64::from(rng.normal())),
-                )
+                (most * rng.unit(), libm::exp(STEP_VARIETY * f64::from(rng.normal())))
             }
         };
         let mut distribution = around(&genome, variety * parameters.step, parameters);
@@ -156,11 +156,6 @@ impl<G: Grow> Restarts<G> {
     }
 }
 
-/// A stall costs many noisy episodes, so each is answered with more structure.
-fn extra_growths(Conditions { parameters, noise, .. }: Conditions<'_>) -> usize {
-    noise.between(0.0, parameters.noisy_growths).round() as usize
-}
-
 /// A parent with more structure and a wider step, which keeps what it had learnt.
 fn grown<G: Grow>(
     id: StartId,
@@ -177,7 +172,7 @@ fn grown<G: Grow>(
     }
     let widest = parameters.widening * parameters.step / width(&genome, &distribution);
     distribution.step *= libm::pow(widest, rng.unit());
-    let times = 1 + rng.index(parameters.growths) + extra_growths(now);
+    let times = 1 + rng.index(parameters.growths);
     grow(&mut genome, &mut distribution, times, context, parameters, rng);
     let model = Model::new(genome, parent.model.units.clone(), context);
     let mut start = Start::new(id, Lineage::Grown, parent.scaling, model, distribution);

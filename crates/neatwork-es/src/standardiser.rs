@@ -82,7 +82,8 @@ impl Standardiser {
             // The more inputs, the more of their small differences are mere noise. From about twenty, little
             // whitening is left.
             let floor = parameters.eigenvalue_floor * libm::pow(inputs as f64 / 4.0, 4.0);
-            units.whitening = whitening(correlations(&rows, &spreads), inputs, floor);
+            units.whitening =
+                whitening(correlations(&rows, &spreads), inputs, floor, parameters.collinearity);
         }
         units
     }
@@ -138,7 +139,7 @@ fn correlations(rows: &[&[f32]], spreads: &[Option<Spread>]) -> Vec<f64> {
 
 /// The inverse of the Cholesky factor of these correlations. `floor` is first added to their
 /// eigenvalues, so that a tiny difference between two inputs is not magnified without bound.
-fn whitening(mut factor: Vec<f64>, size: usize, floor: f64) -> Vec<f64> {
+fn whitening(mut factor: Vec<f64>, size: usize, floor: f64, collinearity: f64) -> Vec<f64> {
     let (mut inverse, at) = (vec![0.0; size * size], |row, column| row * size + column);
     for row in 0..size {
         for column in 0..=row {
@@ -153,6 +154,15 @@ fn whitening(mut factor: Vec<f64>, size: usize, floor: f64) -> Vec<f64> {
             let known: f64 =
                 (column..row).map(|k| factor[at(row, k)] * inverse[at(k, column)]).sum();
             inverse[at(row, column)] = (f64::from(column == row) - known) / factor[at(row, row)];
+        }
+    }
+    // Mild correlations mostly come of how the networks behave, and whitening them does harm.
+    for row in 0..size {
+        let ratio = factor[at(row, row)] * factor[at(row, row)] / collinearity;
+        let share = 1.0 / (1.0 + ratio * ratio);
+        for column in 0..=row {
+            let entry = &mut inverse[at(row, column)];
+            *entry = share * *entry + (1.0 - share) * f64::from(column == row);
         }
     }
     inverse

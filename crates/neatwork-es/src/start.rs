@@ -22,8 +22,6 @@ const FEW_WEIGHTS: f64 = 20.0;
 const PLATEAU_WIDTH: f64 = 5.0;
 /// Gains are measured over this many more samples for each weight, for each batch of the window.
 const WINDOW_WEIGHTS: f64 = 0.45;
-/// Under noise, gains are measured over this share of a start's life.
-const LIFE_SHARE: f64 = 0.35;
 
 /// Names a start. Later ones have higher numbers, from 1.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
@@ -51,6 +49,8 @@ pub(crate) struct Start<G> {
     /// Its own samples, and those that it counts from its parent.
     pub spent: u64,
     inherited: u64,
+    /// The evaluations that the search had made before it.
+    pub earlier: u64,
     /// Its batches, and how many of them were no tie.
     batches: u64,
     pub updates: u64,
@@ -93,6 +93,7 @@ impl<G: Grow> Start<G> {
             waiting: Waiting::default(),
             batch: Vec::new(),
             untried: 0,
+            earlier: 0,
         }
     }
 
@@ -131,7 +132,8 @@ impl<G: Grow> Start<G> {
         let usual = 3.5 + 2.7 * libm::log(self.model.size().max(1) as f64);
         let growth = (1.0 + self.age() as f64 / parameters.batch_growth).sqrt();
         let unit = if self.noise.prevails() { GROUP } else { 2 };
-        let size = (usual * self.noise.between(1.0, growth) / unit as f64).round() as usize;
+        let size = (usual * self.noise.between(1.0, parameters.noisy_batch * growth) / unit as f64)
+            .round() as usize;
         let gathered = self.batch.iter().map(|group| group.samples.len()).sum();
         size.max(2).saturating_mul(unit).saturating_sub(gathered)
     }
@@ -233,13 +235,15 @@ impl<G: Grow> Start<G> {
         let usual = level(scores.iter().copied()).unwrap_or(FAILED);
         self.record.gap = deviation(&scores, usual);
 
-        let mut rest = &mut scores[..];
+        let (mut rest, luck) =
+            (&mut scores[..], noise.between(0.0, parameters.removes_luck.into()));
         for own in batch.iter().filter_map(|group| rest.split_off_mut(..group.samples.len())) {
-            remove_luck(own, usual, noise.between(0.0, parameters.episode_effect));
+            remove_luck(own, usual, luck);
         }
         let ranked = Vec::from_iter(batch.into_iter().flat_map(|group| group.samples).zip(scores));
         let rates = Rates {
-            step: noise.between(1.0, parameters.noisy_step_rate),
+            mean: noise.between(1.0, parameters.noisy_mean_rate),
+            step: noise.between(1.0, 0.0),
             shape: noise.between(parameters.shape_rate, parameters.noisy_shape_rate),
         };
         let has_learnt = self.distribution.tell(&ranked, rates);
@@ -260,10 +264,11 @@ impl<G: Grow> Start<G> {
     /// Takes in the level of a batch of so many samples.
     fn has_stalled(&mut self, level: f64, samples: usize, parameters: &Parameters) -> bool {
         let noise = self.noise;
-        let patience = (1.0 + noise.between(parameters.patience, 0.0) * self.id.0 as f64).sqrt();
         let weights = WINDOW_WEIGHTS * self.model.size() as f64 / samples as f64;
-        let least = patience * parameters.window * (1.0 + weights);
-        let length = least.max(noise.between(0.0, LIFE_SHARE) * self.batches as f64);
+        let least = noise.between(parameters.window, parameters.noisy_window) * (1.0 + weights);
+        // Noise hides slow gains, so patience grows with the run.
+        let run = (self.earlier + self.spent) as f64 / samples as f64;
+        let length = least.max(noise.between(0.0, parameters.patience) * run);
         // Under noise, many weights are costly to start again.
         let share = parameters.stall / noise.between(1.0, self.relative_size());
         let best = self.record.best.filter(|_| !noise.prevails());
@@ -292,7 +297,7 @@ impl<G: Grow> Start<G> {
 
     pub fn forget_scores(&mut self) {
         (self.record, self.progress, self.batch) = Default::default();
-        (self.spent, self.inherited, self.batches) = (0, 0, 0);
+        (self.spent, self.inherited, self.earlier, self.batches) = (0, 0, 0, 0);
     }
 
     pub fn is_sound(&self, context: &G::Context) -> bool {
@@ -305,7 +310,7 @@ impl<G: Grow> Start<G> {
             && self.batch.iter().all(|group| group.is_sound(size))
             && (0.0..=1.0).contains(&self.noise.0)
             && (1e-9..1e9).contains(&self.step_share)
-            && [self.spent, self.inherited, self.batches, self.updates]
+            && [self.spent, self.inherited, self.earlier, self.batches, self.updates]
                 .iter()
                 .all(|&count| count < COUNTER_LIMIT)
     }

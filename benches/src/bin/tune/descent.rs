@@ -9,7 +9,7 @@ use crate::{Error, variant};
 const RATE: f64 = 0.06;
 /// A creature takes a hundred times as long as the rest, so it plays one round in this many, and
 /// counts for the root of that.
-const CREATURE_PERIOD: u64 = 6;
+const CREATURE_PERIOD: u64 = 4;
 
 /// Each of `keys` is `NAME:FACTOR`. In a round, each problem is run twice from one seed, with every
 /// parameter multiplied by its factor in one run and divided by it in the other.

@@ -140,6 +140,7 @@ impl Settings {
         (genome.start, genome.start_hidden) = (Start::Full, 1);
         (genome.nudge, genome.weight_step, genome.mutated_share) = (Nudge::Multiscale, 3.0, 0.5);
         (genome.add_link, genome.add_node, genome.redraw_weight) = (0.1, 0.05, 0.02);
+        genome.hidden_activations = vec![Tanh, Sin, Sin, Gauss, Abs, Abs];
         genome.change_activation = 0.1;
     }
 
@@ -155,8 +156,8 @@ impl Settings {
     fn use_adaptation(&mut self) {
         let genome = &mut self.genome;
         genome.start = Start::Lean;
-        // Sines and folds are drawn twice as often: a few of them give products and switches.
-        genome.hidden_activations = vec![Tanh, Sin, Sin, Gauss, Abs, Abs];
+        // A sine is bounded and nearly linear about 0, and yet a few give products and switches.
+        genome.hidden_activations = vec![Sin];
         genome.output_activation = Tanh;
         genome.readout = Readout::Unit;
         genome.add_link = 0.02;
