@@ -30,7 +30,7 @@ pub fn problems() -> Vec<Problem> {
         Problem::playing("lander", 400, Lander).with_script(Lander::script).scored(-10.8, 87.0),
         Problem::in_arena("moon", 3_000, Box::new(Episodes::new(Moon)))
             .with_script(Moon::script)
-            .scored(-130.0, 290.0),
+            .scored(-110.0, 290.0),
         Problem::playing("arm", 3_000, Arm).with_script(Arm::script).scored(-19.6, -2.1),
         Problem::playing("dock", 1_000, Dock).with_script(Dock::script).scored(0.0, 100.0),
         Problem::playing("beam", 3_000, Beam).with_script(Beam::script).scored(25.6, 58.0),

@@ -42,7 +42,9 @@ neatwork_core::settings! {
         noisy_size_power: f64 = 0.2, from 0, to 1;
         /// Under noise, how far the mean moves, as a share of the way to its best samples.
         noisy_mean_rate: f64 = 0.8, from 0.001, to 10;
-        /// Under noise, the step does not adapt, and the covariance does at this multiple of the published rate.
+        /// Under noise, how fast the step adapts, as a multiple of the published rate.
+        noisy_step_rate: f64 = 0.06, from 0, to 1;
+        /// Under noise, the same for the covariance.
         noisy_shape_rate: f64 = 0.45, from 0, to 10;
         /// Under noise, whether samples are ranked by their lead over their episode's mean score.
         removes_luck: bool = true;
@@ -72,12 +74,12 @@ neatwork_core::settings! {
         /// Under noise, the same.
         noisy_window: f64 = 11.0, from 1, to 1e6;
         /// Under noise, they are also measured over at least this share of the whole search so far.
-        patience: f64 = 0.75, from 0, to 1;
+        patience: f64 = 0.45, from 0, to 1;
         /// What an evaluation of a restart counts for, when it is time to choose between one more
         /// and growing the best start so far. With 0 that is never grown.
         restart_cost: f64 = 0.4, from 0, to 1e9;
         /// Under noise, the same.
-        noisy_restart_cost: f64 = 15.0, from 0, to 1e9;
+        noisy_restart_cost: f64 = 3.0, from 0, to 1e9;
 
         /// The second start is grown at the outset, to about this many weights. The first is not.
         first_weights: f64 = 28.0, from 0, to 1e6;
@@ -89,9 +91,7 @@ neatwork_core::settings! {
         new_step: f64 = 1.4, from 0.001, to 100;
         /// The size of a new node's weights.
         node_gain: f64 = 1.4, from 0, to 100;
-        /// A stalled start whose sums are larger than this is scaled back to it, so that its nodes respond again.
-        saturation: f64 = 6.0, from 0.001, to 1e18;
-        /// Its step is then drawn from between its own and this share of a new start's.
+        /// A grown start's step is drawn from between its parent's and this share of a new start's.
         widening: f64 = 0.4, from 0.001, to 1000;
     }
 }

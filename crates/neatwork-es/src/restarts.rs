@@ -5,10 +5,9 @@ use serde::{Deserialize, Serialize};
 
 use crate::{
     COUNTER_LIMIT, Model, Parameters, Scaling, Standardiser, StartId,
-    growth::{around, grow, scales, width},
+    growth::{around, grow, width},
     noise::Noise,
     start::{Lineage, Start},
-    vectors::typical,
 };
 
 /// A genome that is good already is searched around with this share of a new start's step.
@@ -166,10 +165,6 @@ fn grown<G: Grow>(
 ) -> Start<G> {
     let parameters = now.parameters;
     let (mut genome, mut distribution) = (parent.model.genome.clone(), parent.distribution.clone());
-    let size = typical(&distribution.mean) / typical(&scales(&genome));
-    if size > parameters.saturation && rng.chance(0.8) {
-        distribution.mean.iter_mut().for_each(|weight| *weight *= parameters.saturation / size);
-    }
     let widest = parameters.widening * parameters.step / width(&genome, &distribution);
     distribution.step *= libm::pow(widest, rng.unit());
     let times = 1 + rng.index(parameters.growths);

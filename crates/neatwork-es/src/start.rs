@@ -243,7 +243,7 @@ impl<G: Grow> Start<G> {
         let ranked = Vec::from_iter(batch.into_iter().flat_map(|group| group.samples).zip(scores));
         let rates = Rates {
             mean: noise.between(1.0, parameters.noisy_mean_rate),
-            step: noise.between(1.0, 0.0),
+            step: noise.between(1.0, parameters.noisy_step_rate),
             shape: noise.between(parameters.shape_rate, parameters.noisy_shape_rate),
         };
         let has_learnt = self.distribution.tell(&ranked, rates);

@@ -19,7 +19,7 @@ TASKS is `all`, or groups and tasks with commas between. One with a - before it 
 CHANGES is such as 'stall=0 mirrored=false', or empty.";
 
 /// Each mechanism, and the parameters that take it out.
-const ABLATIONS: [(&str, &str); 20] = [
+const ABLATIONS: [(&str, &str); 19] = [
     ("Nothing", ""),
     ("Mirrored pairs at right angles", "mirrored=false"),
     ("Adapting the covariance", "shape_rate=0 noisy_shape_rate=0"),
@@ -27,7 +27,7 @@ const ABLATIONS: [(&str, &str); 20] = [
     ("Steps that depend on the size", "size_power=0 noisy_size_power=0"),
     ("Whitening", "eigenvalue_floor=1e6"),
     ("Following the units", "following=false"),
-    ("Slower adaptation under noise", "noisy_mean_rate=1 noisy_shape_rate=3"),
+    ("Slower adaptation under noise", "noisy_mean_rate=1 noisy_step_rate=1 noisy_shape_rate=3"),
     ("Removing an episode's luck", "removes_luck=false"),
     ("Discounting survival", "survival_discount=0"),
     ("Growing batches", "batch_growth=1e18"),
@@ -39,7 +39,6 @@ const ABLATIONS: [(&str, &str); 20] = [
     ("Growing patience under noise", "patience=0"),
     ("Growing the best start", "restart_cost=0 noisy_restart_cost=0"),
     ("Growth at the outset", "first_weights=0 restart_growths=0"),
-    ("Scaling back saturated weights", "saturation=1e18"),
 ];
 
 fn problems(list: &str) -> Vec<Problem> {

@@ -40,8 +40,8 @@ impl Settings {
         }
         (genome.output_activation, genome.readout, genome.output_range) =
             (Tanh, Readout::Plain, None);
-        if genome.hidden_activations == [Sigmoid] {
-            // Sigmoids alone give no symmetry and no repetition.
+        if matches!(genome.hidden_activations[..], [Sigmoid | Sin]) {
+            // Either preset's one kind is too little: patterns need symmetry and repetition both.
             genome.hidden_activations = vec![Tanh, Sin, Gauss, Abs];
         }
         Ok(genome)

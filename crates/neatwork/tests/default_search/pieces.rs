@@ -27,6 +27,18 @@ fn standardiser(rows: &[Vec<f32>]) -> Standardiser {
 }
 
 #[test]
+fn a_mild_correlation_is_nearly_left_alone() {
+    let mut rng = Seed(1).rng();
+    let mut row = || {
+        let first = rng.normal();
+        vec![first, 0.5 * first + 0.87 * rng.normal(), rng.normal()]
+    };
+    let units = standardiser(&Vec::from_iter((0..500).map(|_| row()))).units(Scaling::Whitened);
+    // Whitening a correlation of 0.5 in full would take 0.58 of the first input from the second.
+    assert!((-0.15..0.0).contains(&units.whitening[3]), "{:?}", units.whitening);
+}
+
+#[test]
 fn whitened_inputs_are_uncorrelated_and_a_model_folds_them_into_its_weights() {
     let mut rng = Seed(1).rng();
     let rows = Vec::from_iter((0..500).map(|_| row(&mut rng)));
@@ -40,7 +52,8 @@ fn whitened_inputs_are_uncorrelated_and_a_model_folds_them_into_its_weights() {
     let white = Vec::from_iter(rows.iter().map(whiten));
     for (i, j) in [(0, 0), (0, 1), (0, 2), (1, 1), (1, 2), (2, 2)] {
         let product = white.iter().map(|row| row[i] * row[j]).sum::<f32>() / 500.0;
-        assert!((product - f32::from(i == j)).abs() < 0.06, "{i}, {j}: {product}");
+        // Whitening stops a few hundredths short, so that it cannot magnify without bound.
+        assert!((product - f32::from(i == j)).abs() < 0.07, "{i}, {j}: {product}");
     }
 
     let mut checked = 0;
