@@ -72,9 +72,9 @@ neatwork_core::settings! {
         /// Gains are measured over at least this many batches, and more where there are many weights.
         window: f64 = 3.8, from 1, to 1e6;
         /// Under noise, the same.
-        noisy_window: f64 = 11.0, from 1, to 1e6;
+        noisy_window: f64 = 10.0, from 1, to 1e6;
         /// Under noise, they are also measured over at least this share of the whole search so far.
-        patience: f64 = 0.45, from 0, to 1;
+        patience: f64 = 0.3, from 0, to 1;
         /// What an evaluation of a restart counts for, when it is time to choose between one more
         /// and growing the best start so far. With 0 that is never grown.
         restart_cost: f64 = 0.4, from 0, to 1e9;

@@ -22,6 +22,8 @@ const FEW_WEIGHTS: f64 = 20.0;
 const PLATEAU_WIDTH: f64 = 5.0;
 /// Gains are measured over this many more samples for each weight, for each batch of the window.
 const WINDOW_WEIGHTS: f64 = 0.45;
+/// Under noise growth loses nothing, so a start of few weights must gain this many times as much.
+const NOISY_STALL: f64 = 2.0;
 
 /// Names a start. Later ones have higher numbers, from 1.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
@@ -270,7 +272,7 @@ impl<G: Grow> Start<G> {
         let run = (self.earlier + self.spent) as f64 / samples as f64;
         let length = least.max(noise.between(0.0, parameters.patience) * run);
         // Under noise, many weights are costly to start again.
-        let share = parameters.stall / noise.between(1.0, self.relative_size());
+        let share = parameters.stall * noise.between(1.0, NOISY_STALL / self.relative_size());
         let best = self.record.best.filter(|_| !noise.prevails());
         self.progress.has_stalled(best, level, length, share)
     }
