@@ -63,7 +63,8 @@ neatwork_core::settings! {
         /// Under noise, a start's best guess is the average of about the last one in this many of its means.
         averaging: f64 = 13.0, from 1, to 1e18;
 
-        /// Starts that began together are compared after this many batches.
+        /// Starts that began together are compared once they have had this many batches. Under noise,
+        /// half are dropped then, and after each as many more.
         race: f64 = 3.0, from 0, to 1e18;
         /// One is dropped if it lags by this many times the usual difference among scores.
         race_doubt: f64 = 2.0, from 0, to 1e9;

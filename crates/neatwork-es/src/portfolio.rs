@@ -21,7 +21,7 @@ const SETTLING_ROUNDS: u64 = 3;
 /// After that a mirrored pair is, each time that the evaluations have grown by one part in this many.
 const WATCH_PERIOD: u64 = 24;
 /// Where scores vary, a start gives at most this many samples in a round, since a user's round may share
-/// one episode. In a long run it gives one in the second number of the evaluations, to fill lanes and threads.
+/// one episode. In a long run it may give one in the second number of the evaluations, if its batch has as many.
 const ROUND: u64 = 32;
 const LEAST_ROUNDS: u64 = 320;
 const LARGEST_ROUND: u64 = 1 << 16;
@@ -61,8 +61,8 @@ pub struct Request {
 
 /// The whole search: a few starts at a time, each of which tunes the weights of one structure.
 ///
-/// It begins with two that differ in their units and structures, and under noise drops the worse. One
-/// that stalls is followed by the best so far with more structure, or by a restart; the two kinds
+/// It begins with two that differ in their units and structures, and drops one that lags clearly; under
+/// noise one always goes. One that stalls is followed by the best so far with more structure, or by a restart; the two kinds
 /// share the evaluations.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Portfolio<G> {
@@ -240,11 +240,14 @@ impl<G: Grow> Portfolio<G> {
         for start in &mut self.starts {
             let Some(scaling) = start.scaling else { continue };
             let is_settling = self.rounds <= SETTLING_ROUNDS && start.lineage == Lineage::Restarted;
-            let units = || self.standardiser.units_with(scaling, &self.parameters);
-            let follows = is_settling || (self.parameters.following && self.noise.prevails());
-            if follows && start.model.follow(units(), context) && is_settling {
-                // It was set in other units.
-                start.record.best = None;
+            if !(is_settling || self.parameters.following && self.noise.prevails()) {
+                continue;
+            }
+            let units = self.standardiser.units_with(scaling, &self.parameters);
+            // Units of another kind would scramble what it has learnt.
+            let is_alike = units.whitening.len() == start.model.units.whitening.len();
+            if (is_settling || is_alike) && start.model.follow(units, context) && is_settling {
+                start.forget_earlier_units(self.rounds == 1);
             }
         }
     }
@@ -263,23 +266,25 @@ impl<G: Grow> Portfolio<G> {
     /// Starts that began together are compared directly, and those that lag clearly are dropped. Under
     /// noise a stall takes long to see, so half must go. The larger stay, since they learn later.
     fn race(&mut self) {
-        let Some(first) = self.starts.first() else { return };
-        let (cohort, is_due) = (first.earlier, first.updates as f64 >= self.next_race);
-        let rivals = || self.starts.iter().filter(|start| start.earlier == cohort);
-        let count = rivals().count();
-        if !is_due || count < 2 {
-            return;
-        }
+        let is_due = |cohort: &&[Start<G>]| {
+            cohort.len() > 1 && cohort.iter().any(|start| start.updates as f64 >= self.next_race)
+        };
+        let mut cohorts = self.starts.chunk_by(|a, b| a.earlier == b.earlier);
+        let Some(cohort) = cohorts.find(is_due) else { return };
         let form = |start: &Start<G>| start.record.form.unwrap_or(FAILED);
-        let gap: f64 = rivals().map(|start| start.record.gap / count as f64).sum();
-        let least = rivals().map(form).fold(FAILED, f64::max) - self.parameters.race_doubt * gap;
-        self.starts.retain(|start| start.earlier != cohort || form(start) >= least);
+        let gap: f64 = cohort.iter().map(|start| start.record.gap / cohort.len() as f64).sum();
+        let least =
+            cohort.iter().map(form).fold(FAILED, f64::max) - self.parameters.race_doubt * gap;
+        let close = cohort.iter().filter(|start| form(start) >= least);
+        let mut kept = Vec::from_iter(close.map(|start| (start.model.size(), start.id)));
         if self.noise.prevails() {
-            self.starts.sort_by_key(|start| Reverse((start.model.size(), start.id)));
-            self.starts.truncate(count.div_ceil(2));
-            self.starts.sort_by_key(|start| start.id);
+            kept.sort_by_key(|&size_and_id| Reverse(size_and_id));
+            kept.truncate(cohort.len().div_ceil(2));
             self.next_race += self.parameters.race;
         }
+        let earlier = cohort[0].earlier;
+        let is_kept = |start: &Start<G>| kept.iter().any(|&(_, id)| id == start.id);
+        self.starts.retain(|start| start.earlier != earlier || is_kept(start));
     }
 
     /// Watching slows an evaluation, so it becomes ever rarer.

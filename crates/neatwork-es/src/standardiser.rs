@@ -63,7 +63,10 @@ impl Standardiser {
         let inputs = self.seen.front().map_or(0, |stats| stats.ranges.len());
         let rows = self.seen.iter().flat_map(|stats| &stats.rows);
         let rows = Vec::from_iter(rows.map(Vec::as_slice).filter(|row| row.len() == inputs));
-        let spreads = Vec::from_iter((0..inputs).map(|input| self.spread(&rows, input)));
+        let sampled = |input: usize| Spread::of(numbers(rows.iter().map(|row| row[input])));
+        let sampled = Vec::from_iter((0..inputs).map(sampled));
+        let spread = |input: usize| sampled[input].or_else(|| self.spread_of_ranges(input));
+        let spreads = Vec::from_iter((0..inputs).map(spread));
         if scaling == Scaling::Common
             && let Some(scale) = common_scale(&spreads)
         {
@@ -82,21 +85,27 @@ impl Standardiser {
             // The more inputs, the more of their small differences are mere noise. From about twenty, little
             // whitening is left.
             let floor = parameters.eigenvalue_floor * libm::pow(inputs as f64 / 4.0, 4.0);
-            units.whitening =
-                whitening(correlations(&rows, &spreads), inputs, floor, parameters.collinearity);
+            // Each input in its unit has this root mean square, which whitening keeps.
+            let size = |(spread, unit): (&Option<Spread>, &Unit)| {
+                spread.map_or(1.0, |spread| spread.deviation_about(unit.centre) / unit.scale)
+            };
+            let sizes = Vec::from_iter(sampled.iter().zip(&units.inputs).map(size));
+            let correlations = correlations(&rows, &sampled, &units.inputs);
+            units.whitening = whitening(correlations, inputs, floor, parameters.collinearity);
+            for (index, entry) in units.whitening.iter_mut().enumerate() {
+                *entry *= sizes[index / inputs] / sizes[index % inputs];
+            }
         }
         units
     }
 
-    /// `None` for an input that has only ever been 0.
-    fn spread(&self, rows: &[&[f32]], input: usize) -> Option<Spread> {
-        Spread::of(numbers(rows.iter().map(|row| row[input]))).or_else(|| {
-            // The sample missed whatever is rare, or there is none.
-            let ranges = self.seen.iter().filter_map(|stats| *stats.ranges.get(input)?);
-            let ends = numbers(ranges.flat_map(|range| [range.low, range.high]));
-            let constant = ends.first().copied().filter(|&value| value != 0.0);
-            Spread::of(ends).or(constant.map(Spread::constant))
-        })
+    /// For an input that is constant in the sample, which may have missed what is rare. `None` if it
+    /// has only ever been 0.
+    fn spread_of_ranges(&self, input: usize) -> Option<Spread> {
+        let ranges = self.seen.iter().filter_map(|stats| *stats.ranges.get(input)?);
+        let ends = numbers(ranges.flat_map(|range| [range.low, range.high]));
+        let constant = ends.first().copied().filter(|&value| value != 0.0);
+        Spread::of(ends).or(constant.map(Spread::constant))
     }
 }
 
@@ -115,21 +124,23 @@ fn common_scale(spreads: &[Option<Spread>]) -> Option<f64> {
     spreads().all(is_natural).then(|| largest / largest.clamp(ORDINARY_SIZES[0], ORDINARY_SIZES[1]))
 }
 
-/// What lies below the diagonal of a square matrix, row after row. Outliers count as the mean.
-fn correlations(rows: &[&[f32]], spreads: &[Option<Spread>]) -> Vec<f64> {
-    let standard = |(&value, spread): (&f32, &Option<Spread>)| match (f64::from(value), *spread) {
-        (value, Some(Spread { mean, deviation, low, high }))
-            if deviation > 0.0 && (low..=high).contains(&value) =>
-        {
-            (value - mean) / deviation
-        }
-        _ => 0.0,
+/// Correlations about the units' centres: what lies below the diagonal of a square matrix, row after
+/// row. Outliers count as the centre.
+fn correlations(rows: &[&[f32]], spreads: &[Option<Spread>], units: &[Unit]) -> Vec<f64> {
+    let scaled = |(spread, unit): (&Option<Spread>, &Unit)| {
+        spread.map(|one| (one.low..=one.high, unit.centre, one.deviation_about(unit.centre)))
     };
+    let inputs = Vec::from_iter(spreads.iter().zip(units).map(scaled));
     let size = spreads.len();
     let (mut sums, mut values) = (vec![0.0; size * size], Vec::new());
     for row in rows {
         values.clear();
-        values.extend(row.iter().zip(spreads).map(standard));
+        values.extend(row.iter().zip(&inputs).map(|(&value, input)| match input {
+            Some((range, centre, deviation)) if range.contains(&value.into()) => {
+                (f64::from(value) - centre) / deviation
+            }
+            _ => 0.0,
+        }));
         for (index, (sums, value)) in sums.chunks_mut(size).zip(&values).enumerate() {
             add_scaled(&mut sums[..index], &values, value / rows.len() as f64);
         }

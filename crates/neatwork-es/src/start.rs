@@ -297,9 +297,17 @@ impl<G: Grow> Start<G> {
         }
     }
 
+    /// A record from other units cannot be repeated. Scores in raw ones say nothing at all.
+    pub fn forget_earlier_units(&mut self, were_raw: bool) {
+        self.record.best = None;
+        if were_raw {
+            (self.record.form, self.progress) = Default::default();
+        }
+    }
+
     pub fn forget_scores(&mut self) {
         (self.record, self.progress, self.batch) = Default::default();
-        (self.spent, self.inherited, self.earlier, self.batches) = (0, 0, 0, 0);
+        (self.spent, self.inherited, self.batches) = (0, 0, 0);
     }
 
     pub fn is_sound(&self, context: &G::Context) -> bool {

@@ -39,6 +39,49 @@ fn a_mild_correlation_is_nearly_left_alone() {
 }
 
 #[test]
+fn inputs_stay_of_ordinary_size_where_only_one_of_two_alike_is_centred() {
+    let mut rng = Seed(1).rng();
+    let celsius = Vec::from_iter((0..500).map(|_| 2.0 + rng.within(5.0)));
+    let rows = Vec::from_iter(celsius.iter().map(|&x| vec![x, x + 273.0, x * x]));
+    let units = standardiser(&rows).units(Scaling::Common);
+    assert_eq!(units.inputs[0].centre, 0.0);
+    for row in &rows {
+        let standard =
+            |k: usize| (f64::from(row[k]) - units.inputs[k].centre) / units.inputs[k].scale;
+        let second: f64 = (0..3).map(|k| units.whitening[3 + k] * standard(k)).sum();
+        assert!(second.abs() < 3.0, "{second}");
+    }
+}
+
+/// The starts that are left after 12 rounds, in which the first one's scores are `lead` ahead.
+fn after_a_race(lead: f64, scores_vary: bool) -> Vec<u64> {
+    let (mut pool, mut portfolio) = (pool(3, false), Portfolio::<Genome>::default());
+    let (mut left, mut rng) = (Vec::new(), Seed(1).rng());
+    for round in 0..12u8 {
+        let request = Request { seed: Seed(round.into()), count: None, scores_vary };
+        left.clear();
+        for Candidate { id, .. } in portfolio.ask(&mut pool, request) {
+            // All gain steadily, so none stalls.
+            let score = f64::from(round) + rng.unit() + lead * f64::from(id.start.0 == 1);
+            portfolio.tell(id, &score.into());
+            left.push(id.start.0);
+        }
+    }
+    left.dedup();
+    left
+}
+
+#[test]
+fn a_race_drops_a_clear_laggard_and_under_noise_else_the_smaller() {
+    for scores_vary in [false, true] {
+        assert_eq!(after_a_race(5.0, scores_vary), [1]);
+        assert_eq!(after_a_race(-5.0, scores_vary), [2]);
+    }
+    assert_eq!(after_a_race(0.0, false), [1, 2]);
+    assert_eq!(after_a_race(0.0, true), [2]);
+}
+
+#[test]
 fn whitened_inputs_are_uncorrelated_and_a_model_folds_them_into_its_weights() {
     let mut rng = Seed(1).rng();
     let rows = Vec::from_iter((0..500).map(|_| row(&mut rng)));
