@@ -43,9 +43,9 @@ neatwork_core::settings! {
         /// Under noise, how far the mean moves, as a share of the way to its best samples.
         noisy_mean_rate: f64 = 0.8, from 0.001, to 10;
         /// Under noise, how fast the step adapts, as a multiple of the published rate.
-        noisy_step_rate: f64 = 0.06, from 0, to 1;
+        noisy_step_rate: f64 = 0.02, from 0, to 1;
         /// Under noise, the same for the covariance.
-        noisy_shape_rate: f64 = 0.45, from 0, to 10;
+        noisy_shape_rate: f64 = 0.28, from 0, to 10;
         /// Under noise, whether samples are ranked by their lead over their episode's mean score.
         removes_luck: bool = true;
         /// Under noise, the share of a bonus for staying alive that is left out of the ranking.
@@ -55,9 +55,9 @@ neatwork_core::settings! {
         /// Batches then grow with the square root of a start's samples, counted in this many.
         batch_growth: f64 = 10000.0, from 1, to 1e18;
         /// Under noise, the step shrinks with this power of a start's samples.
-        annealing: f64 = 0.55, from 0, to 1;
+        annealing: f64 = 0.75, from 0, to 1;
         /// Under noise, the weights do so with this power at first, which keeps useless ones small.
-        weight_decay: f64 = 2.7, from 0, to 10;
+        weight_decay: f64 = 2.2, from 0, to 10;
         /// Both begin after about this many samples for each weight.
         annealing_delay: f64 = 65.0, from 1, to 1e6;
         /// Under noise, a start's best guess is the average of about the last one in this many of its means.
@@ -83,7 +83,7 @@ neatwork_core::settings! {
         noisy_restart_cost: f64 = 3.0, from 0, to 1e9;
 
         /// The second start is grown at the outset, to about this many weights. The first is not.
-        first_weights: f64 = 28.0, from 0, to 1e6;
+        first_weights: f64 = 35.0, from 0, to 1e6;
         /// Each later restart may be grown this many times more than the last.
         restart_growths: f64 = 1.8, from 0, to 100;
         /// The most times that a stalled start is grown at once.

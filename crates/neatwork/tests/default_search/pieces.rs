@@ -205,7 +205,7 @@ fn samples_may_come_late_or_never() {
             waiting.retain(|_| !rng.chance(0.02));
             waiting.extract_if(.., |_| rng.chance(0.6)).collect()
         });
-        assert!(bowl(&favourite) > bar, "{noise}: {}", bowl(&favourite));
+        assert!(bowl(&favourite) > bar, "{noise}: {} {}", bowl(&favourite), bowl(&search(noise, std::mem::take)));
     }
 }
 
