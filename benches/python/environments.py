@@ -13,11 +13,12 @@ import gymnasium
 import neatwork.gym
 
 RUNS = [
+    ("LunarLander-v3", 500_000, [1, 2, 3]),
     ("LunarLander-v3", 1_000_000, [1, 2, 3]),
     ("Swimmer-v5", 500_000, [1, 2, 3]),
-    ("Hopper-v5", 2_000_000, [1, 2, 3]),
-    ("BipedalWalker-v3", 2_000_000, [1]),
-    ("HalfCheetah-v5", 2_000_000, [1]),
+    ("Hopper-v5", 1_000_000, [1, 2, 3]),
+    ("HalfCheetah-v5", 2_000_000, [1, 2, 3]),
+    ("Walker2d-v5", 2_000_000, [1, 2, 3]),
 ]
 FRESH_EPISODES = 100
 # Training's seeds are all below this.

@@ -1,15 +1,14 @@
 //! What each run came to, and the file that keeps it.
 
-use std::{fs, path::Path};
+use std::path::Path;
 
 use neatwork::experiment::statistics::mean;
 use neatwork_benches::{Group, Problem};
+use serde::{Deserialize, Serialize};
 
 use crate::Error;
 
-const HEADER: &str = "task,search,shape,seed,score,solved_at,regret,connections";
-
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Run {
     pub task: String,
     pub search: String,
@@ -22,29 +21,6 @@ pub struct Run {
     /// NaN if the run cannot be judged.
     pub regret: f64,
     pub connections: usize,
-}
-
-impl Run {
-    fn line(&self) -> String {
-        let Self { task, search, shape, seed, score, solved_at, regret, connections } = self;
-        let solved_at = solved_at.map_or(String::new(), |spent| spent.to_string());
-        format!("{task},{search},{shape},{seed},{score:.4},{solved_at},{regret:.4},{connections}\n")
-    }
-
-    fn parse(line: &str) -> Option<Self> {
-        let [task, search, shape, seed, score, solved_at, regret, connections] =
-            Vec::from_iter(line.split(',')).try_into().ok()?;
-        Some(Self {
-            task: task.into(),
-            search: search.into(),
-            shape: shape.into(),
-            seed: seed.parse().ok()?,
-            score: score.parse().ok()?,
-            solved_at: if solved_at.is_empty() { None } else { Some(solved_at.parse().ok()?) },
-            regret: regret.parse().ok()?,
-            connections: connections.parse().ok()?,
-        })
-    }
 }
 
 /// NaN if there are no runs, or one cannot be judged.
@@ -63,18 +39,16 @@ pub fn of_better_shapes(runs: Vec<Run>) -> Vec<Run> {
 }
 
 pub fn save(runs: &[Run], path: &Path) -> Result<(), Error> {
-    let text = format!("{HEADER}\n{}", String::from_iter(runs.iter().map(Run::line)));
-    Ok(fs::write(path, text).map_err(|error| format!("{}: {error}", path.display()))?)
+    let named = |error: csv::Error| format!("{}: {error}", path.display());
+    let mut file = csv::Writer::from_path(path).map_err(named)?;
+    runs.iter().try_for_each(|run| file.serialize(run)).map_err(named)?;
+    Ok(file.flush()?)
 }
 
 /// Regrets are worked out again from the scores, since a best known score may have risen.
 pub fn load(path: &Path, problems: &[Problem]) -> Result<Vec<Run>, Error> {
-    let text = fs::read_to_string(path).map_err(|error| format!("{}: {error}", path.display()))?;
-    let run =
-        |line| Run::parse(line).ok_or_else(|| format!("{}: not a run: {line}", path.display()));
-    // Files may have been joined, so a header can come anywhere.
-    let lines = text.lines().filter(|&line| line != HEADER);
-    let mut runs = lines.map(run).collect::<Result<Vec<_>, _>>()?;
+    let runs = csv::Reader::from_path(path).and_then(|file| file.into_deserialize().collect());
+    let mut runs: Vec<Run> = runs.map_err(|error| format!("{}: {error}", path.display()))?;
     for problem in problems.iter().filter(|problem| problem.group != Group::Exact) {
         for run in runs.iter_mut().filter(|run| run.task == problem.name) {
             run.regret = problem.regret_of(run.score, None);
@@ -88,13 +62,13 @@ mod tests {
     use super::*;
 
     #[test]
-    fn the_better_shape_is_kept_and_its_lines_read_back() {
-        let lines = [
-            "xor,pycma,linear,1,9.0000,,1.0000,3\n",
-            "xor,pycma,hidden,1,15.5000,600,0.2000,33\n",
-            "dock,default,,1,0.0000,,1.0000,8\n",
-        ];
-        let runs = lines.map(|line| Run::parse(line.trim_end()).unwrap());
-        assert_eq!(Vec::from_iter(of_better_shapes(runs.into()).iter().map(Run::line)), lines[1..]);
+    fn the_better_shape_is_kept() {
+        let text = "task,search,shape,seed,score,solved_at,regret,connections\n\
+            xor,pycma,linear,1,9.0,,1.0,3\n\
+            xor,pycma,hidden,1,15.5,600,0.2,33\n\
+            dock,default,,1,0.0,,1.0,8\n";
+        let runs = csv::Reader::from_reader(text.as_bytes()).into_deserialize();
+        let runs: Vec<Run> = runs.map(Result::unwrap).collect();
+        assert_eq!(of_better_shapes(runs.clone()), runs[1..]);
     }
 }

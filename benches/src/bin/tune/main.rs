@@ -19,13 +19,14 @@ TASKS is `all`, or groups and tasks with commas between. One with a - before it 
 CHANGES is such as 'stall=0 mirrored=false', or empty.";
 
 /// Each mechanism, and the parameters that take it out.
-const ABLATIONS: [(&str, &str); 19] = [
+const ABLATIONS: [(&str, &str); 20] = [
     ("Nothing", ""),
     ("Mirrored pairs at right angles", "mirrored=false"),
     ("Adapting the covariance", "shape_rate=0 noisy_shape_rate=0"),
     ("A larger step on plateaus", "plateau_growth=1"),
     ("Steps that depend on the size", "size_power=0 noisy_size_power=0"),
     ("Whitening", "eigenvalue_floor=1e6"),
+    ("Leaving mild correlations alone", "collinearity=1e9"),
     ("Following the units", "following=false"),
     ("Slower adaptation under noise", "noisy_mean_rate=1 noisy_step_rate=1 noisy_shape_rate=3"),
     ("Removing an episode's luck", "removes_luck=false"),

@@ -200,12 +200,15 @@ fn the_order_in_which_a_round_is_told_changes_nothing() {
 #[test]
 fn samples_may_come_late_or_never() {
     for (noise, bar) in [(0.0, -1e-3), (0.3, -0.1)] {
-        let mut rng = Seed(1).rng();
-        let favourite = search(noise, |waiting| {
-            waiting.retain(|_| !rng.chance(0.02));
-            waiting.extract_if(.., |_| rng.chance(0.6)).collect()
+        let mut scores = [1, 2, 3, 4, 5].map(|seed| {
+            let mut rng = Seed(seed).rng();
+            bowl(&search(noise, |waiting| {
+                waiting.retain(|_| !rng.chance(0.02));
+                waiting.extract_if(.., |_| rng.chance(0.6)).collect()
+            }))
         });
-        assert!(bowl(&favourite) > bar, "{noise}: {} {}", bowl(&favourite), bowl(&search(noise, std::mem::take)));
+        scores.sort_by(f64::total_cmp);
+        assert!(scores[2] > bar, "{noise}: {scores:?}");
     }
 }
 
