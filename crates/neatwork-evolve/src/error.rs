@@ -61,6 +61,16 @@ pub enum Error {
         "an evaluation has {0} objectives, but this search takes one fitness; return one number, or choose the Pareto search"
     )]
     UnwantedObjectives(usize),
+    /// An evaluation's [readings](neatwork_core::Evaluation::inputs) are of another network.
+    #[error(
+        "an evaluation has readings of {actual} inputs, but the network has {expected}; send those of the copy that was scored"
+    )]
+    ReadingCount {
+        /// The network's inputs.
+        expected: usize,
+        /// Those of the readings.
+        actual: usize,
+    },
     /// There is a budget in steps, but no evaluation has reported any.
     #[error(
         "max_total_steps is set, but no evaluation reported its steps; return `Evaluation::new(fitness).with_steps(steps)`"

@@ -51,13 +51,13 @@ impl Evolution {
     }
 
     /// Changes settings, from the next generation that is bred. The seed, preset, search, map, task,
-    /// substrate, input and output ranges and objective cannot change. On an error nothing does.
+    /// substrate, output range and objective cannot change, and the inputs' ranges can only under the
+    /// default search. On an error nothing changes.
     pub fn configure(&mut self, change: impl FnOnce(&mut Settings)) -> Result<(), Error> {
         const FIXED: &[&str] = &[
             "run.seed",
             "run.preset",
             "run.start_from",
-            "run.input_ranges",
             "run.strategy",
             "run.search",
             "diversity.metric",
@@ -74,11 +74,18 @@ impl Evolution {
         let mut settings = self.settings().clone();
         change(&mut settings);
         settings.check()?;
-        self.settings()
-            .refuse_changes(&settings, |key| FIXED.iter().any(|fixed| key.starts_with(fixed)))?;
+        // The other searches keep the units of their first generations.
+        let has_fixed_units = self.search().strategy().mutates();
+        self.settings().refuse_changes(&settings, |key| {
+            FIXED.iter().any(|fixed| key.starts_with(fixed))
+                || key == "run.input_ranges" && has_fixed_units
+        })?;
+        let (inputs, _) = self.search().strategy().pool().shape();
+        let assumed = settings.assumed_inputs(inputs)?;
         let pool = self.search().strategy().reconfigured_pool(&settings)?;
         self.set_goal(settings.goal.clone())?;
         self.state.search.strategy_mut().configure(pool, &settings)?;
+        self.state.search.expect_inputs(inputs, assumed);
         self.state.settings = settings;
         Ok(())
     }

@@ -49,6 +49,8 @@ pub struct Adaptive<G: Grow> {
     species: Vec<earlier::Species<G>>,
     #[serde(alias = "nursery")]
     restarts: earlier::Restarts<G>,
+    #[serde(default = "Option::default")]
+    comparison: Option<earlier::Comparison<G>>,
 }
 
 impl<G: Grow> Adaptive<G> {
@@ -70,6 +72,7 @@ impl<G: Grow> Adaptive<G> {
             best: None,
             species: Vec::new(),
             restarts: earlier::Restarts { parents: Vec::new(), born: 0 },
+            comparison: None,
         })
     }
 
@@ -121,6 +124,9 @@ impl<G: Grow> Adaptive<G> {
 
     /// The next starting genomes, with mutated copies to fill a generation of a set size.
     fn arrivals(&mut self, population: Option<usize>, seed: Seed) -> Vec<G> {
+        if let Some(comparison) = &self.comparison {
+            return comparison.ask(population);
+        }
         let count = self.waiting.len().min(population.unwrap_or(usize::MAX));
         let mut arrivals: Vec<G> = self.waiting.drain(..count).collect();
         let mut rng = seed.rng();
@@ -146,10 +152,18 @@ impl<G: Grow> Adaptive<G> {
 
     /// Takes in a generation that was not the portfolio's. An earlier checkpoint's was not watched,
     /// so its best is scored again beside that checkpoint's species and parents.
-    fn adopt(&mut self, evaluations: &[Evaluation]) {
+    fn adopt(&mut self, evaluations: &[Evaluation], noise: Noise) {
         let parameters = self.portfolio.parameters_mut();
         if let Ok(own) = (*self.settings).clone().laid_over((**parameters).clone()) {
             *parameters = own;
+        }
+        if let Some(comparison) = &mut self.comparison {
+            self.portfolio.adopt(&[], evaluations, &mut self.context);
+            if let Some(means) = comparison.tell(evaluations) {
+                self.portfolio.adopt(&comparison.genomes, &means, &mut self.context);
+                self.comparison = None;
+            }
+            return;
         }
         if self.species.is_empty() && self.restarts.parents.is_empty() {
             return self.portfolio.adopt(&self.candidates, evaluations, &mut self.context);
@@ -157,6 +171,9 @@ impl<G: Grow> Adaptive<G> {
         let earlier = self.species.drain(..).chain(self.restarts.parents.drain(..));
         self.waiting.extend(earlier.filter_map(|species| species.into_genome(&self.context)));
         self.waiting.extend(best_of(&self.candidates, evaluations).map(|(_, best)| best.clone()));
+        if noise == Noise::Present {
+            self.comparison = Some(earlier::Comparison::new(std::mem::take(&mut self.waiting)));
+        }
     }
 
     fn check(&self) -> Result<(), Error> {
@@ -166,7 +183,8 @@ impl<G: Grow> Adaptive<G> {
         let has_members = self.samples.len() <= self.candidates.len();
         consistent(has_members, "a species has members that are not there")?;
         let best = self.best.iter().map(|(best, _)| best);
-        let mut genomes = self.candidates.iter().chain(&self.waiting).chain(best);
+        let compared = self.comparison.iter().flat_map(|comparison| &comparison.genomes);
+        let mut genomes = self.candidates.iter().chain(&self.waiting).chain(best).chain(compared);
         consistent(
             genomes.all(|genome| genome.belongs(&self.context)),
             "a genome does not fit its population",
@@ -211,17 +229,11 @@ impl<G: Grow> Strategy for Adaptive<G> {
     fn advance(&mut self, evaluations: &[Evaluation], next: Next<'_>) {
         self.keep_best(evaluations, next.noise);
         if self.samples.is_empty() {
-            self.adopt(evaluations);
+            self.adopt(evaluations, next.noise);
         }
         let outsiders = self.candidates.len() - self.samples.len();
-        for (&(id, _), index) in self.samples.iter().zip(outsiders..) {
-            match &evaluations[index] {
-                // Readings that were not asked for must not change the run.
-                one if index >= self.watched && one.inputs.is_some() => {
-                    self.portfolio.tell(id, &one.clone().with_inputs(None));
-                }
-                one => self.portfolio.tell(id, one),
-            }
+        for (&(id, _), evaluation) in self.samples.iter().zip(&evaluations[outsiders..]) {
+            self.portfolio.tell(id, evaluation);
         }
         self.start(next);
     }
@@ -244,7 +256,10 @@ impl<G: Grow> Strategy for Adaptive<G> {
     }
 
     fn episode(&self, index: usize) -> u32 {
-        self.sample(index).map_or(0, |(_, episode)| episode)
+        match &self.comparison {
+            Some(comparison) => index.checked_div(comparison.genomes.len()).unwrap_or(0) as u32,
+            None => self.sample(index).map_or(0, |(_, episode)| episode),
+        }
     }
 
     fn fits(&self, genome: &G) -> bool {

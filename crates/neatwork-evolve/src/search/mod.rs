@@ -78,6 +78,7 @@ struct Progress<G> {
 struct Local<G> {
     workers: Workers,
     pause: Pause,
+    input_count: Option<usize>,
     assumed_inputs: Option<InputStats>,
     /// The generation's members side by side, if it has checks.
     genomes: Vec<G>,
@@ -101,6 +102,7 @@ impl<G> Local<G> {
         Self {
             workers,
             pause,
+            input_count: None,
             assumed_inputs: None,
             genomes: Vec::new(),
             episodes: Vec::new(),
@@ -359,10 +361,10 @@ impl<S: Strategy> Search<S> {
         self.local.pause = pause;
     }
 
-    /// Gives the strategy these for each [watched](Trial::is_watched) member that comes back without
-    /// [inputs](Evaluation::inputs). A deserialised search has none.
-    pub fn assume_inputs(&mut self, inputs: Option<InputStats>) {
-        self.local.assumed_inputs = inputs;
+    /// Says how many [inputs](Evaluation::inputs) a member has, and what to give the strategy for a
+    /// [watched](Trial::is_watched) one that comes back without any. Neither is saved.
+    pub fn expect_inputs(&mut self, count: usize, assumed: Option<InputStats>) {
+        (self.local.input_count, self.local.assumed_inputs) = (Some(count), assumed);
     }
 
     /// Whether the strategy has had members watched, and has never been given their inputs.

@@ -50,10 +50,24 @@ impl<S: Strategy> Search<S> {
     /// Makes each failure a NaN, and finds the first result that the strategy cannot use.
     pub(super) fn screen(&self, results: &mut [Evaluation]) -> Result<(), (usize, Error)> {
         self.mark_failures(results);
-        let objectives = self.check_objectives(results);
-        let sound = objectives.as_ref().err().map_or(results.len(), |&(index, _)| index);
-        self.check_behaviours(&results[..sound]).map_err(|(index, error)| (index, error.into()))?;
-        objectives
+        let faults = [
+            self.check_objectives(results),
+            self.check_behaviours(results).map_err(|(index, error)| (index, error.into())),
+            self.check_readings(results),
+        ];
+        let first = faults.into_iter().filter_map(Result::err).min_by_key(|&(index, _)| index);
+        first.map_or(Ok(()), Err)
+    }
+
+    fn check_readings(&self, results: &[Evaluation]) -> Result<(), (usize, Error)> {
+        let Some(expected) = self.local.input_count else { return Ok(()) };
+        for (index, result) in results.iter().enumerate().filter(|(_, one)| one.has_inputs()) {
+            let actual = result.inputs.as_ref().map_or(expected, |inputs| inputs.ranges.len());
+            if actual != expected {
+                return Err((index, Error::ReadingCount { expected, actual }));
+            }
+        }
+        Ok(())
     }
 
     /// A lone infinity, in place of the objectives or the behaviour that the strategy needs, says
@@ -197,6 +211,8 @@ impl<S: Strategy> Search<S> {
 
     fn accept_inputs(&mut self, results: &mut [Evaluation]) {
         let watched = self.strategy.watched().saturating_sub(self.told.len());
+        // Readings that were not asked for must not change the run.
+        results.iter_mut().skip(watched).for_each(|result| result.inputs = None);
         for result in results.iter_mut().take(watched) {
             if !result.has_inputs() {
                 result.inputs = self.local.assumed_inputs.clone().map(Box::new);

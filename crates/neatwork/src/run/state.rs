@@ -48,7 +48,8 @@ impl<S: SerdeStrategy> State<S> {
     pub fn assume_inputs<P: Phenotype<S::Genome>>(&mut self) -> Result<(), Error> {
         let (first, _) = P::member(&self.search.strategy().candidates()[0], false);
         if let Some(network) = first.as_network() {
-            self.search.assume_inputs(self.settings.assumed_inputs(network.inputs())?);
+            let count = network.inputs();
+            self.search.expect_inputs(count, self.settings.assumed_inputs(count)?);
         }
         Ok(())
     }

@@ -122,10 +122,12 @@ fn targets_far_from_0_and_1_are_learnt() {
 fn a_set_population_keeps_its_best() {
     let mut best = f64::INFINITY;
     let watch = |record: &Record| {
-        assert!(record.best <= best, "generation {}", record.generation);
-        best = record.best;
+        assert!(record.generation_best <= best, "generation {}", record.generation);
+        best = record.generation_best;
     };
     let neat = fit(1, 0.0, 4000).population(16).observe(watch);
+    // Validation scores the champion again, which would hide a strategy that had lost it.
+    let neat = neat.configure(|settings| settings.goal.noise = neatwork::evolve::Noise::Absent);
     neat.run(|net| error(net, KELVIN_AND_VOLTS, slope)).unwrap();
 }
 

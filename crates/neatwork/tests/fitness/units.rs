@@ -221,11 +221,53 @@ fn wrong_ranges_are_named_and_right_ones_are_saved() {
         assert!(matches!(error, Error::Core(_)) && error.to_string().contains(words), "{error}");
     }
     for ranges in [[[0.1, 0.1], [0.0, 0.0]], [[f32::MIN, f32::MAX], [0.0, 1e-45]]] {
-        let mut run = start(&ranges).unwrap();
+        let run = start(&ranges).unwrap();
         let file = SettingsFile::parse(&run.settings().to_toml()).unwrap();
         assert_eq!(&file.settings(None, None), run.settings());
-        assert!(run.configure(|settings| settings.run.input_ranges.clear()).is_err());
         let neat = search(SEARCHES[0], 1).input_ranges(&ranges).max_evaluations(200);
         neat.run(|net| PLAIN.fit(&mut copy(net))).unwrap();
     }
+}
+
+#[test]
+fn only_the_default_search_takes_ranges_late() {
+    let late = |one, ranges: &[[f32; 2]]| {
+        let blind = |net: &mut Network, _| KELVIN.fit(&mut copy(net));
+        let mut run = search(one, 1).max_evaluations(200).start().unwrap();
+        run.run(&mut neatwork::LocalClosure::new(blind)).unwrap();
+        Neat::from(run).input_ranges(ranges).max_evaluations(2000).run_seeded(blind)
+    };
+    let (default, ranges) = ((Reward::Objective, Breeder::Auto), [[290.0, 300.0]; 2]);
+    let outcome = late(default, &ranges).unwrap();
+    assert!(outcome.solved && !outcome.saw_no_inputs, "{outcome}");
+    assert!(late(default, &ranges[1..]).unwrap_err().to_string().contains("a list of 2"));
+    assert!(late(SEARCHES[1], &ranges).unwrap_err().to_string().contains("the run began with"));
+}
+
+#[test]
+fn watching_of_ones_own_changes_nothing() {
+    let start = search(SEARCHES[1], 1).max_evaluations(200).run(|net| KELVIN.fit(net)).unwrap();
+    let neat = || {
+        let neat = search((Reward::Objective, Breeder::Auto), 1).population(50);
+        neat.start_from_network(&start.champion).keep_going().max_evaluations(500)
+    };
+    let plain = neat().run(|net| KELVIN.fit(net)).unwrap();
+    let unsent = neat().run(|net| {
+        net.watch();
+        KELVIN.fit(net)
+    });
+    let sent = neat().run(|net| {
+        let watch = net.watch();
+        KELVIN.fit(net).with_inputs(watch.stats())
+    });
+    assert!([unsent, sent].into_iter().all(|run| run.unwrap().champion == plain.champion));
+}
+
+#[test]
+fn readings_of_another_network_are_refused() {
+    let mut other = Neat::new(3, 1).seed(1).start().unwrap().ask().networks.remove(0);
+    let watch = other.watch();
+    other.activate(&[1.0, 2.0, 3.0]);
+    let error = search(SEARCHES[1], 1).run(|net| KELVIN.fit(net).with_inputs(watch.stats()));
+    assert!(error.unwrap_err().to_string().contains("readings of 3 inputs, but the network has 2"));
 }
