@@ -246,7 +246,8 @@ impl<G: Grow> Portfolio<G> {
             let units = self.standardiser.units_with(scaling, &self.parameters);
             // Units of another kind would scramble what it has learnt.
             let is_alike = units.whitening.len() == start.model.units.whitening.len();
-            if (is_settling || is_alike) && start.model.follow(units, context) && is_settling {
+            let has_followed = (is_settling || is_alike) && start.model.follow(units, context);
+            if has_followed && is_settling {
                 start.forget_earlier_units(self.rounds == 1);
             }
         }
