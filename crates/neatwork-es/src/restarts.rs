@@ -12,6 +12,8 @@ use crate::{
 
 /// A genome that is good already is searched around with this share of a new start's step.
 const REFINING_STEP: f64 = 0.1;
+/// It is grown from for this many evaluations for each of its weights, before any restart.
+const ADOPTED_WORTH: f64 = 500.0;
 /// The most times that a restart is grown at the outset.
 const MOST_GROWTHS: f64 = 16.0;
 /// The standard deviation of the logarithm of a later restart's step.
@@ -51,7 +53,7 @@ impl<G: Grow> Restarts<G> {
             let start = Start::new(StartId(self.born), Lineage::Grown, None, model, distribution);
             self.parent.insert(start).record.best = Some(score);
         }
-        self.balance = -1.0;
+        self.balance = -ADOPTED_WORTH * genome.weights().len().max(1) as f64;
     }
 
     pub fn retire(&mut self, mut start: Start<G>, context: &mut G::Context, now: Conditions<'_>) {

@@ -69,12 +69,12 @@ impl Network {
         self.network.reset();
     }
 
-    /// Starts a record of the inputs that it is given, for `readings`.
+    /// Keeps a record of the inputs that it is given, for `readings`. Any that the search keeps is shared.
     fn watch(&mut self) {
         self.watch = Some(self.network.watch());
     }
 
-    /// What it has been given since `watch`, as plain data for an `Evaluation`. None without that call.
+    /// That record, as plain data for an `Evaluation`. None until `watch` is called.
     #[getter]
     fn readings<'py>(&self, py: Python<'py>) -> PyResult<Option<Bound<'py, PyAny>>> {
         let plain = |watch: &net::InputWatch| {

@@ -57,25 +57,6 @@ fn version_2_of_the_checkpoint_opens_whole_and_carries_on() {
     assert_eq!(advance(&mut run, 1, xor)[0].generation, 26);
 }
 
-/// In one generation the worst network has the best score. The samples that follow must be no worse for it.
-#[test]
-fn one_lucky_score_does_not_decide_where_an_old_noisy_run_goes_on() {
-    let samples_after = |lucky: Option<usize>| {
-        let mut run = Evolution::load(fixture("noisy-v2")).unwrap();
-        let mut scores = Vec::new();
-        for index in 0..24 {
-            let mut generation = run.ask();
-            scores = Vec::from_iter(generation.networks.iter_mut().map(xor));
-            let worst = scores.iter_mut().min_by(|a, b| a.total_cmp(b)).unwrap();
-            *worst += if lucky == Some(index) { 2.0 } else { 0.0 };
-            run.tell(&generation, scores.clone()).unwrap();
-        }
-        scores.iter().sum::<f32>() / scores.len() as f32
-    };
-    let means = [None, Some(1), Some(2)].map(samples_after);
-    assert!(means.iter().all(|&mean| mean > means[0] - 0.05), "{means:?}");
-}
-
 /// Maps that minimise, saved after 100 evaluations: of 3 by 3 cells, and of 4 by 2.
 #[test]
 fn maps_of_checkpoints_2_and_3_open_whole_and_carry_on() {

@@ -1,14 +1,11 @@
 //! What is kept of the default search in checkpoints of versions 1 and 2: each species' and each
 //! parent's best genome.
 
-use neatwork_core::{Evaluation, Grow};
+use neatwork_core::Grow;
 use neatwork_es::Model;
 use serde::{Deserialize, Serialize};
 
 use crate::SpeciesId;
-
-/// Under noise, how often each of those genomes is scored before the best is chosen.
-const EPISODES: usize = 16;
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub(super) struct Species<G> {
@@ -60,37 +57,5 @@ impl<G: Grow> Species<G> {
         };
         let model = self.model.filter(|model| model.is_sound(context));
         model.and_then(of_model).or(self.genome).filter(|genome| genome.belongs(context))
-    }
-}
-
-/// Genomes that are scored in turn, so that one lucky episode does not decide which goes on.
-#[derive(Clone, Debug, Serialize, Deserialize)]
-pub(super) struct Comparison<G> {
-    pub genomes: Vec<G>,
-    /// `None` for one that is not finite.
-    scores: Vec<Option<f64>>,
-}
-
-impl<G: Clone> Comparison<G> {
-    pub fn new(genomes: Vec<G>) -> Self {
-        Self { genomes, scores: Vec::new() }
-    }
-
-    /// The next so many to score, or else each once.
-    pub fn ask(&self, count: Option<usize>) -> Vec<G> {
-        let turns = self.genomes.iter().cycle().skip(self.scores.len());
-        turns.take(count.unwrap_or(self.genomes.len())).cloned().collect()
-    }
-
-    /// Gives each genome's mean, once there are enough scores.
-    pub fn tell(&mut self, evaluations: &[Evaluation]) -> Option<Vec<Evaluation>> {
-        let scores = evaluations.iter().map(|evaluation| evaluation.fitness);
-        self.scores.extend(scores.map(|score| score.is_finite().then_some(score)));
-        let count = self.genomes.len();
-        let mean = |index| {
-            let own = self.scores.iter().skip(index).step_by(count).flatten();
-            Evaluation::new(own.clone().sum::<f64>() / own.count() as f64)
-        };
-        (self.scores.len() >= EPISODES * count).then(|| (0..count).map(mean).collect())
     }
 }

@@ -1,8 +1,10 @@
 //! The strategy that needs the fewest evaluations.
 
+mod comparison;
 mod earlier;
 mod settings;
 
+use comparison::Comparison;
 use neatwork_core::{Checked, Evaluation, Grow, Seed};
 use neatwork_es::{Parameters, Portfolio, Request, SampleId};
 use serde::{Deserialize, Serialize};
@@ -50,7 +52,7 @@ pub struct Adaptive<G: Grow> {
     #[serde(alias = "nursery")]
     restarts: earlier::Restarts<G>,
     #[serde(default = "Option::default")]
-    comparison: Option<earlier::Comparison<G>>,
+    comparison: Option<Comparison<G>>,
 }
 
 impl<G: Grow> Adaptive<G> {
@@ -150,8 +152,8 @@ impl<G: Grow> Adaptive<G> {
         }
     }
 
-    /// Takes in a generation that was not the portfolio's. An earlier checkpoint's was not watched,
-    /// so its best is scored again beside that checkpoint's species and parents.
+    /// Takes in a generation that was not the portfolio's. Where there may be noise, its best is scored
+    /// again. So is an earlier checkpoint's, which was not watched, beside its species and parents.
     fn adopt(&mut self, evaluations: &[Evaluation], noise: Noise) {
         let parameters = self.portfolio.parameters_mut();
         if let Ok(own) = (*self.settings).clone().laid_over((**parameters).clone()) {
@@ -165,14 +167,15 @@ impl<G: Grow> Adaptive<G> {
             }
             return;
         }
-        if self.species.is_empty() && self.restarts.parents.is_empty() {
+        let earlier = self.species.drain(..).chain(self.restarts.parents.drain(..));
+        let mut best = Vec::from_iter(earlier.filter_map(|one| one.into_genome(&self.context)));
+        if noise == Noise::Absent && best.is_empty() {
             return self.portfolio.adopt(&self.candidates, evaluations, &mut self.context);
         }
-        let earlier = self.species.drain(..).chain(self.restarts.parents.drain(..));
-        self.waiting.extend(earlier.filter_map(|species| species.into_genome(&self.context)));
-        self.waiting.extend(best_of(&self.candidates, evaluations).map(|(_, best)| best.clone()));
-        if noise == Noise::Present {
-            self.comparison = Some(earlier::Comparison::new(std::mem::take(&mut self.waiting)));
+        best.extend(best_of(&self.candidates, evaluations).map(|(_, best)| best.clone()));
+        match noise {
+            Noise::Absent => self.waiting.extend(best),
+            Noise::Detect | Noise::Present => self.comparison = Some(Comparison::new(best)),
         }
     }
 
@@ -204,7 +207,7 @@ impl<G: Grow> Strategy for Adaptive<G> {
         let population = self.population.map(|population| population - reserved);
         self.samples.clear();
         self.candidates = self.arrivals(population, seed.derive(u64::MAX));
-        self.watched = WATCHED_ARRIVALS;
+        self.watched = if self.comparison.is_some() { usize::MAX } else { WATCHED_ARRIVALS };
         if !self.candidates.is_empty() {
             return;
         }
@@ -240,6 +243,7 @@ impl<G: Grow> Strategy for Adaptive<G> {
 
     fn forget_scores(&mut self) {
         self.best = None;
+        self.comparison.iter_mut().for_each(Comparison::forget_scores);
         self.portfolio.forget_scores();
     }
 

@@ -30,11 +30,11 @@ class Network:
         """Clears its memory."""
 
     def watch(self) -> None:
-        """Starts a record of the inputs that it is given, for `readings`."""
+        """Keeps a record of the inputs that it is given, for `readings`. Any that the search keeps is shared."""
 
     @property
     def readings(self) -> dict[str, Any] | None:
-        """What it has been given since `watch`, as plain data for an `Evaluation`. None without that call."""
+        """That record, as plain data for an `Evaluation`. None until `watch` is called."""
 
     @property
     def inputs(self) -> int: ...

@@ -143,6 +143,20 @@ fn the_noisy_pendulum_is_swung_up() {
     assert!(means[3] > -200.0, "{means:?}");
 }
 
+/// In some episodes a good policy hardly moves, so units that are taken from one alone are tiny.
+#[test]
+fn samples_around_a_noisy_champion_stay_good() {
+    let pendulum = |seed| Neat::task(TaskName::Pendulum).seed(seed).max_evaluations(4000);
+    let champion = pendulum(1).solve().unwrap().champion;
+    for seed in 1..=12 {
+        let mut means = Vec::new();
+        let neat = pendulum(seed).start_from_network(&champion);
+        neat.observe(|record: &Record| means.push(record.mean)).solve().unwrap();
+        let mean = means.iter().sum::<f64>() / means.len() as f64;
+        assert!(mean > -400.0, "seed {seed}: {mean}");
+    }
+}
+
 #[test]
 fn any_scores_leave_a_state_that_json_can_hold() {
     let (workers, mut rng) = (Workers::one(), Seed(1).rng());

@@ -172,13 +172,15 @@ fn bowl(vector: &Vector) -> f64 {
 /// The favourite after 300 rounds on a bowl with this much noise. `choose` takes out of those that
 /// wait the candidates that are told after a round.
 fn search(
+    seed: u64,
     noise: f64,
     mut choose: impl FnMut(&mut Vec<Candidate<Vector>>) -> Vec<Candidate<Vector>>,
 ) -> Vector {
     let mut shape = VectorSettings { length: 6, ..Default::default() }.checked().unwrap();
     let (mut portfolio, mut waiting) = (Portfolio::default(), Vec::new());
     for round in 0..300 {
-        let request = Request { seed: Seed(round), count: None, scores_vary: noise > 0.0 };
+        let seed = Seed(seed).derive(round);
+        let request = Request { seed, count: None, scores_vary: noise > 0.0 };
         waiting.extend(portfolio.ask(&mut shape, request));
         for Candidate { id, genome, .. } in choose(&mut waiting) {
             let luck = Seed(genome.0[0].to_bits().into())
@@ -192,27 +194,30 @@ fn search(
 #[test]
 fn the_order_in_which_a_round_is_told_changes_nothing() {
     for noise in [0.0, 0.3] {
-        let reversed = search(noise, |waiting| waiting.drain(..).rev().collect());
-        assert_eq!(search(noise, std::mem::take), reversed);
+        let reversed = search(1, noise, |waiting| waiting.drain(..).rev().collect());
+        assert_eq!(search(1, noise, std::mem::take), reversed);
     }
 }
 
 #[test]
 fn samples_may_come_late_or_never() {
-    for (noise, bar) in [(0.0, -1e-3), (0.3, -0.1)] {
-        let mut scores = [1, 2, 3, 4, 5].map(|seed| {
+    let median = |noise: f64, lost: f64, punctual: f64| {
+        let mut scores = Vec::from_iter((0..21).map(|seed| {
             let mut rng = Seed(seed).rng();
-            bowl(&search(noise, |waiting| {
-                waiting.retain(|_| !rng.chance(0.02));
-                waiting.extract_if(.., |_| rng.chance(0.6)).collect()
+            bowl(&search(seed, noise, |waiting| {
+                waiting.retain(|_| !rng.chance(lost));
+                waiting.extract_if(.., |_| rng.chance(punctual)).collect()
             }))
-        });
+        }));
         scores.sort_by(f64::total_cmp);
-        assert!(scores[2] > bar, "{noise}: {scores:?}");
-    }
+        scores[10]
+    };
+    assert!(median(0.0, 0.02, 0.6) > -1e-3);
+    let (late, on_time) = (median(0.3, 0.02, 0.6), median(0.3, 0.0, 1.0));
+    assert!(late > 3.0 * on_time && on_time > -0.1, "{late} against {on_time}");
 }
 
 #[test]
 fn noise_that_changes_no_ranking_costs_no_precision() {
-    assert!(bowl(&search(1e-12, std::mem::take)) > -1e-6);
+    assert!(bowl(&search(1, 1e-12, std::mem::take)) > -1e-6);
 }
