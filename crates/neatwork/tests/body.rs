@@ -71,7 +71,7 @@ fn a_saved_drivers_sensors_are_free_or_fixed_as_the_new_run_says() {
             let earlier = neat(preset, !are_free).max_evaluations(300).run_in(&parked()).unwrap();
             let mut run =
                 neat(preset, are_free).start_from([earlier.genome.clone()]).start().unwrap();
-            advance(&mut run, 1, |net| net.activate(&[0.5; 8])[0]);
+            advance(&mut run, 2, |net| net.activate(&[0.5; 8])[0]);
             let moved = run.ask().networks.iter().any(|net| net.body() != earlier.genome.body());
             assert_eq!(moved, are_free, "{preset:?}");
         }
