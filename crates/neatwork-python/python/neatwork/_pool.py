@@ -129,14 +129,17 @@ class Pool:
 
         deadline = time.monotonic() + (math.inf if seconds is None else seconds)
         results: dict[int, bytes | Raised] = {}
-        sent = 0
+        sent, has_failed = 0, False
         for index in range(len(jobs)):
             while index not in results:
-                if sent == 0 or time.monotonic() < deadline:
+                if not has_failed and (sent == 0 or time.monotonic() < deadline):
                     sent = self._hand_out(jobs, sent)
                 elif index == sent:
                     return
-                results.update(self._collect())
+                collected = self._collect()
+                # A worker that has failed takes no more jobs, and one sent to it would hide the cause.
+                has_failed |= any(isinstance(result, Raised) for result in collected.values())
+                results.update(collected)
             result = results.pop(index)
             if isinstance(result, Raised):
                 raise result.exception()
