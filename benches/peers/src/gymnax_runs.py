@@ -17,7 +17,7 @@ import gymnax
 import jax
 import jax.numpy as jnp
 
-ACTIVATIONS = {"identity": lambda z: z, "tanh": jnp.tanh, "sigmoid": jax.nn.sigmoid}
+ACTIVATIONS = {"identity": lambda z: z, "tanh": jnp.tanh, "sin": jnp.sin, "sigmoid": jax.nn.sigmoid}
 BATCHES = (64, 512, 4096)
 STEPS = 2_000_000
 
