@@ -207,7 +207,8 @@ impl<G: Grow> Strategy for Adaptive<G> {
         let population = self.population.map(|population| population - reserved);
         self.samples.clear();
         self.candidates = self.arrivals(population, seed.derive(u64::MAX));
-        self.watched = if self.comparison.is_some() { usize::MAX } else { WATCHED_ARRIVALS };
+        self.watched =
+            if self.comparison.is_some() { self.candidates.len() } else { WATCHED_ARRIVALS };
         if !self.candidates.is_empty() {
             return;
         }
