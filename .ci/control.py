@@ -23,7 +23,6 @@ Outputs = NDArray[np.float32]
 PROGRAM = str(Path(sys.argv[1]).resolve())
 EVALUATIONS = 10_000
 OUR_EPISODES = 5_000
-SEEDS = (1, 2)
 # The two draw different starts, so their means may differ by this many standard errors.
 TOLERANCE = 4
 
@@ -67,14 +66,9 @@ def play(task: Task, environment: gymnasium.Env[Any, Any], network: onnxruntime.
 
 
 def check(task: Task, folder: Path) -> None:
-    # Some walkers learn only to stand, and those would say nothing about transfer.
-    for seed in SEEDS:
-        run = folder / str(seed)
-        champion, exported = run / "champion.json", run / "champion.onnx"
-        neatwork("run", task.name, "--seed", seed, "--max-evaluations", EVALUATIONS, "--out", run)
-        ours = json.loads(neatwork("eval", task.name, champion, "--trials", OUR_EPISODES, "--seed", 2, "--json"))
-        if ours["fitness"] > task.least_score:
-            break
+    champion, exported = folder / "run" / "champion.json", folder / "champion.onnx"
+    neatwork("run", task.name, "--seed", 1, "--max-evaluations", EVALUATIONS, "--out", folder / "run")
+    ours = json.loads(neatwork("eval", task.name, champion, "--trials", OUR_EPISODES, "--seed", 2, "--json"))
     neatwork("export", champion, "--to", "onnx", "--out", exported)
 
     environment, network = gymnasium.make(task.environment), onnxruntime.InferenceSession(exported)

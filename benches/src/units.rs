@@ -1,5 +1,7 @@
 //! Giving a task's inputs in other units.
 
+use std::ops::Deref;
+
 use neatwork::{
     arena::{Candidate, Candidates, Rules},
     core::{TestResult, scripted},
@@ -118,9 +120,9 @@ impl Controller for Converted<'_> {
 }
 
 /// An arena whose inputs come in other units.
-pub struct InUnits<'a>(pub &'a dyn Arena, pub InputUnits);
+pub struct InUnits<A>(pub A, pub InputUnits);
 
-impl Arena for InUnits<'_> {
+impl<'a, A: Deref<Target = dyn Arena + 'a> + Send + Sync> Arena for InUnits<A> {
     fn spec(&self) -> Spec {
         self.0.spec()
     }

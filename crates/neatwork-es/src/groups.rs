@@ -4,10 +4,7 @@ use std::collections::VecDeque;
 
 use serde::{Deserialize, Serialize};
 
-use crate::{
-    COUNTER_LIMIT, Sample,
-    ranking::{FAILED, finite, level},
-};
+use crate::{COUNTER_LIMIT, Sample, ranking::finite};
 
 /// This many samples play each episode: two mirrored pairs. More would be ranked more surely on that
 /// episode, but would see fewer episodes.
@@ -15,24 +12,18 @@ pub(crate) const GROUP: usize = 4;
 /// Of the groups that still wait when more are asked for, only the newest this many are kept.
 const MOST_WAITING: usize = 1024;
 
-#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
-pub(crate) struct Score {
-    pub fitness: f64,
-    pub steps: f64,
-}
-
 /// Samples that share an episode. Without any, it is trials of a start's best guess in different ones.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub(crate) struct Group {
     /// The number of its first member.
     first: u64,
     pub samples: Vec<Sample>,
-    scores: Vec<Option<Score>>,
+    scores: Vec<Option<f64>>,
 }
 
 impl Group {
     /// Those that have been told.
-    pub fn scores(&self) -> impl Iterator<Item = Score> + Clone {
+    pub fn scores(&self) -> impl Iterator<Item = f64> + Clone {
         self.scores.iter().flatten().copied()
     }
 
@@ -43,7 +34,7 @@ impl Group {
     pub fn is_sound(&self, size: usize) -> bool {
         (self.samples.is_empty() || self.samples.len() == self.scores.len())
             && self.samples.iter().all(|sample| sample.fits(size))
-            && self.scores().all(|score| score.fitness == finite(score.fitness))
+            && self.scores().all(|score| score == finite(score))
     }
 }
 
@@ -63,7 +54,7 @@ impl Waiting {
     }
 
     /// A member's first score counts.
-    pub fn tell(&mut self, number: u64, score: Score) -> Option<()> {
+    pub fn tell(&mut self, number: u64, score: f64) -> Option<()> {
         let after = self.groups.partition_point(|group| group.first <= number);
         let group = &mut self.groups[after.checked_sub(1)?];
         let place = usize::try_from(number.checked_sub(group.first)?).ok()?;
@@ -80,19 +71,5 @@ impl Waiting {
 
     pub fn is_sound(&self, size: usize) -> bool {
         self.asked < COUNTER_LIMIT && self.groups.iter().all(|group| group.is_sound(size))
-    }
-}
-
-/// Takes `effect` of their episode's luck out of a group's scores, so that they can be ranked with
-/// other groups'. Episodes that matter most then give the extreme ranks. `usual` is the mean of all.
-pub(crate) fn remove_luck(scores: &mut [f64], usual: f64, effect: f64) {
-    if scores.len() < 2 || effect == 0.0 {
-        return;
-    }
-    let is_flat = scores.iter().all(|&score| score == scores[0]);
-    let luck = level(scores.iter().copied()).map_or(0.0, |level| level - usual);
-    for score in scores.iter_mut().filter(|score| **score > FAILED) {
-        // A tie says nothing of its samples, whatever its level.
-        *score = if is_flat && effect > 0.5 { usual } else { *score - effect * luck };
     }
 }

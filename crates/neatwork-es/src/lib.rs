@@ -14,6 +14,7 @@ mod distribution;
 mod expresser;
 mod groups;
 mod growth;
+mod luck;
 mod model;
 mod noise;
 mod parameters;
@@ -26,7 +27,6 @@ mod shape;
 mod spread;
 mod standardiser;
 mod start;
-mod survival;
 mod vectors;
 
 pub use distribution::{Distribution, Rates, Sample, Sampling};

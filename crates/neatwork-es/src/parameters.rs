@@ -48,20 +48,17 @@ neatwork_core::settings! {
         noisy_shape_rate: f64 = 0.28, from 0, to 10;
         /// Under noise, whether samples are ranked by their lead over their episode's mean score.
         removes_luck: bool = true;
-        /// Under noise, the share of a bonus for staying alive that is left out of the ranking.
-        survival_discount: f64 = 0.95, from 0, to 1;
+        /// They are so as far as episodes differed by more than chance, over about this many batches.
+        luck_memory: f64 = 8.0, from 1, to 1e18;
         /// Under noise, a first batch has this share of the usual samples.
         noisy_batch: f64 = 0.8, from 0.001, to 1000;
         /// Batches then grow with the square root of a start's samples, counted in this many.
         batch_growth: f64 = 10000.0, from 1, to 1e18;
-        /// Under noise, the step shrinks with this power of a start's samples.
-        annealing: f64 = 0.75, from 0, to 1;
-        /// Under noise, the weights do so with this power at first, which keeps useless ones small.
+        /// Under noise, the weights shrink with this power of a start's samples at first, which keeps
+        /// useless ones small.
         weight_decay: f64 = 2.2, from 0, to 10;
-        /// Both begin after about this many samples for each weight.
-        annealing_delay: f64 = 65.0, from 1, to 1e6;
-        /// Under noise, a start's best guess is the average of about the last one in this many of its means.
-        averaging: f64 = 13.0, from 1, to 1e18;
+        /// That fades after about this many samples for each weight.
+        decay_period: f64 = 65.0, from 1, to 1e6;
 
         /// Starts that began together are compared once they have had this many batches. Under noise,
         /// half are dropped then, and after each as many more.

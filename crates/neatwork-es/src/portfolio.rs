@@ -7,19 +7,16 @@ use serde::{Deserialize, Serialize};
 
 use crate::{
     COUNTER_LIMIT, Parameters, Standardiser, StartId,
-    groups::{GROUP, Score},
+    groups::GROUP,
     noise::{Noise, NoiseShare},
     ranking::{FAILED, finite},
     restarts::{Conditions, Restarts},
     standardiser::KEPT,
     start::{Lineage, Start},
-    survival::SurvivalBonus,
 };
 
-/// In this many first rounds most candidates are watched, and restarts take up the units that they show.
+/// In this many first rounds, restarts take up the units that are seen, with or without noise.
 const SETTLING_ROUNDS: u64 = 3;
-/// After that a mirrored pair is, each time that the evaluations have grown by one part in this many.
-const WATCH_PERIOD: u64 = 24;
 /// Where scores vary, a start gives at most this many samples in a round, since a user's round may share
 /// one episode. In a long run it may give one in the second number of the evaluations, if its batch has as many.
 const ROUND: u64 = 32;
@@ -74,7 +71,6 @@ pub struct Portfolio<G> {
     seen: Vec<(SampleId, InputStats)>,
     noise_share: NoiseShare,
     noise: Noise,
-    survival: SurvivalBonus,
     rounds: u64,
     evaluations: u64,
     /// The evaluations after which more are watched, and the updates after which starts are dropped.
@@ -99,7 +95,6 @@ impl<G: Grow> Portfolio<G> {
             seen: Vec::new(),
             noise_share: NoiseShare::default(),
             noise: Noise::default(),
-            survival: SurvivalBonus::default(),
             rounds: 0,
             evaluations: 0,
             next_watch: 0,
@@ -152,7 +147,7 @@ impl<G: Grow> Portfolio<G> {
             };
             start.ask([samples, trials], parameters, &mut rng, &mut candidates);
         }
-        let watched = self.plan_watch();
+        let watched = self.plan_watch(candidates.len());
         for (index, candidate) in candidates.iter_mut().enumerate() {
             candidate.is_watched = index < watched;
             candidate.episode *= u32::from(scores_vary);
@@ -167,9 +162,7 @@ impl<G: Grow> Portfolio<G> {
         self.evaluations += 1;
         self.seen.extend(evaluation.inputs.iter().map(|inputs| (id, (**inputs).clone())));
         if let Some(start) = self.starts.iter_mut().find(|start| start.id == id.start) {
-            let score =
-                Score { fitness: finite(evaluation.fitness), steps: evaluation.steps as f64 };
-            start.tell(id.number, score);
+            start.tell(id.number, finite(evaluation.fitness));
         }
     }
 
@@ -187,8 +180,8 @@ impl<G: Grow> Portfolio<G> {
         }
     }
 
-    /// Its best guess: without noise its best sample, and otherwise an average that may never have
-    /// been a candidate.
+    /// Its best guess: without noise its best sample, and otherwise a mean that may never have been
+    /// a candidate.
     pub fn favourite(&self) -> Option<G> {
         let parent = self.restarts.parent.as_ref();
         let is_measured = |start: &&Start<G>| {
@@ -212,7 +205,7 @@ impl<G: Grow> Portfolio<G> {
 
     /// Drops what it knows of earlier scores, because the task has changed.
     pub fn forget_scores(&mut self) {
-        (self.survival, self.noise_share) = Default::default();
+        self.noise_share = NoiseShare::default();
         self.restarts.forget_scores();
         self.starts.iter_mut().for_each(Start::forget_scores);
     }
@@ -255,7 +248,7 @@ impl<G: Grow> Portfolio<G> {
 
     fn learn(&mut self, scores_vary: bool) {
         for start in &mut self.starts {
-            start.advance(&mut self.noise_share, &mut self.survival, &self.parameters);
+            start.advance(&mut self.noise_share, &self.parameters);
         }
         self.noise = if scores_vary {
             self.noise_share.level(self.parameters.full_noise)
@@ -288,12 +281,14 @@ impl<G: Grow> Portfolio<G> {
         self.starts.retain(|start| start.earlier != earlier || is_kept(start));
     }
 
-    /// Watching slows an evaluation, so it becomes ever rarer.
-    fn plan_watch(&mut self) -> usize {
-        if self.rounds > SETTLING_ROUNDS && self.evaluations < self.next_watch {
-            return 0;
+    /// Watching slows an evaluation, so it becomes ever rarer. It is done in mirrored pairs, and those
+    /// that are kept span the last two thirds of the run.
+    fn plan_watch(&mut self, candidates: usize) -> usize {
+        let mut watched = 0;
+        while self.next_watch < self.evaluations + candidates as u64 {
+            self.next_watch += (2 * self.next_watch / KEPT as u64).max(2);
+            watched += 2;
         }
-        self.next_watch = self.evaluations + self.evaluations / WATCH_PERIOD;
-        if self.rounds <= SETTLING_ROUNDS { KEPT } else { 2 }
+        watched.min(KEPT)
     }
 }

@@ -8,7 +8,7 @@ use serde::{Deserialize, Serialize};
 use crate::{Parameters, spread::Spread, vectors::add_scaled};
 
 /// The evaluations whose inputs are kept.
-pub(crate) const KEPT: usize = 32;
+pub(crate) const KEPT: usize = 64;
 /// The user's units are not worth trying if an input lies more than this many times its reach from
 /// 0, or if one is this many times the size of another.
 const FAR_FROM_ZERO: f64 = 5.0;
@@ -31,7 +31,7 @@ pub enum Scaling {
     Whitened,
 }
 
-/// Finds units for the inputs of the latest 32 evaluations that were watched. Spikes and sentinels
+/// Finds units for the inputs of the latest 64 evaluations that were watched. Spikes and sentinels
 /// are left out, and an input that varies only by rounding counts as constant.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub struct Standardiser {

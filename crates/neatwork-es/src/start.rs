@@ -5,13 +5,13 @@ use serde::{Deserialize, Serialize};
 
 use crate::{
     COUNTER_LIMIT, Candidate, Distribution, Model, Parameters, Rates, SampleId, Sampling, Scaling,
-    groups::{GROUP, Group, Score, Waiting, remove_luck},
+    groups::{GROUP, Group, Waiting},
     growth,
+    luck::{Luck, remove_luck},
     noise::{Noise, NoiseShare},
     progress::Progress,
-    ranking::{FAILED, deviation, finite, level, rank},
+    ranking::{FAILED, deviation, level, rank},
     record::Record,
-    survival::SurvivalBonus,
 };
 
 /// Where scores vary, the best guess is tried twice for every this many samples.
@@ -45,7 +45,7 @@ pub(crate) struct Start<G> {
     pub scaling: Option<Scaling>,
     pub model: Model<G>,
     pub distribution: Distribution,
-    /// Its best sample, or under noise the average of its recent means.
+    /// Its best sample, or under noise its mean.
     pub guess: Vec<f32>,
     pub record: Record,
     /// Its own samples, and those that it counts from its parent.
@@ -53,11 +53,11 @@ pub(crate) struct Start<G> {
     inherited: u64,
     /// The evaluations that the search had made before it.
     pub earlier: u64,
-    /// Its batches, and how many of them were no tie.
-    batches: u64,
+    /// Its batches that were no tie.
     pub updates: u64,
     pub is_over: bool,
     noise: Noise,
+    luck: Luck,
     /// What its step has been multiplied by, to suit its size and the noise.
     pub step_share: f64,
     progress: Progress,
@@ -86,10 +86,10 @@ impl<G: Grow> Start<G> {
             record: Record::default(),
             spent: 0,
             inherited: 0,
-            batches: 0,
             updates: 0,
             is_over: false,
             noise: Noise::default(),
+            luck: Luck::SHARED,
             step_share: 1.0,
             progress: Progress::default(),
             waiting: Waiting::default(),
@@ -181,17 +181,12 @@ impl<G: Grow> Start<G> {
         }
     }
 
-    pub fn tell(&mut self, number: u64, score: Score) {
+    pub fn tell(&mut self, number: u64, score: f64) {
         self.waiting.tell(number, score);
     }
 
     /// Takes in the groups that have been told, and learns if that makes a batch.
-    pub fn advance(
-        &mut self,
-        share: &mut NoiseShare,
-        survival: &mut SurvivalBonus,
-        parameters: &Parameters,
-    ) {
+    pub fn advance(&mut self, share: &mut NoiseShare, parameters: &Parameters) {
         let mut tops = Vec::new();
         for group in self.waiting.take_told() {
             if group.samples.is_empty() {
@@ -199,11 +194,8 @@ impl<G: Grow> Start<G> {
                 continue;
             }
             for (sample, score) in group.samples.iter().zip(group.scores()) {
-                if self.lineage == Lineage::Restarted {
-                    survival.note(score);
-                }
-                if score.fitness > self.record.best.unwrap_or(FAILED) {
-                    self.record.best = Some(score.fitness);
+                if score > self.record.best.unwrap_or(FAILED) {
+                    self.record.best = Some(score);
                     if !self.noise.prevails() {
                         let held =
                             sample.point().iter().map(|&x| hold(x.into(), parameters.max_weight));
@@ -211,7 +203,7 @@ impl<G: Grow> Start<G> {
                     }
                 }
             }
-            tops.push(group.scores().map(|score| score.fitness).fold(FAILED, f64::max));
+            tops.push(group.scores().fold(FAILED, f64::max));
             self.spent += group.samples.len() as u64;
             self.untried = self.untried.saturating_add(group.samples.len());
             self.batch.push(group);
@@ -220,43 +212,45 @@ impl<G: Grow> Start<G> {
             self.record.form = Some(self.record.form.map_or(top, |form| form.midpoint(top)));
         }
         if self.lacking(parameters) == 0 {
-            self.learn(survival, parameters);
+            self.learn(parameters);
         }
     }
 
-    fn learn(&mut self, survival: &SurvivalBonus, parameters: &Parameters) {
+    fn learn(&mut self, parameters: &Parameters) {
         let (noise, batch) = (self.noise, std::mem::take(&mut self.batch));
-        let told = || batch.iter().flat_map(Group::scores);
-        let cost = noise.between(0.0, parameters.survival_discount) * survival.among(told());
-        let net = |Score { fitness, steps }| {
-            if fitness > FAILED { finite(fitness - cost * steps) } else { FAILED }
-        };
-        let mut scores = Vec::from_iter(told().map(net));
+        let mut episodes: Vec<Vec<_>> =
+            batch.iter().map(|group| group.scores().collect()).collect();
+        let scores = episodes.concat();
         let Some(&(median, _)) = rank(scores.iter().copied()).get(scores.len() / 2) else { return };
         let is_plateau = scores.iter().all(|&score| score <= median);
         let usual = level(scores.iter().copied()).unwrap_or(FAILED);
         self.record.gap = deviation(&scores, usual);
 
-        let (mut rest, luck) =
-            (&mut scores[..], noise.between(0.0, parameters.removes_luck.into()));
-        for own in batch.iter().filter_map(|group| rest.split_off_mut(..group.samples.len())) {
-            remove_luck(own, usual, luck);
+        if noise.0 > 0.0 && parameters.removes_luck {
+            self.luck.note(&episodes, parameters.luck_memory);
+            let share = noise.between(0.0, self.luck.share());
+            episodes.iter_mut().for_each(|scores| remove_luck(scores, usual, share));
         }
-        let ranked = Vec::from_iter(batch.into_iter().flat_map(|group| group.samples).zip(scores));
+        let samples = batch.into_iter().flat_map(|group| group.samples);
+        let ranked = Vec::from_iter(samples.zip(episodes.into_iter().flatten()));
         let rates = Rates {
             mean: noise.between(1.0, parameters.noisy_mean_rate),
             step: noise.between(1.0, parameters.noisy_step_rate),
             shape: noise.between(parameters.shape_rate, parameters.noisy_shape_rate),
         };
         let has_learnt = self.distribution.tell(&ranked, rates);
-        (self.batches, self.updates) = (self.batches + 1, self.updates + u64::from(has_learnt));
+        self.updates += u64::from(has_learnt);
         if is_plateau {
             // It says nothing about direction, or little if only the better half ties.
             let growth = libm::pow(parameters.plateau_growth, if has_learnt { 0.25 } else { 1.0 });
             let width = growth::width(&self.model.genome, &self.distribution);
             self.distribution.step *= growth.min(PLATEAU_WIDTH * parameters.step / width).max(1.0);
         }
-        self.anneal(ranked.len() as f64, parameters);
+        self.decay(ranked.len() as f64, parameters);
+        if noise.prevails() {
+            let mean = self.distribution.mean.iter();
+            self.guess = mean.map(|&weight| hold(weight, parameters.max_weight)).collect();
+        }
         let level = if noise.prevails() { usual } else { median };
         self.is_over |= self.has_stalled(level, ranked.len(), parameters)
             || !self.distribution.is_sound(self.model.size())
@@ -277,24 +271,14 @@ impl<G: Grow> Start<G> {
         self.progress.has_stalled(best, level, length, share)
     }
 
-    /// Under noise the mean never comes to rest, so the step shrinks and the means are averaged, as
-    /// in stochastic approximation. Weights that nothing holds in place would wander, so they decay.
-    fn anneal(&mut self, samples: f64, parameters: &Parameters) {
-        let delay = parameters.annealing_delay * self.model.size().max(1) as f64;
-        let age = self.age() as f64 + delay;
-        let shrinking = |power| libm::pow(1.0 + samples / age, self.noise.between(0.0, power));
-        // Decay must fade with the step, or in the end it would outweigh all that is learnt.
-        let decay = shrinking(parameters.weight_decay * (delay / age).sqrt());
-        let distribution = &mut self.distribution;
-        distribution.step /= shrinking(parameters.annealing);
-        distribution.mean.iter_mut().for_each(|weight| *weight /= decay);
-        if self.noise.prevails() {
-            let rate = (parameters.averaging / self.batches as f64).min(1.0);
-            for (average, mean) in self.guess.iter_mut().zip(&distribution.mean) {
-                *average =
-                    hold((1.0 - rate) * f64::from(*average) + rate * mean, parameters.max_weight);
-            }
-        }
+    /// Under noise, weights that nothing holds in place would wander. Their decay fades, or in the end
+    /// it would outweigh all that is learnt.
+    fn decay(&mut self, samples: f64, parameters: &Parameters) {
+        let period = parameters.decay_period * self.model.size().max(1) as f64;
+        let age = self.age() as f64 + period;
+        let power = self.noise.between(0.0, parameters.weight_decay * (period / age).sqrt());
+        let decay = libm::pow(1.0 + samples / age, power);
+        self.distribution.mean.iter_mut().for_each(|weight| *weight /= decay);
     }
 
     /// A record from other units cannot be repeated. Scores in raw ones say nothing at all.
@@ -307,7 +291,7 @@ impl<G: Grow> Start<G> {
 
     pub fn forget_scores(&mut self) {
         (self.record, self.progress, self.batch) = Default::default();
-        (self.spent, self.inherited, self.batches) = (0, 0, 0);
+        (self.spent, self.inherited) = (0, 0);
     }
 
     pub fn is_sound(&self, context: &G::Context) -> bool {
@@ -320,7 +304,7 @@ impl<G: Grow> Start<G> {
             && self.batch.iter().all(|group| group.is_sound(size))
             && (0.0..=1.0).contains(&self.noise.0)
             && (1e-9..1e9).contains(&self.step_share)
-            && [self.spent, self.inherited, self.earlier, self.batches, self.updates]
+            && [self.spent, self.inherited, self.earlier, self.updates]
                 .iter()
                 .all(|&count| count < COUNTER_LIMIT)
     }

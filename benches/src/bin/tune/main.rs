@@ -19,7 +19,7 @@ TASKS is `all`, or groups and tasks with commas between. One with a - before it 
 CHANGES is such as 'stall=0 mirrored=false', or empty.";
 
 /// Each mechanism, and the parameters that take it out.
-const ABLATIONS: [(&str, &str); 20] = [
+const ABLATIONS: [(&str, &str); 18] = [
     ("Nothing", ""),
     ("Mirrored pairs at right angles", "mirrored=false"),
     ("Adapting the covariance", "shape_rate=0 noisy_shape_rate=0"),
@@ -30,11 +30,9 @@ const ABLATIONS: [(&str, &str); 20] = [
     ("Following the units", "following=false"),
     ("Slower adaptation under noise", "noisy_mean_rate=1 noisy_step_rate=1 noisy_shape_rate=3"),
     ("Removing an episode's luck", "removes_luck=false"),
-    ("Discounting survival", "survival_discount=0"),
+    ("Measuring how far it is shared", "luck_memory=1e18"),
     ("Growing batches", "batch_growth=1e18"),
-    ("Annealing", "annealing=0"),
     ("Weight decay", "weight_decay=0"),
-    ("Averaging", "averaging=1e18"),
     ("The race", "race=1e18"),
     ("Ending stalled starts", "stall=0"),
     ("Growing patience under noise", "patience=0"),
