@@ -103,6 +103,7 @@ pub fn problems() -> Vec<Problem> {
     let wave = || {
         Cases::random(32, 1, |x| vec![0.5 + 0.4 * sin(4.0 * x[0] + 1.0) * (1.0 - 0.5 * x[0].abs())])
     };
+    let plane = || Cases::random(25, 2, |x| vec![0.55 + 0.1 * x[0] - 0.15 * x[1]]);
     vec![
         Cases::boolean(2, |row| vec![row == 3]).classify("and-2", 500, 1.0),
         Cases::boolean(3, |row| vec![row == 7]).classify("and-3", 500, 1.0),
@@ -111,11 +112,13 @@ pub fn problems() -> Vec<Problem> {
         multiplexer.classify("multiplexer-6", 37_000, 1.0),
         adder.classify("full adder", 18_000, 1.0),
         disc.classify("disc", 13_000, 0.98),
+        plane().fit("plane", 2_000, 1e-4, 0.0),
         wave().fit("wave", 11_000, 5e-4, 0.0),
         Cases::random(48, 2, |x| vec![0.5 + 0.4 * x[0] * x[1]]).fit("product", 40_000, 2e-4, 0.0),
         Cases::parity(2).count("plateau: xor", 3_400),
         Cases::parity(3).count("plateau: parity-3", 18_000),
         Cases::parity(2).fit("noisy: xor", 3_000, 0.02, 0.05),
+        plane().fit("noisy: plane", 10_000, 5e-4, 0.002),
         wave().fit("noisy: wave", 20_000, 5e-3, 0.01),
         taught(64, 40, 8, sigmoid).fit("wide: 40 × 8 regression", 100_000, 1e-3, 0.0),
         taught(128, 200, 1, |z| f32::from(z > 0.0)).classify("wide: 200 × 1 classes", 7_000, 0.97),

@@ -43,7 +43,7 @@ neatwork_core::settings! {
         /// Under noise, how far the mean moves, as a share of the way to its best samples.
         noisy_mean_rate: f64 = 0.8, from 0.001, to 10;
         /// Under noise, how fast the step adapts, as a multiple of the published rate.
-        noisy_step_rate: f64 = 0.02, from 0, to 1;
+        noisy_step_rate: f64 = 0.07, from 0, to 1;
         /// Under noise, the same for the covariance.
         noisy_shape_rate: f64 = 0.28, from 0, to 10;
         /// Under noise, whether samples are ranked by their lead over their episode's mean score.

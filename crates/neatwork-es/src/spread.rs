@@ -5,7 +5,7 @@ use neatwork_core::Unit;
 /// Values that differ by less than this share of their size differ only by rounding.
 const ROUNDING: f64 = 16.0 * f32::EPSILON as f64;
 /// Values are outliers beyond a gap of this factor among the distances from the median.
-const OUTLIER_GAP: f64 = 8.0;
+const OUTLIER_GAP: f64 = 6.0;
 /// Among few different values, such a gap must also be this unlikely to come by chance.
 const ODDS: f64 = 5000.0;
 /// An input of both signs lies about 0 if its mean is within this share of its reach from there.

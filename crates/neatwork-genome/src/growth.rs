@@ -15,7 +15,7 @@ impl Grow for Genome {
         let settings = pool.settings();
         let (node, link) = (settings.add_node, settings.add_link);
         let delayed = settings.recurrent && rng.chance(settings.delayed_links);
-        if link > 0.0 && rng.chance(0.35) {
+        if link > 0.0 && rng.chance(0.7) {
             self.grow_biases(pool);
         }
         if rng.chance(link / (node + link)) && self.grow_links(pool, delayed, rng) {

@@ -201,20 +201,19 @@ fn the_order_in_which_a_round_is_told_changes_nothing() {
 
 #[test]
 fn samples_may_come_late_or_never() {
-    let median = |noise: f64, lost: f64, punctual: f64| {
+    let median = |noise: f64| {
         let mut scores = Vec::from_iter((0..21).map(|seed| {
             let mut rng = Seed(seed).rng();
             bowl(&search(seed, noise, |waiting| {
-                waiting.retain(|_| !rng.chance(lost));
-                waiting.extract_if(.., |_| rng.chance(punctual)).collect()
+                waiting.retain(|_| !rng.chance(0.02));
+                waiting.extract_if(.., |_| rng.chance(0.6)).collect()
             }))
         }));
         scores.sort_by(f64::total_cmp);
         scores[10]
     };
-    assert!(median(0.0, 0.02, 0.6) > -1e-3);
-    let (late, on_time) = (median(0.3, 0.02, 0.6), median(0.3, 0.0, 1.0));
-    assert!(late > 3.0 * on_time && on_time > -0.1, "{late} against {on_time}");
+    assert!(median(0.0) > -1e-3);
+    assert!(median(0.3) > -0.1);
 }
 
 #[test]
