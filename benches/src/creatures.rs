@@ -10,6 +10,10 @@ use neatwork_physics::{Creature, Error, Hinge, Limb, Locomotion, Terrain, World,
 
 use crate::{Problem, built_in};
 
+const HOPPER_INPUTS: usize = 11;
+/// In radians.
+const MOST_TILT: f32 = 0.2;
+
 pub fn problems() -> Vec<Problem> {
     let sound = |task: Result<Locomotion, Error>| task.expect("the creatures' measures are sound");
     let hopping = |name, budget| {
@@ -28,7 +32,7 @@ pub fn problems() -> Vec<Problem> {
         hopping("hopper-10k", 10_000),
         running("runner-2k", 2_000),
         running("runner-10k", 10_000),
-        Problem::in_arena("hopper-alive", 5_000, Box::new(paid)).scored(3.8, 29.0),
+        Problem::in_arena("hopper-alive", 5_000, Box::new(paid)).scored(0.4, 29.0),
         walking("walker-4k", 4_000),
         walking("walker", 20_000),
     ];
@@ -89,7 +93,8 @@ fn on_hills(
     fragile.iter().try_fold(task, |task, limb| task.ending_on(limb))
 }
 
-/// Each step alive earns as much as moving at 1 m/s, so standing still is a trap.
+/// Each step earns as much as moving at 1 m/s, and a slight tilt ends the episode. So standing still
+/// is a trap.
 struct PaidToLive(Locomotion);
 
 impl LaneTask for PaidToLive {
@@ -116,7 +121,13 @@ impl LaneTask for PaidToLive {
     #[inline(always)]
     fn step<L: Lanes>(&self, state: &mut [L], outputs: &[L]) -> LaneStep<L> {
         let step = self.0.step(state, outputs);
-        LaneStep { reward: step.reward + WorldSettings::default().step, ..step }
+        let mut inputs = [step.reward; HOPPER_INPUTS];
+        self.0.observe(state, &mut inputs);
+        let has_tilted = inputs[0].splat(MOST_TILT).below(inputs[0].abs());
+        LaneStep {
+            reward: step.reward + WorldSettings::default().step,
+            done: step.done | has_tilted,
+        }
     }
 
     #[inline(always)]

@@ -52,7 +52,8 @@ mod tests {
 
     #[test]
     fn idle_scores_are_as_stated() {
-        for problem in small_problems() {
+        let hoppers = pool().into_iter().filter(|problem| problem.name.starts_with("hopper"));
+        for problem in small_problems().chain(hoppers) {
             let error = (problem.judge_idle() - problem.idle) / (problem.best - problem.idle);
             assert!(error.abs() < 0.02, "{}: {}", problem.name, problem.judge_idle());
         }

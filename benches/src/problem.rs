@@ -126,7 +126,7 @@ impl Problem {
         Self::new(name, budget, Spec::new(inputs, outputs, u64::MAX), player)
     }
 
-    /// A closure that plays `task`. Like most users' closures, it reports no steps.
+    /// A closure that plays `task`. Like most users' closures, it gives a bare fitness.
     pub(crate) fn playing(
         name: &'static str,
         budget: u64,

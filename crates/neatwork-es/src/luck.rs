@@ -7,16 +7,16 @@ use serde::{Deserialize, Serialize};
 
 use crate::ranking::{FAILED, finite, level};
 
-/// At this share of the variance luck is taken out whole. Half is what chance alone gives.
-const CLEAR_SHARE: f64 = 0.83;
-
-/// The fading share of the variance among mirrored pairs that lies between episodes, not within them.
+/// Fading variances of the sums of mirrored pairs' scores. Without shared luck the two are alike.
 #[derive(Clone, Copy, Debug, Serialize, Deserialize)]
-pub(crate) struct Luck(f64);
+pub(crate) struct Luck {
+    between_episodes: f64,
+    within_episodes: f64,
+}
 
 impl Luck {
     /// What is assumed until it has been measured.
-    pub const SHARED: Self = Self(1.0);
+    pub const SHARED: Self = Self { between_episodes: 0.3, within_episodes: 0.0 };
 
     /// Takes in the scores of a batch's episodes, and follows about the last `memory` batches.
     pub fn note(&mut self, episodes: &[Vec<f64>], memory: f64) {
@@ -27,17 +27,24 @@ impl Luck {
         let pairs = Vec::from_iter(episodes.iter().filter_map(pairs));
         let (count, square) = (pairs.len() as f64, |x: f64| x * x);
         let mean = pairs.iter().map(|[a, b]| a + b).sum::<f64>() / count;
-        let between = pairs.iter().map(|[a, b]| square(a + b - mean)).sum::<f64>() / (count - 1.0);
-        let within = pairs.iter().map(|[a, b]| square(a - b)).sum::<f64>() / count;
-        let share = between / (between + within);
-        if share.is_finite() {
-            self.0 += (share - self.0) / memory;
+        let between: f64 = pairs.iter().map(|[a, b]| square(a + b - mean)).sum();
+        let within: f64 = pairs.iter().map(|[a, b]| square(a - b)).sum();
+        // Every batch counts alike, or one windfall would outweigh hundreds.
+        let total = between + within;
+        if pairs.len() > 1 && total.is_normal() {
+            let fade = |old: &mut f64, new: f64| *old += (new - *old) / memory;
+            fade(&mut self.between_episodes, between / total / (count - 1.0));
+            fade(&mut self.within_episodes, within / total / count);
         }
     }
 
     /// How much of an episode's lead over the others is luck, from 0 to 1.
     pub fn share(self) -> f64 {
-        ((self.0 - 0.5) / (CLEAR_SHARE - 0.5)).clamp(0.0, 1.0)
+        (1.0 - self.within_episodes / self.between_episodes.max(f64::MIN_POSITIVE)).max(0.0)
+    }
+
+    pub fn is_sound(self) -> bool {
+        [self.between_episodes, self.within_episodes].iter().all(|x| (0.0..=1.0).contains(x))
     }
 }
 
@@ -61,14 +68,14 @@ mod tests {
     use super::*;
 
     /// The mean share, when each score is its own normal draw plus `shared` times its episode's.
-    fn share(shared: f64) -> f64 {
+    fn share(shared: f64, episodes: usize) -> f64 {
         let (mut luck, mut rng) = (Luck::SHARED, Seed(1).rng());
         let mut episode = |_| {
             let common = shared * f64::from(rng.normal());
             Vec::from_iter((0..4).map(|_| common + f64::from(rng.normal())))
         };
         let batch = |_| {
-            luck.note(&Vec::from_iter((0..4).map(&mut episode)), 8.0);
+            luck.note(&Vec::from_iter((0..episodes).map(&mut episode)), 8.0);
             luck.share() / 1000.0
         };
         (0..1000).map(batch).sum()
@@ -77,19 +84,20 @@ mod tests {
     #[test]
     fn it_is_taken_out_as_far_as_samples_share_it() {
         // The best estimate of an episode's luck is s² / (s² + 1/4) of its lead.
-        for shared in [0.0, 0.5, 1.0, 10.0] {
-            let (found, best) = (share(shared), shared * shared / (shared * shared + 0.25));
-            assert!((found - best).abs() < 0.2, "{shared}: {found}, not {best}");
+        for (shared, episodes) in [0.0, 0.5, 1.0, 10.0].into_iter().flat_map(|s| [(s, 2), (s, 4)]) {
+            let (found, best) =
+                (share(shared, episodes), shared * shared / (shared * shared + 0.25));
+            assert!((found - best).abs() < 0.2, "{shared} in {episodes}: {found}, not {best}");
         }
     }
 
     #[test]
     fn ties_failures_and_lone_episodes_say_nothing() {
-        let (mut luck, plain) = (Luck(0.7), vec![1.0, 2.0, 3.0, 5.0]);
+        let (mut luck, plain) = (Luck::SHARED, vec![1.0, 2.0, 3.0, 5.0]);
         for other in [vec![], vec![1.0, 2.0], vec![FAILED, 1.0, 2.0, 3.0]] {
             luck.note(&[plain.clone(), other], 1.0);
         }
         luck.note(&[vec![4.0; 4], vec![4.0; 4]], 1.0);
-        assert_eq!(luck.0, 0.7);
+        assert_eq!([luck.between_episodes, luck.within_episodes, luck.share()], [0.3, 0.0, 1.0]);
     }
 }

@@ -48,7 +48,7 @@ neatwork_core::settings! {
         noisy_shape_rate: f64 = 0.28, from 0, to 10;
         /// Under noise, whether samples are ranked by their lead over their episode's mean score.
         removes_luck: bool = true;
-        /// They are so as far as episodes differed by more than chance, over about this many batches.
+        /// How far samples share their luck is measured over about this many batches.
         luck_memory: f64 = 8.0, from 1, to 1e18;
         /// Under noise, a first batch has this share of the usual samples.
         noisy_batch: f64 = 0.8, from 0.001, to 1000;

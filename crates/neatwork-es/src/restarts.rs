@@ -53,7 +53,8 @@ impl<G: Grow> Restarts<G> {
             let start = Start::new(StartId(self.born), Lineage::Grown, None, model, distribution);
             self.parent.insert(start).record.best = Some(score);
         }
-        self.balance = -ADOPTED_WORTH * genome.weights().len().max(1) as f64;
+        let size = self.parent.as_ref().map_or(1, |parent| parent.model.size().max(1));
+        self.balance = -ADOPTED_WORTH * size as f64;
     }
 
     pub fn retire(&mut self, mut start: Start<G>, context: &mut G::Context, now: Conditions<'_>) {

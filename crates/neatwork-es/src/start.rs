@@ -303,6 +303,7 @@ impl<G: Grow> Start<G> {
             && self.waiting.is_sound(size)
             && self.batch.iter().all(|group| group.is_sound(size))
             && (0.0..=1.0).contains(&self.noise.0)
+            && self.luck.is_sound()
             && (1e-9..1e9).contains(&self.step_share)
             && [self.spent, self.inherited, self.earlier, self.updates]
                 .iter()

@@ -64,6 +64,9 @@ impl Options {
                 _ => options.wanted.push(word),
             }
         }
+        if options.budget.is_some() && options.against.is_some() {
+            return Err("saved runs had each task's own budget: drop --budget or --against".into());
+        }
         Ok(options)
     }
 

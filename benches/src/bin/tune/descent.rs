@@ -35,7 +35,7 @@ pub fn descend(
     };
     let (mut centre, mut average, mut variance) =
         (vec![0.0; keys.len()], vec![0.0; keys.len()], 0.0);
-    for (seed, round) in seeds.zip(1u32..) {
+    for (seed, round) in seeds.clone().zip(1u32..) {
         let (mut rng, mut jobs) = (Seed(seed).rng(), Vec::new());
         for (problem, turn) in problems.iter().rev().zip(seed..) {
             let period = if problem.group == Group::Creature { CREATURE_PERIOD } else { 1 };
@@ -70,7 +70,7 @@ pub fn descend(
         }
         let rate = (4.0 / f64::from(round)).min(1.0);
         average.iter_mut().zip(&centre).for_each(|(average, x)| *average += rate * (x - *average));
-        if round.is_multiple_of(20) {
+        if round.is_multiple_of(20) || seed + 1 == seeds.end {
             println!("{round}: {}", changes(&average));
         }
     }

@@ -40,7 +40,7 @@ const ABLATIONS: [(&str, &str); 18] = [
     ("Growth at the outset", "first_weights=0 restart_growths=0"),
 ];
 
-fn problems(list: &str) -> Vec<Problem> {
+fn problems(list: &str) -> Result<Vec<Problem>, Error> {
     let is_named =
         |problem: &Problem, word: &str| ["all", problem.name, problem.group.name()].contains(&word);
     let is_wanted = |problem: &Problem| {
@@ -48,7 +48,11 @@ fn problems(list: &str) -> Vec<Problem> {
         list.split(',').any(|word| is_named(problem, word))
             && !unwanted.any(|word| is_named(problem, word))
     };
-    pool().into_iter().filter(is_wanted).collect()
+    let (pool, mut words) = (pool(), list.split(',').map(|word| word.trim_start_matches('-')));
+    match words.find(|word| !pool.iter().any(|problem| is_named(problem, word))) {
+        Some(word) => Err(format!("no task or group is called {word}").into()),
+        None => Ok(pool.into_iter().filter(is_wanted).collect()),
+    }
 }
 
 fn mean(values: &[f64]) -> f64 {
@@ -59,7 +63,7 @@ fn run(arguments: &[String]) -> Result<(), Error> {
     let [command, runs, first_seed, tasks, rest @ ..] = arguments else { return Err(USAGE.into()) };
     let (runs, first_seed): (u32, u32) = (runs.parse()?, first_seed.parse()?);
     let (seeds, problems) =
-        (first_seed.into()..u64::from(first_seed) + u64::from(runs), problems(tasks));
+        (first_seed.into()..u64::from(first_seed) + u64::from(runs), problems(tasks)?);
     if seeds.is_empty() || problems.is_empty() {
         return Err(USAGE.into());
     }

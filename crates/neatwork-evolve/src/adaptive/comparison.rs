@@ -4,13 +4,13 @@
 use neatwork_core::Evaluation;
 use serde::{Deserialize, Serialize};
 
-/// How often each genome is scored.
+/// How often each genome is scored, unless a set population has room for more.
 const EPISODES: usize = 16;
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub(super) struct Comparison<G> {
     pub genomes: Vec<G>,
-    /// Theirs in turn. `None` for one that is not finite.
+    /// Theirs in turn. `None` for one that failed.
     scores: Vec<Option<f64>>,
 }
 
@@ -29,12 +29,13 @@ impl<G: Clone> Comparison<G> {
     /// another has none.
     pub fn tell(&mut self, evaluations: &[Evaluation]) -> Option<Vec<Evaluation>> {
         let scores = evaluations.iter().map(|evaluation| evaluation.fitness);
-        self.scores.extend(scores.map(|score| score.is_finite().then_some(score)));
+        self.scores.extend(scores.map(|score| (score >= f64::MIN).then(|| score.min(f64::MAX))));
         let count = self.genomes.len();
-        let own = |index| self.scores.iter().skip(index).step_by(count).take(EPISODES).flatten();
+        let turns = self.scores.len() / count.max(1);
+        let own = |index| self.scores.iter().skip(index).step_by(count).take(turns).flatten();
         let most = (0..count).map(|index| own(index).count()).max();
-        let mean = |index| match most.filter(|&most| most == own(index).count()) {
-            Some(samples) => own(index).sum::<f64>() / samples as f64,
+        let mean = |index| match most.filter(|&most| most > 0 && most == own(index).count()) {
+            Some(samples) => own(index).map(|score| score / samples as f64).sum(),
             None => f64::NAN,
         };
         (self.lacking() == 0).then(|| (0..count).map(mean).map(Evaluation::new).collect())
@@ -47,7 +48,7 @@ impl<G: Clone> Comparison<G> {
         self.scores.clear();
     }
 
-    fn lacking(&self) -> usize {
+    pub fn lacking(&self) -> usize {
         (EPISODES * self.genomes.len()).saturating_sub(self.scores.len())
     }
 }

@@ -17,7 +17,7 @@ use crate::{
 };
 
 /// This many of a generation of starting genomes are watched.
-const WATCHED_ARRIVALS: usize = 16;
+const WATCHED_ARRIVALS: usize = 64;
 /// A set population of this size keeps its best member, as game loops expect, unless there is noise.
 const ELITE_POPULATION: usize = 16;
 
@@ -185,6 +185,8 @@ impl<G: Grow> Adaptive<G> {
         consistent(is_sound, "a species is malformed")?;
         let has_members = self.samples.len() <= self.candidates.len();
         consistent(has_members, "a species has members that are not there")?;
+        let is_open = self.comparison.iter().all(|comparison| comparison.lacking() > 0);
+        consistent(is_open, "a comparison of starting genomes has nothing left to score")?;
         let best = self.best.iter().map(|(best, _)| best);
         let compared = self.comparison.iter().flat_map(|comparison| &comparison.genomes);
         let mut genomes = self.candidates.iter().chain(&self.waiting).chain(best).chain(compared);
@@ -207,8 +209,7 @@ impl<G: Grow> Strategy for Adaptive<G> {
         let population = self.population.map(|population| population - reserved);
         self.samples.clear();
         self.candidates = self.arrivals(population, seed.derive(u64::MAX));
-        self.watched =
-            if self.comparison.is_some() { self.candidates.len() } else { WATCHED_ARRIVALS };
+        self.watched = WATCHED_ARRIVALS;
         if !self.candidates.is_empty() {
             return;
         }

@@ -213,7 +213,23 @@ fn samples_may_come_late_or_never() {
         scores[10]
     };
     assert!(median(0.0) > -1e-3);
-    assert!(median(0.3) > -0.1);
+    let noisy = median(0.3);
+    assert!(noisy > -0.1, "{noisy}");
+}
+
+#[test]
+fn luck_that_an_episode_shares_is_taken_out() {
+    let mut shape = VectorSettings { length: 6, ..Default::default() }.checked().unwrap();
+    let mut portfolio = Portfolio::<Vector>::default();
+    for seed in (0..300).map(Seed) {
+        let request = Request { seed, count: None, scores_vary: true };
+        for Candidate { id, genome, episode, .. } in portfolio.ask(&mut shape, request) {
+            let luck = 100.0 * f64::from(seed.derive(episode.into()).rng().normal());
+            portfolio.tell(id, &(bowl(&genome) + luck).into());
+        }
+    }
+    let score = bowl(&portfolio.favourite().unwrap());
+    assert!(score > -0.1, "{score}");
 }
 
 #[test]

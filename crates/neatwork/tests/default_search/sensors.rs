@@ -48,9 +48,9 @@ fn a_thermostat_bears_a_sensor_that_drops_to_zero() {
             let neat = Neat::new(1, 3).seed(seed).threads(1).minimize().max_evaluations(2000);
             let outcome = neat.run_seeded(|net, trial| episode(net, trial.episode_seed(), drops));
             let mut champion = outcome.unwrap().champion;
-            (0..100).map(|world| episode(&mut champion, Seed(world), drops) / 1000.0).sum::<f32>()
+            (0..100).map(|world| episode(&mut champion, Seed(world), drops) / 4000.0).sum::<f32>()
         };
-        (0..10).map(miss).sum::<f32>()
+        (0..40).map(miss).sum::<f32>()
     });
     assert!(sound < 0.7 && faulty < sound + 0.05, "{faulty} against {sound}");
 }
