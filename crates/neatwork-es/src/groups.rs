@@ -12,18 +12,24 @@ pub(crate) const GROUP: usize = 4;
 /// Of the groups that still wait when more are asked for, only the newest this many are kept.
 const MOST_WAITING: usize = 1024;
 
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
+pub(crate) struct Score {
+    pub fitness: f64,
+    pub steps: f64,
+}
+
 /// Samples that share an episode. Without any, it is trials of a start's best guess in different ones.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub(crate) struct Group {
     /// The number of its first member.
     first: u64,
     pub samples: Vec<Sample>,
-    scores: Vec<Option<f64>>,
+    scores: Vec<Option<Score>>,
 }
 
 impl Group {
     /// Those that have been told.
-    pub fn scores(&self) -> impl Iterator<Item = f64> + Clone {
+    pub fn scores(&self) -> impl Iterator<Item = Score> + Clone {
         self.scores.iter().flatten().copied()
     }
 
@@ -34,7 +40,7 @@ impl Group {
     pub fn is_sound(&self, size: usize) -> bool {
         (self.samples.is_empty() || self.samples.len() == self.scores.len())
             && self.samples.iter().all(|sample| sample.fits(size))
-            && self.scores().all(|score| score == finite(score))
+            && self.scores().all(|score| score.fitness == finite(score.fitness))
     }
 }
 
@@ -54,7 +60,7 @@ impl Waiting {
     }
 
     /// A member's first score counts.
-    pub fn tell(&mut self, number: u64, score: f64) -> Option<()> {
+    pub fn tell(&mut self, number: u64, score: Score) -> Option<()> {
         let after = self.groups.partition_point(|group| group.first <= number);
         let group = &mut self.groups[after.checked_sub(1)?];
         let place = usize::try_from(number.checked_sub(group.first)?).ok()?;

@@ -27,6 +27,7 @@ mod shape;
 mod spread;
 mod standardiser;
 mod start;
+mod survival;
 mod vectors;
 
 pub use distribution::{Distribution, Rates, Sample, Sampling};

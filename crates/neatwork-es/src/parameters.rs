@@ -43,13 +43,15 @@ neatwork_core::settings! {
         /// Under noise, how far the mean moves, as a share of the way to its best samples.
         noisy_mean_rate: f64 = 0.8, from 0.001, to 10;
         /// Under noise, how fast the step adapts, as a multiple of the published rate.
-        noisy_step_rate: f64 = 0.07, from 0, to 1;
+        noisy_step_rate: f64 = 0.1, from 0, to 1;
         /// Under noise, the same for the covariance.
         noisy_shape_rate: f64 = 0.28, from 0, to 10;
         /// Under noise, whether samples are ranked by their lead over their episode's mean score.
         removes_luck: bool = true;
         /// How far samples share their luck is measured over about this many batches.
         luck_memory: f64 = 8.0, from 1, to 1e18;
+        /// Under noise, the share of a bonus for staying alive that is left out of the ranking.
+        survival_discount: f64 = 0.95, from 0, to 1;
         /// Under noise, a first batch has this share of the usual samples.
         noisy_batch: f64 = 0.8, from 0.001, to 1000;
         /// Batches then grow with the square root of a start's samples, counted in this many.

@@ -7,12 +7,13 @@ use serde::{Deserialize, Serialize};
 
 use crate::{
     COUNTER_LIMIT, Parameters, Standardiser, StartId,
-    groups::GROUP,
+    groups::{GROUP, Score},
     noise::{Noise, NoiseShare},
     ranking::{FAILED, finite},
     restarts::{Conditions, Restarts},
     standardiser::KEPT,
     start::{Lineage, Start},
+    survival::SurvivalBonus,
 };
 
 /// In this many first rounds, restarts take up the units that are seen, with or without noise.
@@ -71,6 +72,7 @@ pub struct Portfolio<G> {
     seen: Vec<(SampleId, InputStats)>,
     noise_share: NoiseShare,
     noise: Noise,
+    survival: SurvivalBonus,
     rounds: u64,
     evaluations: u64,
     /// The evaluations after which more are watched, and the updates after which starts are dropped.
@@ -95,6 +97,7 @@ impl<G: Grow> Portfolio<G> {
             seen: Vec::new(),
             noise_share: NoiseShare::default(),
             noise: Noise::default(),
+            survival: SurvivalBonus::default(),
             rounds: 0,
             evaluations: 0,
             next_watch: 0,
@@ -162,7 +165,9 @@ impl<G: Grow> Portfolio<G> {
         self.evaluations += 1;
         self.seen.extend(evaluation.inputs.iter().map(|inputs| (id, (**inputs).clone())));
         if let Some(start) = self.starts.iter_mut().find(|start| start.id == id.start) {
-            start.tell(id.number, finite(evaluation.fitness));
+            let score =
+                Score { fitness: finite(evaluation.fitness), steps: evaluation.steps as f64 };
+            start.tell(id.number, score);
         }
     }
 
@@ -205,7 +210,7 @@ impl<G: Grow> Portfolio<G> {
 
     /// Drops what it knows of earlier scores, because the task has changed.
     pub fn forget_scores(&mut self) {
-        self.noise_share = NoiseShare::default();
+        (self.survival, self.noise_share) = Default::default();
         self.restarts.forget_scores();
         self.starts.iter_mut().for_each(Start::forget_scores);
     }
@@ -248,7 +253,7 @@ impl<G: Grow> Portfolio<G> {
 
     fn learn(&mut self, scores_vary: bool) {
         for start in &mut self.starts {
-            start.advance(&mut self.noise_share, &self.parameters);
+            start.advance(&mut self.noise_share, &mut self.survival, &self.parameters);
         }
         self.noise = if scores_vary {
             self.noise_share.level(self.parameters.full_noise)

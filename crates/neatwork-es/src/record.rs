@@ -32,7 +32,7 @@ impl Record {
 
     /// Takes in two trials of the best guess, which also show how much noise matters.
     pub fn note_trials(&mut self, pair: &Group, share: &mut NoiseShare) {
-        let scores = pair.scores().filter(|&score| score > FAILED);
+        let scores = pair.scores().map(|score| score.fitness).filter(|&score| score > FAILED);
         if let [first, second] = Vec::from_iter(scores)[..] {
             share.note((first - second).abs(), self.gap);
             let (rate, mean) =

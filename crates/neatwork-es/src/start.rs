@@ -5,13 +5,14 @@ use serde::{Deserialize, Serialize};
 
 use crate::{
     COUNTER_LIMIT, Candidate, Distribution, Model, Parameters, Rates, SampleId, Sampling, Scaling,
-    groups::{GROUP, Group, Waiting},
+    groups::{GROUP, Group, Score, Waiting},
     growth,
     luck::{Luck, remove_luck},
     noise::{Noise, NoiseShare},
     progress::Progress,
-    ranking::{FAILED, deviation, level, rank},
+    ranking::{FAILED, deviation, finite, level, rank},
     record::Record,
+    survival::SurvivalBonus,
 };
 
 /// Where scores vary, the best guess is tried twice for every this many samples.
@@ -181,12 +182,17 @@ impl<G: Grow> Start<G> {
         }
     }
 
-    pub fn tell(&mut self, number: u64, score: f64) {
+    pub fn tell(&mut self, number: u64, score: Score) {
         self.waiting.tell(number, score);
     }
 
     /// Takes in the groups that have been told, and learns if that makes a batch.
-    pub fn advance(&mut self, share: &mut NoiseShare, parameters: &Parameters) {
+    pub fn advance(
+        &mut self,
+        share: &mut NoiseShare,
+        survival: &mut SurvivalBonus,
+        parameters: &Parameters,
+    ) {
         let mut tops = Vec::new();
         for group in self.waiting.take_told() {
             if group.samples.is_empty() {
@@ -194,8 +200,11 @@ impl<G: Grow> Start<G> {
                 continue;
             }
             for (sample, score) in group.samples.iter().zip(group.scores()) {
-                if score > self.record.best.unwrap_or(FAILED) {
-                    self.record.best = Some(score);
+                if self.lineage == Lineage::Restarted {
+                    survival.note(score);
+                }
+                if score.fitness > self.record.best.unwrap_or(FAILED) {
+                    self.record.best = Some(score.fitness);
                     if !self.noise.prevails() {
                         let held =
                             sample.point().iter().map(|&x| hold(x.into(), parameters.max_weight));
@@ -203,7 +212,7 @@ impl<G: Grow> Start<G> {
                     }
                 }
             }
-            tops.push(group.scores().fold(FAILED, f64::max));
+            tops.push(group.scores().map(|score| score.fitness).fold(FAILED, f64::max));
             self.spent += group.samples.len() as u64;
             self.untried = self.untried.saturating_add(group.samples.len());
             self.batch.push(group);
@@ -212,14 +221,19 @@ impl<G: Grow> Start<G> {
             self.record.form = Some(self.record.form.map_or(top, |form| form.midpoint(top)));
         }
         if self.lacking(parameters) == 0 {
-            self.learn(parameters);
+            self.learn(survival, parameters);
         }
     }
 
-    fn learn(&mut self, parameters: &Parameters) {
+    fn learn(&mut self, survival: &SurvivalBonus, parameters: &Parameters) {
         let (noise, batch) = (self.noise, std::mem::take(&mut self.batch));
+        let bonus = survival.among(batch.iter().flat_map(Group::scores));
+        let cost = noise.between(0.0, parameters.survival_discount) * bonus;
+        let net = |Score { fitness, steps }| {
+            if fitness > FAILED { finite(fitness - cost * steps) } else { FAILED }
+        };
         let mut episodes: Vec<Vec<_>> =
-            batch.iter().map(|group| group.scores().collect()).collect();
+            batch.iter().map(|group| group.scores().map(net).collect()).collect();
         let scores = episodes.concat();
         let Some(&(median, _)) = rank(scores.iter().copied()).get(scores.len() / 2) else { return };
         let is_plateau = scores.iter().all(|&score| score <= median);

@@ -19,7 +19,7 @@ TASKS is `all`, or groups and tasks with commas between. One with a - before it 
 CHANGES is such as 'stall=0 mirrored=false', or empty.";
 
 /// Each mechanism, and the parameters that take it out.
-const ABLATIONS: [(&str, &str); 18] = [
+const ABLATIONS: [(&str, &str); 19] = [
     ("Nothing", ""),
     ("Mirrored pairs at right angles", "mirrored=false"),
     ("Adapting the covariance", "shape_rate=0 noisy_shape_rate=0"),
@@ -31,6 +31,7 @@ const ABLATIONS: [(&str, &str); 18] = [
     ("Slower adaptation under noise", "noisy_mean_rate=1 noisy_step_rate=1 noisy_shape_rate=3"),
     ("Removing an episode's luck", "removes_luck=false"),
     ("Measuring how far it is shared", "luck_memory=1e18"),
+    ("Discounting survival", "survival_discount=0"),
     ("Growing batches", "batch_growth=1e18"),
     ("Weight decay", "weight_decay=0"),
     ("The race", "race=1e18"),

@@ -48,11 +48,15 @@ fn a_thermostat_bears_a_sensor_that_drops_to_zero() {
             let neat = Neat::new(1, 3).seed(seed).threads(1).minimize().max_evaluations(2000);
             let outcome = neat.run_seeded(|net, trial| episode(net, trial.episode_seed(), drops));
             let mut champion = outcome.unwrap().champion;
-            (0..100).map(|world| episode(&mut champion, Seed(world), drops) / 4000.0).sum::<f32>()
+            (0..100).map(|world| episode(&mut champion, Seed(world), drops) / 100.0).sum::<f32>()
         };
-        (0..40).map(miss).sum::<f32>()
+        let mut misses = Vec::from_iter((0..40).map(miss));
+        misses.sort_by(f32::total_cmp);
+        misses
     });
-    assert!(sound < 0.7 && faulty < sound + 0.05, "{faulty} against {sound}");
+    // About one run in twenty is stuck with either sensor, which would swamp a mean.
+    assert!(sound[20] < 0.6 && faulty[20] < sound[20] + 0.05, "{faulty:?} against {sound:?}");
+    assert!(sound[35].max(faulty[35]) < 1.0, "{faulty:?} and {sound:?}");
 }
 
 #[test]
