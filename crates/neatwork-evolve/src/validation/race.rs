@@ -60,6 +60,8 @@ struct Standing {
     pairs: usize,
     /// All their pairs.
     played: usize,
+    /// Whether it won only one of them and lost several, as after a windfall.
+    is_fluke: bool,
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -129,8 +131,11 @@ impl<G: Genome> Race<G> {
     fn standing(&self, challenger: &Contender<G>) -> Standing {
         let paired = Pairs::of(&challenger.raced, &self.incumbent.raced);
         let (reliability_lead, played) = (paired.reliability_lead(), paired.count);
+        let count =
+            |sign: f64| paired.half_gaps.iter().filter(|gap| sign * gap.score > 0.0).count();
+        let is_fluke = count(1.0) == 1 && count(-1.0) >= LEAST_PAIRS;
         let Some(gap) = Estimate::of(&paired.half_gaps) else {
-            return Standing { lead: 0.0, reliability_lead, pairs: 0, played };
+            return Standing { lead: 0.0, reliability_lead, pairs: 0, played, is_fluke };
         };
         let pairs = self.independent(&gap);
         let prior = Estimate::of(&self.incumbent.raced).map_or(0.0, |own| own.deviation / 2.0);
@@ -141,7 +146,7 @@ impl<G: Genome> Race<G> {
             prior * (PRIOR_PAIRS / weight / k).sqrt(),
         );
         let lead = if gap.mean == 0.0 { 0.0 } else { gap.mean / error };
-        Standing { lead, reliability_lead, pairs, played }
+        Standing { lead, reliability_lead, pairs, played, is_fluke }
     }
 
     /// Promotes the challenger with the largest lead among those that qualify.
@@ -160,10 +165,10 @@ impl<G: Genome> Race<G> {
     /// Acts on a generation's races. Near the end no fresh challengers come, so those that are in
     /// get more `patience`.
     pub fn settle(&mut self, patience: Patience) {
-        self.promote(|Standing { lead, reliability_lead, pairs, .. }| {
+        self.promote(|Standing { lead, reliability_lead, pairs, is_fluke, .. }| {
             let needed = PROMOTING_LEAD * (1.0 + LEAST_PAIRS as f64 / pairs as f64);
             pairs >= LEAST_PAIRS && lead >= needed
-                || pairs >= MOST_PAIRS && lead >= 1.0
+                || pairs >= MOST_PAIRS && lead >= 1.0 && !is_fluke
                 || reliability_lead > RELIABILITY_LEAD && lead > HOPELESS_LEAD
         });
         let mut challengers = std::mem::take(&mut self.challengers);
@@ -184,7 +189,7 @@ impl<G: Genome> Race<G> {
     /// Makes the last choice. A challenger needs evidence that is comparable to the incumbent's.
     pub fn decide(&mut self) {
         let enough = (self.incumbent.raced.len() / 3).clamp(LEAST_PAIRS, MOST_PAIRS / 2);
-        self.promote(|standing| standing.pairs >= enough && standing.lead >= FINAL_LEAD);
+        self.promote(|one| one.pairs >= enough && one.lead >= FINAL_LEAD && !one.is_fluke);
         self.challengers.clear();
     }
 
