@@ -321,12 +321,14 @@ def test_every_environment_is_closed(tmp_path, fails):
             self.file = Path(tempfile.mkdtemp(dir=tmp_path))
 
         def step(self, action):
-            assert not fails
+            # Only once both workers have one: an environment that is still being made cannot be closed.
+            (self.file / "stepped").touch()
+            assert not (fails and len(list(tmp_path.glob("*/stepped"))) > 1)
             return super().step(action)
 
         def close(self):
             (self.file / "closed").touch()
 
-    with contextlib.suppress(RunError):
+    with pytest.raises(RunError) if fails else contextlib.nullcontext():
         evolve(Logged, workers=2, max_evaluations=100)
     assert len(list(tmp_path.iterdir())) == len(list(tmp_path.glob("*/closed"))) >= 2
