@@ -10,6 +10,8 @@ from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
 from browser import wait_for
 from browsers import Screen, chromium
 
+# Over 40 seeds, the best of the first ships stays 0.19 to 0.73 away, and 0.105 is usual after 40 generations.
+LEARNT = 0.15
 STATUS = "document.querySelector('output').value"
 GENERATION = f"{STATUS}.split(/[ :]/)[1]"
 DISTANCE = f"Number({STATUS}.match(/stays (\\S+)/)[1])"
@@ -30,7 +32,7 @@ with tempfile.TemporaryDirectory() as site:
         for generation in range(10, 41, 10):
             wait_for(tab, f"{GENERATION} >= {generation}")
         last = tab.evaluate(DISTANCE)
-        assert last < first / 2, f"the distance went from {first} to {last}"
+        assert last < LEARNT < first, f"the distance went from {first} to {last}"
         assert tab.evaluate(HAS_LIGHT), "nothing is drawn"
         assert tab.faults == [f"{address}/neatwork_web.wasm"], tab.faults
 print(f"The distance fell from {first} to {last}")

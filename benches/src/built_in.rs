@@ -1,10 +1,11 @@
 //! The built-in tasks of the pool, which run in lanes.
 
-use neatwork::{TaskName, arena::Rules, prelude::*};
+use neatwork::{TaskName, prelude::*};
 
 use crate::{InUnits, Moments, Problem};
 
-fn arena(task: TaskName) -> Box<dyn Arena> {
+/// The arena of a task, with its usual settings.
+pub fn arena(task: TaskName) -> Box<dyn Arena> {
     Settings::new(Preset::Default, Some(task)).task.arena().expect("every task is compiled in")
 }
 
@@ -16,8 +17,8 @@ pub fn problem(name: &'static str, budget: u64, task: TaskName) -> Problem {
 /// The same, with each input shifted and scaled at random.
 fn in_other_units(name: &'static str, budget: u64, task: TaskName) -> Problem {
     let arena = arena(task);
-    let moments = Moments::of(arena.spec(), |net, seed| arena.score(net, seed, Rules::default()));
-    Problem::in_arena(name, budget, Box::new(InUnits(arena, moments.scrambled(Seed(0)))))
+    let units = Moments::in_arena(&*arena).scrambled(Seed(0));
+    Problem::in_arena(name, budget, Box::new(InUnits(arena, units)))
 }
 
 pub fn exact() -> Vec<Problem> {

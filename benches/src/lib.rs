@@ -10,6 +10,7 @@ mod small;
 mod suite;
 mod units;
 
+pub use built_in::arena;
 pub use held_out::held_out;
 pub use parallel::in_parallel;
 pub use problem::{Fitness, Group, Player, Problem, Seeding};
@@ -22,6 +23,24 @@ pub fn pool() -> Vec<Problem> {
     let parts =
         [suite(), built_in::exact(), small::problems(), built_in::control(), creatures::problems()];
     parts.into_iter().flatten().collect()
+}
+
+/// The problems that these words name: tasks, groups or `all`, less those with a `-` before them.
+pub fn named(mut problems: Vec<Problem>, words: &[&str]) -> Result<Vec<Problem>, String> {
+    let names = |word: &str, problem: &Problem| {
+        let own = ["all", problem.name, problem.group.name()];
+        own.iter().any(|name| name.eq_ignore_ascii_case(word))
+    };
+    let mut bare = words.iter().map(|word| word.trim_start_matches('-'));
+    if let Some(word) = bare.find(|word| !problems.iter().any(|problem| names(word, problem))) {
+        let known = Vec::from_iter(problems.iter().map(|problem| problem.name)).join(", ");
+        return Err(format!("no task or group {word}; the tasks are {known}"));
+    }
+    problems.retain(|problem| {
+        let mut unwanted = words.iter().filter_map(|word| word.strip_prefix('-'));
+        words.iter().any(|word| names(word, problem)) && !unwanted.any(|word| names(word, problem))
+    });
+    Ok(problems)
 }
 
 #[cfg(test)]

@@ -126,7 +126,8 @@ impl Problem {
         Self::new(name, budget, Spec::new(inputs, outputs, u64::MAX), player)
     }
 
-    /// A closure that plays `task`. Like most users' closures, it gives a bare fitness.
+    /// A closure that plays `task`. Like most users' closures, it gives a bare fitness, with no count of
+    /// steps from which a bonus for survival could be measured.
     pub(crate) fn playing(
         name: &'static str,
         budget: u64,

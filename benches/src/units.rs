@@ -48,6 +48,11 @@ impl Moments {
         Self(sums.into_iter().map(moments).collect())
     }
 
+    /// The same for an arena's task.
+    pub fn in_arena(arena: &dyn Arena) -> Self {
+        Self::of(arena.spec(), |net, seed| arena.score(net, seed, Rules::default()))
+    }
+
     /// Each input with a mean of 0 and a deviation of 1.
     pub fn standardised(&self) -> InputUnits {
         InputUnits(

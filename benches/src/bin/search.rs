@@ -19,7 +19,7 @@ use neatwork::{
     arena::{Rules, trials},
     prelude::*,
 };
-use neatwork_benches::{InUnits, InputUnits, Moments, suite};
+use neatwork_benches::{InUnits, InputUnits, Moments, arena, suite};
 
 const CONTROL: [(TaskName, u64); 7] = [
     (CartPole, 150),
@@ -51,12 +51,6 @@ impl Options {
     }
 }
 
-fn arena_of(task: TaskName) -> Result<(Box<dyn Arena>, Moments), Box<dyn Error>> {
-    let arena = Settings::new(Preset::Default, Some(task)).task.arena()?;
-    let moments = Moments::of(arena.spec(), |net, seed| arena.score(net, seed, Rules::default()));
-    Ok((arena, moments))
-}
-
 fn run(arena: &dyn Arena, seed: u64, budget: u64) -> Result<Outcome, neatwork::Error> {
     Neat::fitting(arena).seed(seed).threads(1).max_evaluations(budget).run_in(arena)
 }
@@ -76,7 +70,8 @@ fn control(options: &Options, varies_units: bool) -> Result<(), Box<dyn Error>> 
         "---|".repeat(columns.len())
     );
     for (task, budget) in CONTROL.into_iter().filter(|(task, _)| options.wants(&task.to_string())) {
-        let (arena, moments) = arena_of(task)?;
+        let arena = arena(task);
+        let moments = Moments::in_arena(&*arena);
         let worth = |arena: &dyn Arena, seed: u64| {
             let (champion, fresh) = (run(arena, seed, budget)?.champion, Seed(!seed));
             Ok(trials(arena, &champion, FRESH_EPISODES, fresh, Rules::default()).fitness)
@@ -109,7 +104,8 @@ fn classic(options: &Options, varies_units: bool) -> Result<(), Box<dyn Error>> 
     println!("| Task | Solved | Mean evaluations |\n|---|---|---|");
     let tasks = [Xor, DoublePole, DoublePoleHidden];
     for task in tasks.into_iter().filter(|task| options.wants(&task.to_string())) {
-        let (arena, moments) = arena_of(task)?;
+        let arena = arena(task);
+        let moments = Moments::in_arena(&*arena);
         let (count, mean) = solved(&options.each(|seed| {
             let scrambled = InUnits(&*arena, moments.scrambled(Seed(seed)));
             run(if varies_units { &scrambled } else { &*arena }, seed, BUDGET)

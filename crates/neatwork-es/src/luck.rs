@@ -19,12 +19,12 @@ impl Luck {
     pub const SHARED: Self = Self { between_episodes: 0.3, within_episodes: 0.0 };
 
     /// Takes in the scores of a batch's episodes, and follows about the last `memory` batches.
-    pub fn note(&mut self, episodes: &[Vec<f64>], memory: f64) {
-        let pairs = |scores: &Vec<f64>| match scores[..] {
+    pub fn note(&mut self, episodes: &[impl AsRef<[f64]>], memory: f64) {
+        let pairs = |scores: &[f64]| match *scores {
             [a, b, c, d] if a.min(b).min(c).min(d) > FAILED => Some([a + b, c + d]),
             _ => None,
         };
-        let pairs = Vec::from_iter(episodes.iter().filter_map(pairs));
+        let pairs = Vec::from_iter(episodes.iter().map(AsRef::as_ref).filter_map(pairs));
         let (count, square) = (pairs.len() as f64, |x: f64| x * x);
         let mean = pairs.iter().map(|[a, b]| a + b).sum::<f64>() / count;
         let between: f64 = pairs.iter().map(|[a, b]| square(a + b - mean)).sum();

@@ -11,7 +11,6 @@ use crate::{
     noise::{Noise, NoiseShare},
     ranking::{FAILED, finite},
     restarts::{Conditions, Restarts},
-    standardiser::KEPT,
     start::{Lineage, Start},
     survival::SurvivalBonus,
 };
@@ -291,9 +290,9 @@ impl<G: Grow> Portfolio<G> {
     fn plan_watch(&mut self, candidates: usize) -> usize {
         let mut watched = 0;
         while self.next_watch < self.evaluations + candidates as u64 {
-            self.next_watch += (2 * self.next_watch / KEPT as u64).max(2);
+            self.next_watch += (2 * self.next_watch / Standardiser::KEPT as u64).max(2);
             watched += 2;
         }
-        watched.min(KEPT)
+        watched.min(Standardiser::KEPT)
     }
 }

@@ -56,12 +56,9 @@ impl Spread {
         self.unit_about(if self.deviation == 0.0 { 0.0 } else { self.mean })
     }
 
-    pub fn deviation_about(self, centre: f64) -> f64 {
-        libm::hypot(self.deviation, self.mean - centre)
-    }
-
     pub fn unit_about(self, centre: f64) -> Unit {
-        Unit { centre, scale: self.deviation_about(centre).max(self.reach(centre) / MOST_UNITS) }
+        let deviation = libm::hypot(self.deviation, self.mean - centre);
+        Unit { centre, scale: deviation.max(self.reach(centre) / MOST_UNITS) }
     }
 }
 

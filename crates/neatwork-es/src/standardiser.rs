@@ -7,8 +7,6 @@ use serde::{Deserialize, Serialize};
 
 use crate::{Parameters, spread::Spread, vectors::add_scaled};
 
-/// The evaluations whose inputs are kept.
-pub(crate) const KEPT: usize = 64;
 /// The user's units are not worth trying if an input lies more than this many times its reach from
 /// 0, or if one is this many times the size of another.
 const FAR_FROM_ZERO: f64 = 5.0;
@@ -22,7 +20,7 @@ const MOST_WHITENED: usize = 32;
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Scaling {
     /// All by one factor, since their proportions often say which matter and which can be
-    /// subtracted. Where their units are plainly arbitrary, this is `Whitened`, but an input that
+    /// subtracted. Where their units are plainly arbitrary, this is `Separate`, but an input that
     /// lies about 0 is not centred.
     Common,
     /// Each by its own mean and standard deviation.
@@ -31,7 +29,7 @@ pub enum Scaling {
     Whitened,
 }
 
-/// Finds units for the inputs of the latest 64 evaluations that were watched. Spikes and sentinels
+/// Finds units for the inputs of the latest evaluations that were watched. Spikes and sentinels
 /// are left out, and an input that varies only by rounding counts as constant.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub struct Standardiser {
@@ -39,12 +37,15 @@ pub struct Standardiser {
 }
 
 impl Standardiser {
+    /// The evaluations whose inputs are kept.
+    pub const KEPT: usize = 64;
+
     /// Takes in what a network saw, unless a number in it is not finite.
     pub fn note(&mut self, stats: &InputStats) {
         let ends = stats.ranges.iter().flatten().flat_map(|range| [&range.low, &range.high]);
         let is_finite = ends.chain(stats.rows.iter().flatten()).all(|value| value.is_finite());
         if is_finite && stats.ranges.iter().any(Option::is_some) {
-            self.seen.truncate(KEPT - 1);
+            self.seen.truncate(Self::KEPT - 1);
             self.seen.push_front(stats.clone());
         }
     }
@@ -81,16 +82,16 @@ impl Standardiser {
             Some(spread) => spread.unit(),
         };
         let mut units = Units { inputs: spreads.iter().map(unit).collect(), ..Units::default() };
-        if scaling != Scaling::Separate && (2..=MOST_WHITENED).contains(&inputs) {
+        if scaling == Scaling::Whitened && (2..=MOST_WHITENED).contains(&inputs) {
             // The more inputs, the more of their small differences are mere noise. From about twenty, little
             // whitening is left.
             let floor = parameters.eigenvalue_floor * libm::pow(inputs as f64 / 4.0, 4.0);
-            // Each input in its unit has this root mean square, which whitening keeps.
+            // Each input in its unit has this deviation, which whitening keeps. A rare one's is under 1.
             let size = |(spread, unit): (&Option<Spread>, &Unit)| {
-                spread.map_or(1.0, |spread| spread.deviation_about(unit.centre) / unit.scale)
+                spread.map_or(1.0, |spread| spread.deviation / unit.scale)
             };
             let sizes = Vec::from_iter(sampled.iter().zip(&units.inputs).map(size));
-            let correlations = correlations(&rows, &sampled, &units.inputs);
+            let correlations = correlations(&rows, &sampled);
             units.whitening = whitening(correlations, inputs, floor, parameters.collinearity);
             for (index, entry) in units.whitening.iter_mut().enumerate() {
                 *entry *= sizes[index / inputs] / sizes[index % inputs];
@@ -124,23 +125,19 @@ fn common_scale(spreads: &[Option<Spread>]) -> Option<f64> {
     spreads().all(is_natural).then(|| largest / largest.clamp(ORDINARY_SIZES[0], ORDINARY_SIZES[1]))
 }
 
-/// Correlations about the units' centres: what lies below the diagonal of a square matrix, row after
-/// row. Outliers count as the centre.
-fn correlations(rows: &[&[f32]], spreads: &[Option<Spread>], units: &[Unit]) -> Vec<f64> {
-    let scaled = |(spread, unit): (&Option<Spread>, &Unit)| {
-        spread.map(|one| (one.low..=one.high, unit.centre, one.deviation_about(unit.centre)))
+/// What lies below the diagonal of their square matrix, row after row. Outliers count as the mean.
+fn correlations(rows: &[&[f32]], spreads: &[Option<Spread>]) -> Vec<f64> {
+    let standard = |(&value, spread): (&f32, &Option<Spread>)| match (f64::from(value), *spread) {
+        (value, Some(Spread { mean, deviation, low, high })) if (low..=high).contains(&value) => {
+            (value - mean) / deviation
+        }
+        _ => 0.0,
     };
-    let inputs = Vec::from_iter(spreads.iter().zip(units).map(scaled));
     let size = spreads.len();
     let (mut sums, mut values) = (vec![0.0; size * size], Vec::new());
     for row in rows {
         values.clear();
-        values.extend(row.iter().zip(&inputs).map(|(&value, input)| match input {
-            Some((range, centre, deviation)) if range.contains(&value.into()) => {
-                (f64::from(value) - centre) / deviation
-            }
-            _ => 0.0,
-        }));
+        values.extend(row.iter().zip(spreads).map(standard));
         for (index, (sums, value)) in sums.chunks_mut(size).zip(&values).enumerate() {
             add_scaled(&mut sums[..index], &values, value / rows.len() as f64);
         }

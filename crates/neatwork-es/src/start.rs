@@ -232,21 +232,22 @@ impl<G: Grow> Start<G> {
         let net = |Score { fitness, steps }| {
             if fitness > FAILED { finite(fitness - cost * steps) } else { FAILED }
         };
-        let mut episodes: Vec<Vec<_>> =
-            batch.iter().map(|group| group.scores().map(net).collect()).collect();
-        let scores = episodes.concat();
+        let mut scores = Vec::from_iter(batch.iter().flat_map(Group::scores).map(net));
         let Some(&(median, _)) = rank(scores.iter().copied()).get(scores.len() / 2) else { return };
         let is_plateau = scores.iter().all(|&score| score <= median);
         let usual = level(scores.iter().copied()).unwrap_or(FAILED);
         self.record.gap = deviation(&scores, usual);
 
         if noise.0 > 0.0 && parameters.removes_luck {
+            let mut rest = &mut scores[..];
+            let episode = |group: &Group| rest.split_off_mut(..group.samples.len());
+            let mut episodes = Vec::from_iter(batch.iter().filter_map(episode));
             self.luck.note(&episodes, parameters.luck_memory);
             let share = noise.between(0.0, self.luck.share());
             episodes.iter_mut().for_each(|scores| remove_luck(scores, usual, share));
         }
         let samples = batch.into_iter().flat_map(|group| group.samples);
-        let ranked = Vec::from_iter(samples.zip(episodes.into_iter().flatten()));
+        let ranked = Vec::from_iter(samples.zip(scores));
         let rates = Rates {
             mean: noise.between(1.0, parameters.noisy_mean_rate),
             step: noise.between(1.0, parameters.noisy_step_rate),

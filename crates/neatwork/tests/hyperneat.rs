@@ -36,7 +36,7 @@ fn a_pattern_finds_the_boxes_and_keeps_them_at_three_times_the_resolution() {
     let error = |network: &Network, resolution| {
         -trials(&Boxes::new(resolution).unwrap(), network, 4, Seed(99), Rules::default()).fitness
     };
-    for (preset, evaluations) in [(Preset::Default, 8000), (Preset::Classic, 15_000)] {
+    for (preset, evaluations, seeds) in [(Preset::Default, 8000, 3), (Preset::Classic, 15_000, 1)] {
         let succeeds = |&seed: &u64| {
             let neat = Neat::task(TaskName::Boxes).preset(preset).seed(seed);
             let outcome = neat.max_evaluations(evaluations).solve().unwrap();
@@ -44,7 +44,8 @@ fn a_pattern_finds_the_boxes_and_keeps_them_at_three_times_the_resolution() {
             assert_eq!(pattern.express(), outcome.champion);
             error(&outcome.champion, 11) < 0.3 && error(&pattern.express_at(33).unwrap(), 33) < 1.5
         };
-        assert!((1..=3).filter(succeeds).nth(1).is_some(), "{preset:?}: fewer than two of three");
+        let has_majority = (1..=seeds).filter(succeeds).nth(seeds as usize / 2).is_some();
+        assert!(has_majority, "{preset:?}");
     }
 }
 

@@ -2,7 +2,7 @@
 
 use std::{ops::Range, path::PathBuf};
 
-use neatwork_benches::{Problem, held_out, pool};
+use neatwork_benches::{Problem, held_out, named, pool};
 
 use crate::{Error, searches::Search};
 
@@ -77,16 +77,8 @@ impl Options {
 
     pub fn problems(&self) -> Result<Vec<Problem>, Error> {
         let mut problems = if self.is_held_out { held_out() } else { pool() };
-        let names = |word: &str, problem: &Problem| {
-            word == problem.name || word.eq_ignore_ascii_case(problem.group.name())
-        };
-        let is_known = |word: &str| problems.iter().any(|problem| names(word, problem));
-        if let Some(word) = self.wanted.iter().find(|word| !is_known(word)) {
-            let known = Vec::from_iter(problems.iter().map(|problem| problem.name)).join(", ");
-            return Err(format!("no task or group {word}; the tasks are {known}").into());
-        }
         if !self.wanted.is_empty() {
-            problems.retain(|problem| self.wanted.iter().any(|word| names(word, problem)));
+            problems = named(problems, &Vec::from_iter(self.wanted.iter().map(String::as_str)))?;
         }
         for problem in &mut problems {
             problem.budget = self.budget.map_or(problem.budget, u64::from);

@@ -6,7 +6,7 @@ mod descent;
 mod variant;
 
 use neatwork::evolve::es::Parameters;
-use neatwork_benches::{Group, Problem, in_parallel, pool};
+use neatwork_benches::{Group, in_parallel, named, pool};
 
 type Error = Box<dyn std::error::Error + Send + Sync>;
 
@@ -41,21 +41,6 @@ const ABLATIONS: [(&str, &str); 19] = [
     ("Growth at the outset", "first_weights=0 restart_growths=0"),
 ];
 
-fn problems(list: &str) -> Result<Vec<Problem>, Error> {
-    let is_named =
-        |problem: &Problem, word: &str| ["all", problem.name, problem.group.name()].contains(&word);
-    let is_wanted = |problem: &Problem| {
-        let mut unwanted = list.split(',').filter_map(|word| word.strip_prefix('-'));
-        list.split(',').any(|word| is_named(problem, word))
-            && !unwanted.any(|word| is_named(problem, word))
-    };
-    let (pool, mut words) = (pool(), list.split(',').map(|word| word.trim_start_matches('-')));
-    match words.find(|word| !pool.iter().any(|problem| is_named(problem, word))) {
-        Some(word) => Err(format!("no task or group is called {word}").into()),
-        None => Ok(pool.into_iter().filter(is_wanted).collect()),
-    }
-}
-
 fn mean(values: &[f64]) -> f64 {
     values.iter().sum::<f64>() / values.len() as f64
 }
@@ -63,8 +48,10 @@ fn mean(values: &[f64]) -> f64 {
 fn run(arguments: &[String]) -> Result<(), Error> {
     let [command, runs, first_seed, tasks, rest @ ..] = arguments else { return Err(USAGE.into()) };
     let (runs, first_seed): (u32, u32) = (runs.parse()?, first_seed.parse()?);
-    let (seeds, problems) =
-        (first_seed.into()..u64::from(first_seed) + u64::from(runs), problems(tasks)?);
+    let (seeds, problems) = (
+        first_seed.into()..u64::from(first_seed) + u64::from(runs),
+        named(pool(), &Vec::from_iter(tasks.split(',')))?,
+    );
     if seeds.is_empty() || problems.is_empty() {
         return Err(USAGE.into());
     }

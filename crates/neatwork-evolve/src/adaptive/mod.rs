@@ -6,7 +6,7 @@ mod settings;
 
 use comparison::Comparison;
 use neatwork_core::{Checked, Evaluation, Grow, Seed};
-use neatwork_es::{Parameters, Portfolio, Request, SampleId};
+use neatwork_es::{Parameters, Portfolio, Request, SampleId, Standardiser};
 use serde::{Deserialize, Serialize};
 pub use settings::AdaptationSettings;
 
@@ -16,8 +16,6 @@ use crate::{
     strategy::{check_population, rank_key},
 };
 
-/// This many of a generation of starting genomes are watched.
-const WATCHED_ARRIVALS: usize = 64;
 /// A set population of this size keeps its best member, as game loops expect, unless there is noise.
 const ELITE_POPULATION: usize = 16;
 
@@ -209,7 +207,7 @@ impl<G: Grow> Strategy for Adaptive<G> {
         let population = self.population.map(|population| population - reserved);
         self.samples.clear();
         self.candidates = self.arrivals(population, seed.derive(u64::MAX));
-        self.watched = WATCHED_ARRIVALS;
+        self.watched = Standardiser::KEPT;
         if !self.candidates.is_empty() {
             return;
         }

@@ -299,3 +299,34 @@ fn with_vote(votes: i8, samples: &[Sample]) -> i8 {
     };
     votes.saturating_add(vote).clamp(-MOST_VOTES, MOST_VOTES)
 }
+
+#[cfg(test)]
+mod tests {
+    use neatwork_core::Seed;
+    use neatwork_genome::{GenePool, Genome as NetworkGenome};
+
+    use super::*;
+
+    /// Whether a challenger with these scores wins the last choice from an incumbent that always has 0.
+    fn wins(scores: [f64; 6]) -> bool {
+        let (mut pool, mut rng) = (GenePool::new(2, 1, Default::default()).unwrap(), Seed(1).rng());
+        let [old, new] = [(); 2].map(|()| NetworkGenome::random(&mut pool, &mut rng));
+        let entry = |genome: &NetworkGenome| Champion::new(genome.clone(), Evaluation::new(0.0), 0);
+        let mut race = Race::new(entry(&old));
+        race.enter(entry(&new));
+        for (generation, score) in (0..).zip(scores) {
+            race.add_raced(&old, Sample { generation, episode: 0, score: 0.0 });
+            race.add_raced(&new, Sample { generation, episode: 0, score });
+        }
+        race.decide();
+        race.incumbent.entry.genome == new
+    }
+
+    #[test]
+    fn one_windfall_does_not_outweigh_several_losses() {
+        assert!(!wins([1000.0, -1.0, -1.0, -1.0, 0.0, 0.0]));
+        assert!(wins([1000.0, -1.0, -1.0, -1.0, 1.0, 0.0]));
+        // A sparse reward is won rarely, and otherwise tied.
+        assert!(wins([1000.0, 0.0, 0.0, 0.0, 0.0, 0.0]));
+    }
+}

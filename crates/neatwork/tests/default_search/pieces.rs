@@ -39,17 +39,20 @@ fn a_mild_correlation_is_nearly_left_alone() {
 }
 
 #[test]
-fn inputs_stay_of_ordinary_size_where_only_one_of_two_alike_is_centred() {
+fn arbitrary_units_are_tried_both_whitened_and_not() {
     let mut rng = Seed(1).rng();
     let celsius = Vec::from_iter((0..500).map(|_| 2.0 + rng.within(5.0)));
     let rows = Vec::from_iter(celsius.iter().map(|&x| vec![x, x + 273.0, x * x]));
-    let units = standardiser(&rows).units(Scaling::Common);
-    assert_eq!(units.inputs[0].centre, 0.0);
+    let [common, units] =
+        [Scaling::Common, Scaling::Whitened].map(|scaling| standardiser(&rows).units(scaling));
+    assert!(common.inputs[0].centre == 0.0 && (common.inputs[1].centre - 275.0).abs() < 1.0);
+    assert!(common.whitening.is_empty());
+    // The second input says nothing that the first does not.
     for row in &rows {
         let standard =
             |k: usize| (f64::from(row[k]) - units.inputs[k].centre) / units.inputs[k].scale;
         let second: f64 = (0..3).map(|k| units.whitening[3 + k] * standard(k)).sum();
-        assert!(second.abs() < 3.0, "{second}");
+        assert!(second.abs() < 0.3, "{second}");
     }
 }
 
