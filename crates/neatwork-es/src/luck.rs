@@ -29,7 +29,7 @@ impl Luck {
         let mean = pairs.iter().map(|[a, b]| a + b).sum::<f64>() / count;
         let between: f64 = pairs.iter().map(|[a, b]| square(a + b - mean)).sum();
         let within: f64 = pairs.iter().map(|[a, b]| square(a - b)).sum();
-        // Every batch counts alike, or one windfall would outweigh hundreds.
+        // A batch counts whatever its scale, or one windfall would outweigh hundreds.
         let total = between + within;
         if pairs.len() > 1 && total.is_normal() {
             let fade = |old: &mut f64, new: f64| *old += (new - *old) / memory;
@@ -87,7 +87,7 @@ mod tests {
         for (shared, episodes) in [0.0, 0.5, 1.0, 10.0].into_iter().flat_map(|s| [(s, 2), (s, 4)]) {
             let (found, best) =
                 (share(shared, episodes), shared * shared / (shared * shared + 0.25));
-            // Batches that all count alike understate it, most where they have only two episodes.
+            // Counting batches whatever their scale understates it, most where they have only two episodes.
             let allowed = if episodes == 2 { 0.25 } else { 0.2 };
             assert!((found - best).abs() < allowed, "{shared} in {episodes}: {found}, not {best}");
         }

@@ -51,7 +51,7 @@ neatwork_core::settings! {
         /// How far samples share their luck is measured over about this many batches.
         luck_memory: f64 = 8.0, from 1, to 1e18;
         /// Under noise, the share of a bonus for staying alive that is left out of the ranking.
-        survival_discount: f64 = 0.95, from 0, to 1;
+        survival_discount: f64 = 0.95, from 0, to 0.99;
         /// Under noise, a first batch has this share of the usual samples.
         noisy_batch: f64 = 0.8, from 0.001, to 1000;
         /// Batches then grow with the square root of a start's samples, counted in this many.

@@ -2,11 +2,11 @@
 
 use std::cmp::Reverse;
 
-use neatwork_core::{Checked, Evaluation, Grow, InputStats, Seed};
+use neatwork_core::{Checked, Evaluation, Grow, InputStats, Seed, Units};
 use serde::{Deserialize, Serialize};
 
 use crate::{
-    COUNTER_LIMIT, Parameters, Standardiser, StartId,
+    COUNTER_LIMIT, Parameters, Scaling, Standardiser, StartId,
     groups::{GROUP, Score},
     noise::{Noise, NoiseShare},
     ranking::{FAILED, finite},
@@ -209,7 +209,7 @@ impl<G: Grow> Portfolio<G> {
 
     /// Drops what it knows of earlier scores, because the task has changed.
     pub fn forget_scores(&mut self) {
-        (self.survival, self.noise_share) = Default::default();
+        self.noise_share = NoiseShare::default();
         self.restarts.forget_scores();
         self.starts.iter_mut().for_each(Start::forget_scores);
     }
@@ -242,7 +242,11 @@ impl<G: Grow> Portfolio<G> {
             }
             let units = self.standardiser.units_with(scaling, &self.parameters);
             // Units of another kind would scramble what it has learnt.
-            let is_alike = units.whitening.len() == start.model.units.whitening.len();
+            let kind = |Units { inputs, whitening, .. }: &Units| {
+                let has_one_scale = inputs.iter().all(|unit| *unit == inputs[0]);
+                (scaling == Scaling::Common && has_one_scale, whitening.len())
+            };
+            let is_alike = kind(&units) == kind(&start.model.units);
             let has_followed = (is_settling || is_alike) && start.model.follow(units, context);
             if has_followed && is_settling {
                 start.forget_earlier_units(self.rounds == 1);

@@ -236,7 +236,9 @@ impl<G: Grow> Start<G> {
         let Some(&(median, _)) = rank(scores.iter().copied()).get(scores.len() / 2) else { return };
         let is_plateau = scores.iter().all(|&score| score <= median);
         let usual = level(scores.iter().copied()).unwrap_or(FAILED);
-        self.record.gap = deviation(&scores, usual);
+        // The gap is compared with whole scores, so it is not discounted.
+        let whole = Vec::from_iter(batch.iter().flat_map(Group::scores).map(|score| score.fitness));
+        self.record.gap = deviation(&whole, level(whole.iter().copied()).unwrap_or(FAILED));
 
         if noise.0 > 0.0 && parameters.removes_luck {
             let mut rest = &mut scores[..];

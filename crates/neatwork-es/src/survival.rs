@@ -23,17 +23,25 @@ impl SurvivalBonus {
     pub fn note(&mut self, score: Score) {
         if self.first.len() < MEASURED && score.fitness > FAILED {
             self.first.push(score);
-            if self.first.len() == MEASURED {
+            if self.first.len() == MEASURED && !only_lasting_counts(&self.first) {
                 self.per_step = slope(&self.first).filter(|slope| slope.is_finite()).unwrap_or(0.0);
             }
         }
     }
 
-    /// The bonus, but no more than the best of `scores` earns in a step, or it would pay to fail early.
+    /// The bonus, but no more than the best of `scores` earns in a step, so that it still nets a gain.
     pub fn among(&self, scores: impl Iterator<Item = Score>) -> f64 {
         let best = scores.max_by(|a, b| a.fitness.total_cmp(&b.fitness));
         best.map_or(0.0, |best| self.per_step.min(best.fitness / best.steps.max(1.0)).max(0.0))
     }
+}
+
+/// Whether fitness is a function of steps alone. Then there is nothing better than staying alive, and where
+/// later steps earn less, as in a discounted return, leaving out a bonus would pay networks to fail early.
+fn only_lasting_counts(scores: &[Score]) -> bool {
+    let agree =
+        |a: &Score, b: &Score| a.steps.total_cmp(&b.steps) == a.fitness.total_cmp(&b.fitness);
+    scores.iter().all(|a| scores.iter().all(|b| agree(a, b)))
 }
 
 /// The slope of fitness against steps, if it is positive and clear.
@@ -52,26 +60,27 @@ fn slope(scores: &[Score]) -> Option<f64> {
 mod tests {
     use super::*;
 
-    /// The bonus beside a best episode, after first ones of 1 to 48 steps that score `fitness`.
-    fn bonus(fitness: fn(f64) -> f64, best: Score) -> f64 {
+    /// The bonus beside a best episode, after first ones of 1 to 24 steps that score `fitness` ± `skill`.
+    fn bonus(fitness: fn(f64) -> f64, skill: f64, best: Score) -> f64 {
         let mut bonus = SurvivalBonus::default();
-        (1..=48)
-            .map(f64::from)
-            .for_each(|steps| bonus.note(Score { fitness: fitness(steps), steps }));
+        for (steps, skill) in (1..=24).map(f64::from).flat_map(|n| [(n, skill), (n, -skill)]) {
+            bonus.note(Score { fitness: fitness(steps) + skill, steps });
+        }
         bonus.among([best].into_iter())
     }
 
     #[test]
-    fn there_is_one_only_where_every_step_is_paid() {
+    fn there_is_one_only_where_every_step_is_paid_and_more_than_that_counts() {
         let best = Score { fitness: 3000.0, steps: 1000.0 };
-        assert_eq!(bonus(|steps| 7.0 + 2.0 * steps, best), 2.0);
+        assert_eq!(bonus(|steps| 7.0 + 2.0 * steps, 1.0, best), 2.0);
         for unpaid in [|steps: f64| -steps, |_| 5.0, |steps| steps % 2.0] {
-            assert_eq!(bonus(unpaid, best), 0.0);
+            assert_eq!(bonus(unpaid, 1.0, best), 0.0);
         }
+        assert_eq!(bonus(f64::sqrt, 0.0, best), 0.0);
     }
 
     #[test]
-    fn it_never_pays_the_best_sample_to_fail_early() {
-        assert_eq!(bonus(|steps| steps, Score { fitness: 500.0, steps: 1000.0 }), 0.5);
+    fn it_is_no_more_than_the_best_sample_earns_in_a_step() {
+        assert_eq!(bonus(|steps| steps, 1.0, Score { fitness: 500.0, steps: 1000.0 }), 0.5);
     }
 }

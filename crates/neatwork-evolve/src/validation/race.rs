@@ -302,16 +302,13 @@ fn with_vote(votes: i8, samples: &[Sample]) -> i8 {
 
 #[cfg(test)]
 mod tests {
-    use neatwork_core::Seed;
-    use neatwork_genome::{GenePool, Genome as NetworkGenome};
-
     use super::*;
+    use crate::Vector;
 
     /// Whether a challenger with these scores wins the last choice from an incumbent that always has 0.
     fn wins(scores: [f64; 6]) -> bool {
-        let (mut pool, mut rng) = (GenePool::new(2, 1, Default::default()).unwrap(), Seed(1).rng());
-        let [old, new] = [(); 2].map(|()| NetworkGenome::random(&mut pool, &mut rng));
-        let entry = |genome: &NetworkGenome| Champion::new(genome.clone(), Evaluation::new(0.0), 0);
+        let [old, new] = [0.0, 1.0].map(|x| Vector(vec![x]));
+        let entry = |genome: &Vector| Champion::new(genome.clone(), Evaluation::new(0.0), 0);
         let mut race = Race::new(entry(&old));
         race.enter(entry(&new));
         for (generation, score) in (0..).zip(scores) {

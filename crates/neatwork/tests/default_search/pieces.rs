@@ -1,7 +1,7 @@
 //! The pieces of the default search, each alone.
 
 use neatwork::{
-    core::{Genome as _, InputRange, InputStats, Rng, Weights},
+    core::{Checked, Genome as _, InputRange, InputStats, Rng, Weights},
     evolve::{Vector, VectorSettings, es::*},
     genome::{GenePool, Genome},
     prelude::*,
@@ -220,19 +220,43 @@ fn samples_may_come_late_or_never() {
     assert!(noisy > -0.1, "{noisy}");
 }
 
-#[test]
-fn luck_that_an_episode_shares_is_taken_out() {
+/// The favourite after 300 noisy rounds. `play` is given each candidate and its episode's normal draw.
+fn noisy_search(parameters: Parameters, seed: u64, play: fn(&Vector, f64) -> Evaluation) -> Vector {
     let mut shape = VectorSettings { length: 6, ..Default::default() }.checked().unwrap();
-    let mut portfolio = Portfolio::<Vector>::default();
-    for seed in (0..300).map(Seed) {
+    let mut portfolio = Portfolio::new(Checked::new(parameters).unwrap());
+    for seed in (0..300).map(|round| Seed(seed).derive(round)) {
         let request = Request { seed, count: None, scores_vary: true };
         for Candidate { id, genome, episode, .. } in portfolio.ask(&mut shape, request) {
-            let luck = 100.0 * f64::from(seed.derive(episode.into()).rng().normal());
-            portfolio.tell(id, &(bowl(&genome) + luck).into());
+            let luck = f64::from(seed.derive(episode.into()).rng().normal());
+            portfolio.tell(id, &play(&genome, luck));
         }
     }
-    let score = bowl(&portfolio.favourite().unwrap());
-    assert!(score > -0.1, "{score}");
+    portfolio.favourite().unwrap()
+}
+
+#[test]
+fn luck_that_an_episode_shares_is_taken_out() {
+    let [with, without] = [true, false].map(|removes_luck| {
+        let parameters = Parameters { removes_luck, ..Default::default() };
+        let play = |genome: &Vector, luck: f64| (bowl(genome) + 100.0 * luck).into();
+        (0..10).map(|seed| bowl(&noisy_search(parameters.clone(), seed, play)) / 10.0).sum::<f64>()
+    });
+    assert!(with > -0.1 && with > without / 2.0, "{with} against {without}");
+}
+
+#[test]
+fn a_bonus_for_staying_alive_is_left_out_of_the_ranking() {
+    // Each step earns 1 and the speed. Episodes are longest at rest, and speed earns most at 1.
+    fn play(genome: &Vector, luck: f64) -> Evaluation {
+        let speed = f64::from(genome.0[0]);
+        let steps = (1000.0 + 100.0 * luck) / (1.0 + speed * speed);
+        Evaluation::new(steps * (1.0 + 0.3 * speed)).with_steps(steps as u64)
+    }
+    let [with, without] = [0.95, 0.0].map(|survival_discount| {
+        noisy_search(Parameters { survival_discount, ..Default::default() }, 1, play).0[0]
+    });
+    // The whole fitness peaks at a speed of 0.147.
+    assert!(with > 0.4 && (without - 0.147).abs() < 0.1, "{with} against {without}");
 }
 
 #[test]
