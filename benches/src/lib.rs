@@ -1,4 +1,5 @@
 //! The tasks on which the searches are tuned and compared.
+#![allow(missing_debug_implementations, reason = "it is not published")]
 
 mod built_in;
 mod creatures;

@@ -36,6 +36,16 @@ pub struct Episodes {
     behaviour_names: Vec<String>,
 }
 
+impl std::fmt::Debug for Episodes {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        f.debug_struct("Episodes")
+            .field("count", &self.count)
+            .field("variants", &self.variants)
+            .field("names", &self.names)
+            .finish_non_exhaustive()
+    }
+}
+
 impl Episodes {
     /// An arena whose networks run in lanes, and whose physics runs one episode at a time.
     pub fn new(task: impl Task + Send + Sync + 'static) -> Self {

@@ -6,7 +6,7 @@ use neatwork_core::{Evaluation, Exhibit, Frame, Seed, Setup, Spec, Stage, Step, 
 use neatwork_math::Lanes;
 
 /// Every lane's reward for an action, and the lanes whose episode has ended.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Debug)]
 pub struct LaneStep<L: Lanes> {
     /// The rewards, which are summed as `f32`.
     pub reward: L,

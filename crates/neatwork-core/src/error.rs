@@ -33,6 +33,7 @@ pub enum Error {
         /// The file.
         path: std::path::PathBuf,
         /// What the system said.
+        #[source]
         cause: std::io::Error,
     },
     /// A file could not be written.
@@ -42,6 +43,7 @@ pub enum Error {
         /// The file.
         path: std::path::PathBuf,
         /// What the system said.
+        #[source]
         cause: std::io::Error,
     },
 }

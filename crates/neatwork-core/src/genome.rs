@@ -74,6 +74,12 @@ pub trait Genome: Clone + PartialEq + Send + Sync {
 /// What is left of a mutation, which any thread may do.
 pub struct Remainder<G>(Box<dyn FnOnce(&mut G) + Send>);
 
+impl<G> core::fmt::Debug for Remainder<G> {
+    fn fmt(&self, f: &mut core::fmt::Formatter<'_>) -> core::fmt::Result {
+        f.debug_struct("Remainder").finish_non_exhaustive()
+    }
+}
+
 impl<G> Remainder<G> {
     /// Work to be done on a genome.
     pub fn new(work: impl FnOnce(&mut G) + Send + 'static) -> Self {

@@ -26,6 +26,7 @@ const MAX_DRAW: f64 = 100.0;
 
 /// How samples are drawn.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[non_exhaustive]
 pub enum Sampling {
     /// Each by itself, which explores best.
     Independent,

@@ -18,6 +18,7 @@ const MOST_WHITENED: usize = 32;
 
 /// How inputs are scaled. No way is always best.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[non_exhaustive]
 pub enum Scaling {
     /// All by one factor, since their proportions often say which matter and which can be
     /// subtracted. Where their units are plainly arbitrary, this is `Separate`, but an input that

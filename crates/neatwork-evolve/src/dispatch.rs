@@ -69,6 +69,15 @@ pub struct Jobs<'a> {
     busy: Duration,
 }
 
+impl std::fmt::Debug for Jobs<'_> {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        f.debug_struct("Jobs")
+            .field("claimed", &self.claimed)
+            .field("in_hand", &self.in_hand)
+            .finish_non_exhaustive()
+    }
+}
+
 impl<S: Default> Dispatcher<S> {
     /// A dispatcher that uses `workers`, whatever a batch says.
     pub fn with_workers(workers: Workers) -> Self {

@@ -5,6 +5,7 @@ use serde::{Deserialize, Serialize};
 
 /// Why a member of a generation is scored.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[non_exhaustive]
 pub enum Purpose {
     /// It is a candidate, and its score guides the search.
     Search,

@@ -9,6 +9,7 @@ use crate::{MAX_LINKS, OutputRange, Readout};
 /// The links of the first generation.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
+#[non_exhaustive]
 pub enum Start {
     /// Every input and the bias feed every output, and every hidden node if there are any.
     Full,
@@ -55,6 +56,7 @@ impl Gains {
 /// The distribution of a weight's mutation.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
+#[non_exhaustive]
 pub enum Nudge {
     /// Uniform within plus or minus the step.
     Uniform,

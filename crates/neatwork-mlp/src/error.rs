@@ -40,6 +40,7 @@ pub enum Error {
         /// The file.
         path: std::path::PathBuf,
         /// What is wrong in it.
+        #[source]
         error: Box<Error>,
     },
 }

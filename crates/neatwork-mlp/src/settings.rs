@@ -8,6 +8,7 @@ use crate::Loss;
 /// The rule for a step.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
+#[non_exhaustive]
 pub enum Optimizer {
     /// Gradient descent with momentum.
     Sgd,

@@ -27,6 +27,7 @@ pub enum Error {
         /// The file.
         path: std::path::PathBuf,
         /// What is wrong in it.
+        #[source]
         error: alloc::boxed::Box<Error>,
     },
     /// The file could not be read or written, or is from a later release.

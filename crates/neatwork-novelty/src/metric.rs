@@ -23,6 +23,7 @@ impl<F: Fn(&[f32], &[f32]) -> f32> Measure for F {
 /// The built-in distances.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
+#[non_exhaustive]
 pub enum Metric {
     /// The straight-line distance.
     Euclidean,

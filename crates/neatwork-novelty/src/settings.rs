@@ -16,6 +16,7 @@ pub enum Among {
 /// Which behaviours enter an archive.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
+#[non_exhaustive]
 pub enum Admission {
     /// Each with a fixed chance, which needs no threshold (Gomes, Mariano and Christensen, 2015).
     Random,

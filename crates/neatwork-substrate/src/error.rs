@@ -30,6 +30,7 @@ pub enum Error {
         /// The one asked for.
         resolution: usize,
         /// What is wrong with that substrate.
+        #[source]
         error: Box<Error>,
     },
     /// Another error, in the named file.
@@ -38,6 +39,7 @@ pub enum Error {
         /// The file.
         path: std::path::PathBuf,
         /// What is wrong in it.
+        #[source]
         error: Box<Error>,
     },
 }

@@ -90,6 +90,15 @@ pub struct Allen {
     outputs: [f32; 2],
 }
 
+impl std::fmt::Debug for Allen {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        f.debug_struct("Allen")
+            .field("chassis", &self.chassis)
+            .field("rates", &self.rates)
+            .finish_non_exhaustive()
+    }
+}
+
 impl Allen {
     /// A controller with no layers, which stands still.
     pub fn new(chassis: Chassis) -> Self {

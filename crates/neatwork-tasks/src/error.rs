@@ -21,6 +21,7 @@ pub enum Error {
         /// The file.
         path: std::path::PathBuf,
         /// What is wrong in it.
+        #[source]
         error: Box<Error>,
     },
     /// A built-in task was left out of the build.

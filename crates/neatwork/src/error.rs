@@ -52,6 +52,7 @@ pub enum Error {
         /// The file.
         path: PathBuf,
         /// What is wrong in it.
+        #[source]
         error: Box<Error>,
     },
     /// A network or a run does not fit a task.
@@ -95,6 +96,7 @@ pub enum Error {
     #[error("{error}")]
     Aborted {
         /// What ended it.
+        #[source]
         error: Box<Error>,
         /// The best so far.
         best: Box<Outcome>,

@@ -43,6 +43,12 @@ pub struct Closure<S, I, F> {
     dispatcher: Dispatcher<(Network, Option<S>)>,
 }
 
+impl<S, I, F> std::fmt::Debug for Closure<S, I, F> {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        f.debug_struct("Closure").finish_non_exhaustive()
+    }
+}
+
 impl<S, I, F> Closure<S, I, F> {
     /// `init` makes a state for each thread when it is first needed, which lasts for the whole run.
     pub fn new<R>(init: I, fitness: F) -> Self
@@ -81,6 +87,12 @@ pub struct LocalClosure<F> {
     dispatcher: Dispatcher<Network>,
 }
 
+impl<F> std::fmt::Debug for LocalClosure<F> {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        f.debug_struct("LocalClosure").finish_non_exhaustive()
+    }
+}
+
 impl<F> LocalClosure<F> {
     /// `fitness` need not be `Send`, and may change what it holds.
     pub fn new<R>(fitness: F) -> Self
@@ -113,6 +125,12 @@ pub struct InArena<A> {
     arena: A,
     rules: Rules,
     dispatcher: Dispatcher<Wiring>,
+}
+
+impl<A> std::fmt::Debug for InArena<A> {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        f.debug_struct("InArena").field("rules", &self.rules).finish_non_exhaustive()
+    }
 }
 
 impl<A> InArena<A> {

@@ -47,6 +47,7 @@ impl<G: Express> Express for Patterned<G> {
 
 /// Has an evaluator score each genome's network on a run's [substrate](crate::Run::substrate), or
 /// the genome's own if the run has none. Any evaluator that is generic over [`Express`] will do.
+#[derive(Debug)]
 pub struct OnSubstrate<E> {
     evaluator: E,
     substrate: Option<Substrate>,

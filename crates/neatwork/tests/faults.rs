@@ -115,6 +115,19 @@ fn every_way_of_stopping_returns_the_best_so_far() {
 }
 
 #[test]
+fn the_users_own_error_is_among_the_sources() {
+    for good_calls in [0, 200] {
+        let mut calls = 0..good_calls;
+        let fitness = |net: &mut Network, _| calls.next().map(|_| xor(net)).ok_or(std::fmt::Error);
+        let error = neat(Preset::Classic).run_local(fitness).unwrap_err();
+        assert_eq!(error.best().is_some(), good_calls > 0);
+        let first: &dyn std::error::Error = &error;
+        let mut chain = std::iter::successors(Some(first), |error| error.source());
+        assert!(chain.any(|error| error.is::<std::fmt::Error>()), "after {good_calls} calls");
+    }
+}
+
+#[test]
 fn minimising_f_and_maximising_minus_f_are_the_same_run() {
     for preset in PRESETS {
         let low = neat(preset).minimize().target(0.1).run(|net| 4.0 - xor(net)).unwrap();

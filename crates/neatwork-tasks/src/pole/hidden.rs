@@ -28,6 +28,7 @@ const STARTS_TO_PASS: usize = 200;
 ///
 /// Fitness rewards surviving 1,000 actions and coming to rest. A solution also lasts 100,000
 /// actions, and 1,000 from at least 200 of 625 other starts.
+#[derive(Debug)]
 pub struct HiddenPole {
     damping: Episodes,
     starts: Episodes,

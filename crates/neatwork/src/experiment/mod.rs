@@ -36,6 +36,16 @@ pub struct Experiment<'a> {
     progress: Box<dyn Fn(usize, usize) + Sync + 'a>,
 }
 
+impl std::fmt::Debug for Experiment<'_> {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        f.debug_struct("Experiment")
+            .field("arms", &self.arms)
+            .field("runs", &self.runs)
+            .field("first_seed", &self.first_seed)
+            .finish_non_exhaustive()
+    }
+}
+
 impl<'a> Experiment<'a> {
     /// An experiment that runs each arm on seeds 1 to `runs`.
     pub fn new(runs: u64) -> Self {

@@ -53,6 +53,16 @@ pub struct Neat<'a> {
     saving: folder::Saving,
 }
 
+impl std::fmt::Debug for Neat<'_> {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        f.debug_struct("Neat")
+            .field("preset", &self.preset)
+            .field("search", &self.search)
+            .field("threads", &self.threads)
+            .finish_non_exhaustive()
+    }
+}
+
 type Change<'a> = Box<dyn FnOnce(&mut Settings) + 'a>;
 
 enum Origin {

@@ -9,6 +9,7 @@ use super::{Preset, Settings};
 /// What selection rewards. The champion is always the best by fitness.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
+#[non_exhaustive]
 pub enum Reward {
     /// Fitness.
     #[default]

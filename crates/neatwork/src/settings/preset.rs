@@ -12,6 +12,7 @@ use super::{Reward, Settings, TaskName};
 /// A search, with settings that suit it.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
+#[non_exhaustive]
 pub enum Preset {
     /// The search that needs the fewest evaluations. It is the same for every task.
     #[default]
@@ -28,6 +29,7 @@ impl Preset {
 /// What turns one generation into the next.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
+#[non_exhaustive]
 pub enum Breeder {
     /// Whatever suits the preset and the reward.
     Auto,
