@@ -64,11 +64,12 @@ pub(crate) fn weakest(
     spared: usize,
 ) -> Option<usize> {
     let scores = members.clone().map(|(_, score, _)| score);
-    let floor = scores.filter(|score| score.is_finite()).fold(0.0, f64::min);
+    let lowest = scores.filter(|score| score.is_finite()).fold(0.0, f64::min);
     let rivals = members.filter(|&(index, ..)| index != spared);
-    // Halves cannot overflow when subtracted.
+    // Negative scores are measured from twice the lowest. From the lowest itself, the worst member would
+    // have nothing to share, and no species could protect a new structure. Quarters cannot overflow.
     let weakest = rivals.min_by_key(|&(_, score, size)| {
-        std::cmp::Reverse(rank_key((score / 2.0 - floor / 2.0) / size as f64))
+        std::cmp::Reverse(rank_key((score / 4.0 - lowest / 2.0) / size as f64))
     });
     weakest.map(|(index, ..)| index)
 }
@@ -89,8 +90,8 @@ mod tests {
     fn the_weakest_has_the_least_score_for_the_size_of_its_species() {
         let members = [(0, 2.0, 1), (1, 9.0, 5), (2, 8.0, 4), (3, 0.0, 1)];
         assert_eq!([3, 1].map(|spared| weakest(members.into_iter(), spared)), [Some(1), Some(3)]);
-        // From the lowest score, the shares are 3, 2.5 and 4.
+        // From twice the lowest score, the shares are 13, 5, 9 and 10.
         let members = [(0, -7.0, 1), (1, 0.0, 4), (2, -2.0, 2), (3, -10.0, 1)];
-        assert_eq!(weakest(members.into_iter(), 3), Some(1));
+        assert_eq!([0, 1].map(|spared| weakest(members.into_iter(), spared)), [Some(1), Some(2)]);
     }
 }

@@ -3,7 +3,7 @@
 mod common;
 
 use common::*;
-use neatwork::{Error, evolve, genome::Activation, prelude::*};
+use neatwork::{Breeder, Error, evolve, genome::Activation, math::sin, prelude::*};
 use proptest::{prelude::*, test_runner::RngSeed};
 
 proptest! {
@@ -281,5 +281,23 @@ fn a_bad_tell_changes_nothing() {
         }
         assert_eq!(advance(&mut clean, 5, xor), advance(&mut abused, 5, xor));
         assert_eq!(clean.to_bytes(), abused.to_bytes());
+    }
+}
+
+#[test]
+fn a_steady_state_grows_whatever_the_sign_of_its_scores() {
+    let miss = |net: &mut Network| {
+        let mut square = |x: f32| (net.activate(&[x])[0] - 0.5 - 0.4 * sin(2.0 * x)).powi(2);
+        (-12..=12i8).map(|step| square(f32::from(step) / 4.0) / 25.0).sum::<f32>()
+    };
+    for offset in [0.0, 1.0] {
+        let run = |seed| {
+            let neat = Neat::new(1, 1).seed(seed).threads(1).max_evaluations(20_000);
+            let neat = neat.configure(|settings| settings.run.strategy = Breeder::Steady);
+            miss(&mut neat.run(|net| offset - miss(net)).unwrap().champion)
+        };
+        // Without a hidden node the least miss is about 0.07.
+        let misses = Vec::from_iter((0..9).map(run));
+        assert!(misses.iter().filter(|&&miss| miss < 0.01).count() >= 7, "{offset}: {misses:?}");
     }
 }
