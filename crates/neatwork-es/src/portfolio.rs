@@ -207,7 +207,8 @@ impl<G: Grow> Portfolio<G> {
         best.model.expressed(&best.guess)
     }
 
-    /// Drops what it knows of earlier scores, because the task has changed.
+    /// Drops what it knows of earlier scores, because the task has changed. A bonus for survival is kept,
+    /// since only untrained networks can measure one.
     pub fn forget_scores(&mut self) {
         self.noise_share = NoiseShare::default();
         self.restarts.forget_scores();

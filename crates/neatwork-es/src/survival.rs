@@ -36,11 +36,10 @@ impl SurvivalBonus {
     }
 }
 
-/// Whether fitness is a function of steps alone. Then there is nothing better than staying alive, and where
-/// later steps earn less, as in a discounted return, leaving out a bonus would pay networks to fail early.
+/// Whether fitness depends on steps alone, and never falls with them. Then nothing is better than staying
+/// alive. Where later steps earn less, as in a discounted return, a discount would pay networks to fail early.
 fn only_lasting_counts(scores: &[Score]) -> bool {
-    let agree =
-        |a: &Score, b: &Score| a.steps.total_cmp(&b.steps) == a.fitness.total_cmp(&b.fitness);
+    let agree = |a: &Score, b: &Score| a.steps > b.steps || a.fitness <= b.fitness;
     scores.iter().all(|a| scores.iter().all(|b| agree(a, b)))
 }
 
@@ -76,7 +75,9 @@ mod tests {
         for unpaid in [|steps: f64| -steps, |_| 5.0, |steps| steps % 2.0] {
             assert_eq!(bonus(unpaid, 1.0, best), 0.0);
         }
-        assert_eq!(bonus(f64::sqrt, 0.0, best), 0.0);
+        for concave in [f64::sqrt, |steps: f64| steps.min(16.0)] {
+            assert_eq!(bonus(concave, 0.0, best), 0.0);
+        }
     }
 
     #[test]

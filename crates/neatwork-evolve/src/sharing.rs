@@ -63,15 +63,28 @@ pub(crate) fn weakest(
     members: impl Iterator<Item = (usize, f64, usize)> + Clone,
     spared: usize,
 ) -> Option<usize> {
-    let scores = members.clone().map(|(_, score, _)| score);
-    let lowest = scores.filter(|score| score.is_finite()).fold(0.0, f64::min);
+    let half_floor = half_floor(members.clone().map(|(_, score, _)| score));
     let rivals = members.filter(|&(index, ..)| index != spared);
-    // Negative scores are measured from twice the lowest. From the lowest itself, the worst member would
-    // have nothing to share, and no species could protect a new structure. Quarters cannot overflow.
+    // Quarters cannot overflow when subtracted.
     let weakest = rivals.min_by_key(|&(_, score, size)| {
-        std::cmp::Reverse(rank_key((score / 4.0 - lowest / 2.0) / size as f64))
+        std::cmp::Reverse(rank_key((score / 4.0 - half_floor / 2.0) / size as f64))
     });
     weakest.map(|(index, ..)| index)
+}
+
+/// Half of what scores are measured from. That is 0 or, if any is negative, a typical score's size below
+/// the lowest. From the lowest itself the worst member would have nothing to share, and no species could
+/// protect a new structure. The median sets that margin, so that a crash's penalty is not protected too.
+fn half_floor(scores: impl Iterator<Item = f64> + Clone) -> f64 {
+    let numbers = scores.filter(|score| score.is_finite());
+    let lowest = numbers.clone().fold(0.0, f64::min);
+    if lowest == 0.0 {
+        return 0.0;
+    }
+    let mut numbers = Vec::from_iter(numbers);
+    let middle = numbers.len() / 2;
+    let median = *numbers.select_nth_unstable_by(middle, f64::total_cmp).1;
+    lowest / 2.0 - median.abs().min(-lowest) / 2.0
 }
 
 #[cfg(test)]
@@ -90,8 +103,15 @@ mod tests {
     fn the_weakest_has_the_least_score_for_the_size_of_its_species() {
         let members = [(0, 2.0, 1), (1, 9.0, 5), (2, 8.0, 4), (3, 0.0, 1)];
         assert_eq!([3, 1].map(|spared| weakest(members.into_iter(), spared)), [Some(1), Some(3)]);
-        // From twice the lowest score, the shares are 13, 5, 9 and 10.
-        let members = [(0, -7.0, 1), (1, 0.0, 4), (2, -2.0, 2), (3, -10.0, 1)];
-        assert_eq!([0, 1].map(|spared| weakest(members.into_iter(), spared)), [Some(1), Some(2)]);
+    }
+
+    #[test]
+    fn a_small_species_protects_a_low_negative_score_but_not_a_penalty() {
+        let members = |lone| [(0, lone, 1), (1, -10.0, 5), (2, -11.0, 5)].into_iter();
+        // From a floor of −23, the shares are 11, 2.6 and 2.4.
+        assert_eq!(weakest(members(-12.0), 1), Some(2));
+        for penalty in [-1000.0, -1e30, f64::MIN, f64::NEG_INFINITY, f64::NAN] {
+            assert_eq!(weakest(members(penalty), 1), Some(0), "{penalty}");
+        }
     }
 }

@@ -19,6 +19,12 @@ pub struct Distributed<E> {
     pub(crate) local: E,
 }
 
+impl<E> std::fmt::Debug for Distributed<E> {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        f.debug_struct("Distributed").finish_non_exhaustive()
+    }
+}
+
 impl<E> Distributed<E> {
     /// For each rank, how many evaluations it has made. Rank 0 makes none unless it is alone.
     pub fn rank_evaluations(&self) -> &[u64] {

@@ -23,6 +23,12 @@ pub struct Leader<'a> {
     pub(crate) arena: Option<&'a dyn Arena>,
 }
 
+impl std::fmt::Debug for Leader<'_> {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        f.debug_struct("Leader").finish_non_exhaustive()
+    }
+}
+
 impl Leader<'_> {
     /// Carries out a run, new or resumed, with the fitness that the cluster serves.
     pub fn run(&mut self, mut neat: Neat<'_>) -> Result<Outcome, Error> {
