@@ -1,6 +1,7 @@
 //! The native half of the Python package. It converts values and errors, and holds no algorithm.
 
 #![cfg(feature = "extension")]
+#![allow(missing_debug_implementations, reason = "only Python sees these types")]
 
 mod arrays;
 mod error;
