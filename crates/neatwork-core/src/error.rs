@@ -2,7 +2,7 @@
 
 use alloc::string::String;
 
-/// A setting or a file that cannot be used.
+/// A setting, a file or a saved state that cannot be used.
 #[derive(Debug, thiserror::Error)]
 #[non_exhaustive]
 pub enum Error {
@@ -26,6 +26,9 @@ pub enum Error {
         /// This release's.
         known: u64,
     },
+    /// A deserialised search contradicts itself.
+    #[error("the saved search is inconsistent: {0}")]
+    Inconsistent(&'static str),
     /// A file could not be read.
     #[cfg(feature = "files")]
     #[error("cannot read {}: {cause}", path.display())]
@@ -46,6 +49,14 @@ pub enum Error {
         #[source]
         cause: std::io::Error,
     },
+}
+
+/// Counters from a file stay below this, so that counting on cannot overflow.
+pub const COUNTER_LIMIT: u64 = 1 << 62;
+
+/// Refuses a deserialised state in which something does not hold.
+pub fn consistent(holds: bool, fault: &'static str) -> Result<(), Error> {
+    if holds { Ok(()) } else { Err(Error::Inconsistent(fault)) }
 }
 
 impl Error {

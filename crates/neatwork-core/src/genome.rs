@@ -48,6 +48,11 @@ pub trait Genome: Clone + PartialEq + Send + Sync {
         true
     }
 
+    /// Whether a genome from a file can be scored on the task that `other` is for.
+    fn has_shape_of(&self, _other: &Self) -> bool {
+        true
+    }
+
     /// Reads a little of what it points to. A search calls this on a run of genomes before it works
     /// on them, so that their cache misses overlap.
     fn prefetch(&self) {}

@@ -34,10 +34,8 @@ pub use distribution::{Distribution, Rates, Sample, Sampling};
 pub use growth::grow;
 pub use model::Model;
 pub use neatwork_core;
+use neatwork_core::COUNTER_LIMIT;
 pub use parameters::Parameters;
-pub use portfolio::{Candidate, Portfolio, Request, SampleId};
+pub use portfolio::{Portfolio, Proposal, Request, SampleId};
 pub use standardiser::{Scaling, Standardiser};
 pub use start::StartId;
-
-/// No count of a sound search is this large, so that adding to one cannot overflow.
-const COUNTER_LIMIT: u64 = 1 << 62;

@@ -34,7 +34,7 @@ pub struct SampleId {
 /// A genome to be scored.
 #[derive(Clone, Debug)]
 #[non_exhaustive]
-pub struct Candidate<G> {
+pub struct Proposal<G> {
     /// What to [tell](Portfolio::tell) its score with.
     pub id: SampleId,
     /// It takes raw inputs.
@@ -109,8 +109,13 @@ impl<G: Grow> Portfolio<G> {
         &mut self.parameters
     }
 
+    /// How many candidates have been told.
+    pub fn evaluations(&self) -> u64 {
+        self.evaluations
+    }
+
     /// Learns from whatever has been told, and gives a round of candidates.
-    pub fn ask(&mut self, context: &mut G::Context, request: Request) -> Vec<Candidate<G>> {
+    pub fn ask(&mut self, context: &mut G::Context, request: Request) -> Vec<Proposal<G>> {
         let (Request { count, scores_vary, .. }, mut rng) = (request, request.seed.rng());
         self.learn(scores_vary);
         self.follow_inputs(context);

@@ -4,7 +4,7 @@ use neatwork_core::{Grow, Rng};
 use serde::{Deserialize, Serialize};
 
 use crate::{
-    COUNTER_LIMIT, Candidate, Distribution, Model, Parameters, Rates, SampleId, Sampling, Scaling,
+    COUNTER_LIMIT, Distribution, Model, Parameters, Proposal, Rates, SampleId, Sampling, Scaling,
     groups::{GROUP, Group, Score, Waiting},
     growth,
     luck::{Luck, remove_luck},
@@ -153,7 +153,7 @@ impl<G: Grow> Start<G> {
         [samples, trials]: [usize; 2],
         parameters: &Parameters,
         rng: &mut Rng,
-        candidates: &mut Vec<Candidate<G>>,
+        candidates: &mut Vec<Proposal<G>>,
     ) {
         let (mut expresser, mut held) = (self.model.expresser(), Vec::new());
         let mut express = |weights: &[f32]| {
@@ -164,7 +164,7 @@ impl<G: Grow> Start<G> {
         };
         let mut propose = |number, genome, episode: usize| {
             let id = SampleId { start: self.id, number };
-            candidates.push(Candidate { id, genome, episode: episode as u32, is_watched: false });
+            candidates.push(Proposal { id, genome, episode: episode as u32, is_watched: false });
         };
         let sampling = if parameters.mirrored { Sampling::Mirrored } else { Sampling::Independent };
         let mut drawn = self.distribution.ask(samples, sampling, rng).into_iter();

@@ -2,11 +2,11 @@
 
 use neatwork_core::{Evaluation, Seed};
 
-use crate::{GoalSettings, Pause, Purpose, Trial, Workers};
+use crate::{GoalSettings, Pause, Purpose, Scoring, Trial, Workers};
 
 /// Proof of which batch some results are for.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Ticket {
+pub struct BatchTicket {
     pub(crate) seed: Seed,
     pub(crate) first: usize,
     pub(crate) count: usize,
@@ -17,7 +17,7 @@ pub struct Ticket {
 pub struct Batch<'a, G> {
     pub(crate) genomes: &'a [G],
     pub(crate) trials: Trials<'a>,
-    pub(crate) ticket: Ticket,
+    pub(crate) ticket: BatchTicket,
     /// If set, members after the first that meets it are not wanted.
     pub(crate) ends_on: Option<&'a GoalSettings>,
     pub(crate) workers: &'a Workers,
@@ -32,9 +32,8 @@ pub(crate) enum Trials<'a> {
     Generation {
         stage: usize,
         checks: usize,
-        watched: usize,
-        /// One for each member of the generation.
-        episodes: &'a [u32],
+        /// That of the generation's first members. The rest have the default.
+        scoring: &'a [Scoring],
     },
 }
 
@@ -49,7 +48,7 @@ impl<'a, G> Batch<'a, G> {
         Self {
             genomes: &genomes[..count],
             trials: Trials::Listed(trials),
-            ticket: Ticket { seed, first: 0, count },
+            ticket: BatchTicket { seed, first: 0, count },
             ends_on: None,
             workers: &ONE,
             pause: &NEVER,
@@ -75,20 +74,19 @@ impl<'a, G> Batch<'a, G> {
     /// The conditions under which to score the member at `index`.
     #[inline(always)]
     pub fn trial(&self, index: usize) -> Trial {
-        let (stage, checks, watched, episodes) = match self.trials {
+        let (stage, checks, scoring) = match self.trials {
             Trials::Listed(trials) => return trials[index],
-            Trials::Generation { stage, checks, watched, episodes } => {
-                (stage, checks, watched, episodes)
-            }
+            Trials::Generation { stage, checks, scoring } => (stage, checks, scoring),
         };
         let place = self.ticket.first + index;
+        let Scoring { episode, is_watched } = scoring.get(place).copied().unwrap_or_default();
         Trial {
             seed: self.ticket.seed.derive(u64::MAX - place as u64),
             shared_seed: self.ticket.seed,
-            episode: episodes[place],
+            episode,
             stage,
             purpose: if place < checks { Purpose::Validation } else { Purpose::Search },
-            is_watched: place.checked_sub(checks).is_some_and(|candidate| candidate < watched),
+            is_watched,
         }
     }
 
@@ -107,7 +105,7 @@ impl<'a, G> Batch<'a, G> {
     }
 
     /// What to hand to [`Search::tell`](crate::Search::tell) with the results.
-    pub fn ticket(&self) -> Ticket {
+    pub fn ticket(&self) -> BatchTicket {
         self.ticket
     }
 

@@ -79,6 +79,10 @@ impl Genome for BoundedVector {
         }
     }
 
+    fn has_shape_of(&self, other: &Self) -> bool {
+        self.0.len() == other.0.len()
+    }
+
     fn belongs(&self, bounds: &Bounds) -> bool {
         self.0.len() == bounds.0.len()
             && self.0.iter().zip(&bounds.0).all(|(x, [low, high])| (low..=high).contains(&x))

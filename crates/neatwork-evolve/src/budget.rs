@@ -1,16 +1,19 @@
 //! What a run has spent, and what it has left.
 
-use neatwork_core::Evaluation;
+use neatwork_core::{COUNTER_LIMIT, Evaluation};
 use serde::{Deserialize, Serialize};
 
-use crate::{GoalSettings, StopReason, error::COUNTER_LIMIT};
+use crate::{GoalSettings, StopReason};
 
 /// What a run has spent.
 #[derive(Clone, Copy, Debug, Default, Serialize, Deserialize)]
 pub(crate) struct Counts {
     /// Every call of the fitness.
     pub evaluations: u64,
-    /// Those that validation asked for.
+    /// Tickets that were given out and have not been told. They are spent from the budget too.
+    #[serde(default)]
+    pub untold: u64,
+    /// The calls that validation asked for.
     pub confirmations: u64,
     /// Those that gave NaN.
     pub failures: u64,
@@ -36,9 +39,14 @@ impl Counts {
         self.failures += u64::from(result.fitness.is_nan());
     }
 
+    /// What is spent of a budget of calls.
+    pub fn calls(&self) -> u64 {
+        self.evaluations + self.untold
+    }
+
     /// The budget of calls or steps that is spent, if one is.
     pub fn exhausted(&self, goal: &GoalSettings) -> Option<StopReason> {
-        if goal.evaluation_budget().is_some_and(|budget| self.evaluations >= budget) {
+        if goal.evaluation_budget().is_some_and(|budget| self.calls() >= budget) {
             Some(StopReason::Evaluations)
         } else if goal.max_total_steps.is_some_and(|budget| self.steps >= budget) {
             Some(StopReason::Steps)
@@ -49,7 +57,7 @@ impl Counts {
 
     /// The calls that the budgets leave room for. That of steps is an estimate.
     pub fn calls_left(&self, goal: &GoalSettings) -> Option<u64> {
-        let calls = goal.evaluation_budget().map(|budget| budget.saturating_sub(self.evaluations));
+        let calls = goal.evaluation_budget().map(|budget| budget.saturating_sub(self.calls()));
         let steps = goal.max_total_steps.filter(|_| self.steps_per_call > 0.0).map(|budget| {
             libm::ceil(budget.saturating_sub(self.steps) as f64 / self.steps_per_call) as u64
         });
@@ -57,7 +65,7 @@ impl Counts {
     }
 
     pub fn are_in_range(&self) -> bool {
-        [self.evaluations, self.confirmations, self.failures]
+        [self.evaluations, self.untold, self.confirmations, self.failures]
             .iter()
             .all(|&count| count < COUNTER_LIMIT)
     }

@@ -1,9 +1,9 @@
 //! Competitive coevolution: members are scored by playing each other and past champions.
 
-use neatwork_core::{Genome, Seed};
+use neatwork_core::{Genome, Seed, rank_key};
 use serde::{Deserialize, Serialize};
 
-use crate::{Error, Record, Search, Strategy, breeding::RankKey};
+use crate::{Error, Record, Search, Strategy};
 
 /// The most champions kept. Beyond it every other one goes, so that all ages stay represented.
 const CAPACITY: usize = 1000;
@@ -54,13 +54,9 @@ impl<G: Genome> HallOfFame<G> {
                 .map(|(opponent, game)| play(member, opponent, seed.derive(game)));
             *fitness = results.sum::<f64>() / opponents.len() as f64;
         });
-        let best = fitness
-            .iter()
-            .enumerate()
-            .map(|(index, &fitness)| RankKey::new(objective.orient(fitness), index))
-            .min();
-        let (best, ticket) =
-            (best.map(|best| members[best.index as usize].clone()), batch.ticket());
+        let best =
+            fitness.iter().zip(members).min_by_key(|&(&one, _)| rank_key(objective.orient(one)));
+        let (best, ticket) = (best.map(|(_, best)| best.clone()), batch.ticket());
         let record = search.tell(ticket, fitness)?;
         if self.champions.len() >= CAPACITY {
             self.champions = std::mem::take(&mut self.champions).into_iter().step_by(2).collect();

@@ -1,6 +1,6 @@
 //! What can go wrong in a search.
 
-use crate::{MAX_OBJECTIVES, MemberId};
+use crate::{MAX_OBJECTIVES, Ticket};
 
 /// An error from the user's own fitness function.
 pub type Failure = Box<dyn std::error::Error + Send + Sync>;
@@ -9,7 +9,7 @@ pub type Failure = Box<dyn std::error::Error + Send + Sync>;
 #[derive(Debug, thiserror::Error)]
 #[non_exhaustive]
 pub enum Error {
-    /// A setting is not allowed.
+    /// A setting is not allowed, or a saved search contradicts itself.
     #[error(transparent)]
     Core(#[from] neatwork_core::Error),
     /// The results are not one for each member of the batch.
@@ -25,9 +25,17 @@ pub enum Error {
     /// The batch was told already, or comes from another search.
     #[error("this batch was told already or belongs to another search; ask for the current one")]
     StaleBatch,
-    /// The member was replaced.
-    #[error("member {0} has been replaced; score the member that took its place")]
-    StaleMember(MemberId),
+    /// The ticket is not out.
+    #[error(
+        "ticket {0} was told already or was never given out; tell each ticket of `ask_one` once"
+    )]
+    StaleTicket(Ticket),
+    /// The ticket comes from another search.
+    #[error("ticket {0} belongs to another run; tell it to the run that gave it out")]
+    ForeignTicket(Ticket),
+    /// Some text is not a printed [`Ticket`].
+    #[error("{0:?} is not a ticket; give the one that came with the candidate")]
+    NotATicket(String),
     /// No fitness has been a number, by the end of the run or of its first 10,000 evaluations.
     #[error(
         "every fitness was NaN, in {evaluations} evaluations; look for 0/0, or the root or logarithm of a negative number, in the fitness function"
@@ -79,14 +87,4 @@ pub enum Error {
     /// A strategy started with an empty generation.
     #[error("the strategy made no candidates; have its `start` make at least one")]
     NoCandidates,
-    /// A deserialised search contradicts itself.
-    #[error("the saved search is inconsistent: {0}")]
-    Inconsistent(&'static str),
 }
-
-pub(crate) fn consistent(holds: bool, fault: &'static str) -> Result<(), Error> {
-    if holds { Ok(()) } else { Err(Error::Inconsistent(fault)) }
-}
-
-/// Counters from a file stay below this, so that counting on cannot overflow.
-pub(crate) const COUNTER_LIMIT: u64 = 1 << 62;

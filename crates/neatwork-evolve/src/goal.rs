@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use neatwork_core::{Evaluation, settings};
+use neatwork_core::{Evaluation, Noise, settings};
 use serde::{Deserialize, Serialize};
 
 /// Whether more fitness is better, or less.
@@ -24,18 +24,6 @@ impl Objective {
             Self::Minimize => 0.0 - value,
         }
     }
-}
-
-/// Whether one candidate can get different fitness values.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
-#[serde(rename_all = "snake_case")]
-pub enum Noise {
-    /// Find out, by scoring a few genomes again.
-    Detect,
-    /// It can, so champions are confirmed on fresh evaluations.
-    Present,
-    /// It cannot, so nothing is evaluated to find out.
-    Absent,
 }
 
 settings! {

@@ -2,10 +2,12 @@
 
 use std::collections::VecDeque;
 
-use neatwork_core::{Archived, EliteArchive, Evaluation, Genome, Tessellation};
+use neatwork_core::{
+    Archived, EliteArchive, Evaluation, Genome, Tessellation, check_population, consistent,
+};
 use serde::{Deserialize, Serialize};
 
-use crate::{Error, Next, Strategy, error::consistent, strategy::check_population};
+use crate::{Error, Kept, Needs, Next, Strategy};
 
 const MAX_TOURNAMENT: usize = 1000;
 
@@ -81,7 +83,8 @@ impl<G: Genome, A: EliteArchive<G>> MapElites<G, A> {
         consistent(
             genomes.all(|genome| genome.belongs(&self.context)),
             "a genome does not fit its population",
-        )
+        )?;
+        Ok(())
     }
 }
 
@@ -111,7 +114,9 @@ impl<G: Genome, A: EliteArchive<G>> Strategy for MapElites<G, A> {
 
     fn advance(&mut self, evaluations: &[Evaluation], next: Next<'_>) {
         self.elites.add(&self.children, evaluations);
+        let late = next.take_late(&mut self.children);
         self.start(next);
+        self.children.splice(..0, late);
     }
 
     /// Elites of an easier task would hold their cells for ever, so they must win them again.
@@ -120,20 +125,22 @@ impl<G: Genome, A: EliteArchive<G>> Strategy for MapElites<G, A> {
         self.elites.clear();
     }
 
-    fn population(&self) -> Option<usize> {
-        Some(self.population)
+    fn needs(&self) -> Needs {
+        Needs { behaviour_axes: Some(self.elites.axes()), ..Needs::of_population(self.population) }
     }
 
-    fn behaviour_axes(&self) -> Option<usize> {
-        Some(self.elites.axes())
+    fn kept(&self) -> Option<&dyn Kept<G>> {
+        Some(self)
     }
+}
 
-    fn archive(&self, told: &[Evaluation], most: usize) -> Vec<Archived<G>> {
+impl<G: Genome, A: EliteArchive<G>> Kept<G> for MapElites<G, A> {
+    fn archive(
+        &self,
+        told: &[Evaluation],
+        most: usize,
+    ) -> (Vec<Archived<G>>, Option<Tessellation>) {
         newest(&self.elites(told), most)
-    }
-
-    fn tessellation(&self, told: &[Evaluation]) -> Option<Tessellation> {
-        self.elites(told).tessellation()
     }
 }
 
@@ -145,10 +152,13 @@ pub(crate) fn check_tournament(size: usize) -> Result<usize, Error> {
     Err(neatwork_core::Error::setting("tournament", size, allowed).into())
 }
 
-/// The holders of the `most` cells that were filled last.
-pub(crate) fn newest<G>(elites: &impl EliteArchive<G>, most: usize) -> Vec<Archived<G>> {
+/// The holders of the `most` cells that were filled last, and the cells.
+pub(crate) fn newest<G>(
+    elites: &impl EliteArchive<G>,
+    most: usize,
+) -> (Vec<Archived<G>>, Option<Tessellation>) {
     let mut members = elites.members();
-    members.split_off(members.len().saturating_sub(most))
+    (members.split_off(members.len().saturating_sub(most)), elites.tessellation())
 }
 
 impl<G, A> Serialize for MapElites<G, A>

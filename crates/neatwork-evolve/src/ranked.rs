@@ -1,11 +1,11 @@
 //! A strategy that selects on a ranker's scores in place of fitness.
 
-use neatwork_core::{Archived, Evaluation, NonDominated, Ranker, Rng};
+use neatwork_core::{Archived, Evaluation, NonDominated, Ranker, Rng, Tessellation};
 use serde::{Deserialize, Serialize};
 
-use crate::{Next, SpeciesId, SpeciesSize, Strategy};
+use crate::{Kept, Needs, Next, Rankable, Scoring, SpeciesId, SpeciesSize, Strategy};
 
-/// Any strategy, selecting on any [`Ranker`]'s scores. The champion is still the best by fitness.
+/// Any [`Rankable`] strategy, selecting on any [`Ranker`]'s scores. The champion is still the best by fitness.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Ranked<S, R> {
     /// What breeds.
@@ -14,7 +14,7 @@ pub struct Ranked<S, R> {
     pub ranker: R,
 }
 
-impl<S: Strategy, R: Ranker<S::Genome>> Strategy for Ranked<S, R> {
+impl<S: Rankable, R: Ranker<S::Genome>> Strategy for Ranked<S, R> {
     type Genome = S::Genome;
 
     fn start(&mut self, next: Next<'_>) {
@@ -34,50 +34,42 @@ impl<S: Strategy, R: Ranker<S::Genome>> Strategy for Ranked<S, R> {
         self.strategy.forget_scores();
     }
 
-    fn population(&self) -> Option<usize> {
-        self.strategy.population()
+    fn needs(&self) -> Needs {
+        let own = self.strategy.needs();
+        let behaviour_axes = own.behaviour_axes.or(self.ranker.needs_behaviour().then_some(1));
+        Needs { behaviour_axes, objectives: self.ranker.needs_objectives(), ..own }
     }
 
-    fn watched(&self) -> usize {
-        self.strategy.watched()
+    fn scoring(&self) -> Vec<Scoring> {
+        self.strategy.scoring()
     }
 
-    fn episode(&self, index: usize) -> u32 {
-        self.strategy.episode(index)
+    fn kept(&self) -> Option<&dyn Kept<S::Genome>> {
+        Some(self)
     }
+}
 
-    fn behaviour_axes(&self) -> Option<usize> {
-        self.strategy.behaviour_axes().or(self.ranker.needs_behaviour().then_some(1))
-    }
-
-    fn archive(&self, _: &[Evaluation], most: usize) -> Vec<Archived<S::Genome>> {
-        self.ranker.archive(most)
-    }
-
-    fn needs_objectives(&self) -> bool {
-        self.ranker.needs_objectives()
+/// It has no favourite, which would be one for the ranker's scores and not for fitness.
+impl<S: Rankable, R: Ranker<S::Genome>> Kept<S::Genome> for Ranked<S, R> {
+    fn archive(
+        &self,
+        _: &[Evaluation],
+        most: usize,
+    ) -> (Vec<Archived<S::Genome>>, Option<Tessellation>) {
+        (self.ranker.archive(most), None)
     }
 
     fn front(&self, told: &[Evaluation]) -> Vec<NonDominated<S::Genome>> {
         self.ranker.front(self.strategy.candidates(), told)
     }
 
-    fn fits(&self, genome: &S::Genome) -> bool {
-        self.strategy.fits(genome)
+    fn species(&self) -> Vec<SpeciesSize> {
+        self.strategy.kept().map_or_else(Vec::new, Kept::species)
     }
 
     fn species_of(&self, index: usize) -> SpeciesId {
-        self.strategy.species_of(index)
+        self.strategy.kept().map_or(SpeciesId::NONE, |kept| kept.species_of(index))
     }
-
-    fn species(&self) -> Vec<SpeciesSize> {
-        self.strategy.species()
-    }
-}
-
-/// A ranker's stream, apart from those that a strategy derives from small numbers.
-pub(crate) fn ranking_rng(next: Next<'_>) -> Rng {
-    next.seed.derive(u64::MAX - 1).rng()
 }
 
 /// Gives each member a random score for life: a control for experiments. NaN still ranks last.

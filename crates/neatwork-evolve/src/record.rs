@@ -1,33 +1,7 @@
 //! What observers see of each generation.
 
-use std::fmt;
-
-use neatwork_core::Size;
+use neatwork_core::{Size, SpeciesSize};
 use serde::{Deserialize, Serialize};
-
-/// Names a species. Later species have higher ids.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
-pub struct SpeciesId(pub u64);
-
-impl SpeciesId {
-    /// Members that are in no species, such as those that validation adds.
-    pub const NONE: Self = Self(0);
-}
-
-impl fmt::Display for SpeciesId {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        self.0.fmt(f)
-    }
-}
-
-/// A species, and how much of a generation it is.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
-pub struct SpeciesSize {
-    /// The species.
-    pub id: SpeciesId,
-    /// Its members.
-    pub members: usize,
-}
 
 /// One generation. A run's last may have been cut short by a solution or the budget.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]

@@ -1,9 +1,9 @@
 //! The simplest strategies, which anything cleverer should have to beat.
 
-use neatwork_core::{Evaluation, Genome, Seed};
+use neatwork_core::{Evaluation, Genome, consistent, random_generation, rank_key};
 use serde::{Deserialize, Serialize};
 
-use crate::{Error, MAX_POPULATION, Next, Strategy, error::consistent, strategy::rank_key};
+use crate::{Error, MAX_POPULATION, Needs, Next, Rankable, Strategy};
 
 fn check_count(key: &str, count: usize) -> Result<usize, Error> {
     let refusal =
@@ -82,7 +82,8 @@ impl<G: Genome> MuPlusLambda<G> {
         consistent(
             genomes.all(|genome| genome.belongs(&self.context)),
             "a genome does not fit its population",
-        )
+        )?;
+        Ok(())
     }
 }
 
@@ -90,7 +91,7 @@ impl<G: Genome> Strategy for MuPlusLambda<G> {
     type Genome = G;
 
     fn start(&mut self, Next { seed, .. }: Next<'_>) {
-        self.children = draw(
+        self.children = random_generation(
             &mut self.context,
             if self.rescoring { self.mu + self.lambda } else { self.mu.max(self.lambda) },
             seed,
@@ -101,12 +102,15 @@ impl<G: Genome> Strategy for MuPlusLambda<G> {
         &self.children
     }
 
-    fn advance(&mut self, evaluations: &[Evaluation], Next { seed, reserved, .. }: Next<'_>) {
-        let scores = evaluations.iter().map(|evaluation| evaluation.fitness);
+    fn advance(&mut self, evaluations: &[Evaluation], next: Next<'_>) {
+        let (Next { seed, reserved, .. }, late) = (next, next.take_late(&mut self.children));
+        let mut scores = Vec::from_iter(evaluations.iter().map(|evaluation| evaluation.fitness));
+        next.take_late(&mut scores);
         self.parents.splice(..0, self.children.drain(..).zip(scores));
         self.parents.sort_by_key(|(_, score)| rank_key(*score));
         let numbers = self.parents.partition_point(|(_, score)| !score.is_nan());
         self.parents.truncate(self.mu.min(numbers).max(1));
+        self.children.extend(late);
         let lambda = self.lambda.saturating_sub(reserved);
         for (index, (parent, _)) in (0..lambda as u64).zip(self.parents.iter().cycle()) {
             let (mut child, mut rng) = (parent.clone(), seed.derive(index).rng());
@@ -130,10 +134,14 @@ impl<G: Genome> Strategy for MuPlusLambda<G> {
         self.children.extend(self.parents.drain(..).map(|(parent, _)| parent));
     }
 
-    fn population(&self) -> Option<usize> {
-        self.rescoring.then_some(self.mu + self.lambda)
+    fn needs(&self) -> Needs {
+        let most_late = self.children.len().min(self.mu + self.lambda) / 2;
+        let population = self.rescoring.then_some(self.mu + self.lambda);
+        Needs { population, most_late, ..Needs::default() }
     }
 }
+
+impl<G: Genome> Rankable for MuPlusLambda<G> {}
 
 neatwork_core::serde_checked!(MuPlusLambda<G: Genome> where G, G::Context);
 
@@ -159,7 +167,7 @@ impl<G: Genome> Strategy for RandomGuessing<G> {
     type Genome = G;
 
     fn start(&mut self, Next { seed, .. }: Next<'_>) {
-        self.guesses = draw(&mut self.context, Self::BATCH, seed);
+        self.guesses = random_generation(&mut self.context, Self::BATCH, seed);
     }
 
     fn candidates(&self) -> &[G] {
@@ -167,14 +175,12 @@ impl<G: Genome> Strategy for RandomGuessing<G> {
     }
 
     fn advance(&mut self, _: &[Evaluation], next: Next<'_>) {
+        let late = next.take_late(&mut self.guesses);
         self.start(next);
+        self.guesses.splice(..0, late);
     }
-}
 
-/// A generation of random genomes.
-pub(crate) fn draw<G: Genome>(context: &mut G::Context, count: usize, seed: Seed) -> Vec<G> {
-    let mut rng = seed.rng();
-    let genomes = (0..count).map(|_| G::random(context, &mut rng)).collect();
-    G::end_generation(context);
-    genomes
+    fn needs(&self) -> Needs {
+        Needs { most_late: Self::BATCH / 2, ..Needs::default() }
+    }
 }

@@ -43,6 +43,10 @@ impl Genome for Vector {
         self.0.iter_mut().zip(&other.0).for_each(|(x, &y)| *x = [*x, y][rng.index(2)]);
     }
 
+    fn has_shape_of(&self, other: &Self) -> bool {
+        self.0.len() == other.0.len()
+    }
+
     fn belongs(&self, settings: &Self::Context) -> bool {
         self.0.len() == settings.length && self.0.iter().all(|x| x.is_finite())
     }

@@ -168,39 +168,6 @@ fn a_steady_state_drops_its_weakest_to_keep_its_size() {
     assert_eq!(strategy.members()[..2], [1, 6].map(|at| before[at].clone()));
 }
 
-#[test]
-fn real_time_replaces_one_scored_member_and_never_the_best() {
-    let mut world = RealTime::<Vector>::new(
-        shape(4),
-        30,
-        BreedingSettings::default(),
-        Objective::Minimize,
-        Seed(1),
-    )
-    .unwrap();
-    let members: Vec<_> =
-        world.members().map(|member| (member.id, sphere(member.genome))).collect();
-    world.score(members[0].0, f64::NAN).unwrap();
-    assert!(world.replace().is_none());
-    world.score(members[1].0, members[1].1).unwrap();
-    assert_eq!(world.replace().unwrap().id.slot(), 0);
-    assert!(matches!(world.score(members[0].0, 0.0), Err(Error::StaleMember(_))));
-
-    let mut best = f64::INFINITY;
-    for _ in 0..2000 {
-        let unscored = world.members().filter(|member| member.fitness.is_none());
-        for (id, fitness) in
-            unscored.map(|member| (member.id, sphere(member.genome))).collect::<Vec<_>>()
-        {
-            world.score(id, fitness).unwrap();
-            best = best.min(fitness);
-        }
-        world.replace().unwrap();
-        assert_eq!((world.members().len(), world.champion().unwrap().fitness), (30, Some(best)));
-    }
-    assert!(best < 0.005);
-}
-
 /// Returns leading parts of random lengths, as a clock would, and counts its calls.
 struct Splitting {
     rng: Option<neatwork_core::Rng>,
@@ -245,7 +212,7 @@ fn ends_alike_however_it_is_split<S: Strategy<Genome = Vector> + Serialize + Des
         let (mut records, mut bytes) = (Vec::new(), Vec::new());
         while search.stop_reason().is_none() {
             records.extend(search.step(&mut evaluator).unwrap());
-            let population = search.strategy().population();
+            let population = search.strategy().needs().population;
             let is_last = evaluator.calls + 40 >= goal.max_evaluations.unwrap_or(u64::MAX);
             assert!(is_last || population.is_none_or(|size| size == search.members().len()));
             if is_split && evaluator.calls.is_multiple_of(7) || search.stop_reason().is_some() {

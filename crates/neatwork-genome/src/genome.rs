@@ -232,6 +232,10 @@ impl neatwork_core::Genome for Genome {
         deserializer.deserialize_seq(crate::serial::Relatives)
     }
 
+    fn has_shape_of(&self, other: &Self) -> bool {
+        (self.inputs(), self.outputs()) == (other.inputs(), other.outputs())
+    }
+
     fn belongs(&self, pool: &GenePool) -> bool {
         pool.knows(self)
     }

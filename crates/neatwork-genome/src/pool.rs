@@ -146,6 +146,11 @@ impl GenePool {
         (self.has_mutation, self.mutation) = (mutation.is_some(), mutation);
     }
 
+    /// Its [mutation](GenePool::set_mutation), unless that was lost in saving.
+    pub fn mutation(&self) -> Option<&Mutation> {
+        self.mutation.as_ref()
+    }
+
     /// Whether it has been given a [mutation](GenePool::set_mutation).
     pub fn has_mutation(&self) -> bool {
         self.has_mutation

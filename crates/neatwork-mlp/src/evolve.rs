@@ -38,6 +38,10 @@ impl Genome for Mlp {
             .for_each(|(own, &theirs)| *own = [*own, theirs][rng.index(2)]);
     }
 
+    fn has_shape_of(&self, other: &Self) -> bool {
+        self.shape() == other.shape()
+    }
+
     fn belongs(&self, pool: &MlpPool) -> bool {
         (self.shape(), self.layers()) == (pool.template.shape(), pool.template.layers())
     }

@@ -1,6 +1,6 @@
 //! Ask and tell, behind `neatwork.Evolution`.
 
-use neatwork::{Evolution, core::Evaluation};
+use neatwork::{Error, Evolution, core::Evaluation};
 use numpy::PyArray2;
 use pyo3::{exceptions::PyValueError, prelude::*, types::PyDict};
 
@@ -80,6 +80,17 @@ impl Generation {
     }
 }
 
+/// A network that is waiting for its fitness.
+#[pyclass(module = "neatwork", frozen, get_all)]
+pub struct Candidate {
+    /// The network, with a fresh memory.
+    network: Py<Network>,
+    /// Its `Trial`.
+    trial: Py<PyAny>,
+    /// What to tell its score with. It is text, so that any queue can carry it.
+    ticket: String,
+}
+
 /// A run, until it is closed and gives up its folder.
 #[pyclass]
 pub struct Search(Option<Evolution>);
@@ -88,6 +99,10 @@ impl Search {
     fn run(&mut self) -> PyResult<&mut Evolution> {
         self.0.as_mut().ok_or_else(|| PyValueError::new_err("this evolution has been closed"))
     }
+}
+
+fn report_if_stopped(run: &Evolution, is_reported: bool) -> PyResult<()> {
+    run.folder().filter(|_| run.stop_reason().is_some() && !is_reported).map_or(Ok(()), report)
 }
 
 #[pymethods]
@@ -123,10 +138,29 @@ impl Search {
         let scores: Vec<Evaluation> = scores.iter().map(evaluation).collect::<PyResult<_>>()?;
         let run = self.run()?;
         let record = run.tell(&generation.generation, scores).map_err(exception)?;
-        if run.stop_reason().is_some() {
-            run.folder().map(report).transpose()?;
-        }
+        report_if_stopped(run, false)?;
         results::record(py, run, &record)
+    }
+
+    fn ask_one(&mut self, py: Python<'_>) -> PyResult<Option<Candidate>> {
+        let run = self.run()?;
+        let had_stopped = run.stop_reason().is_some();
+        let Some(neatwork::Candidate { network, trial, ticket, .. }) = run.ask_one() else {
+            return report_if_stopped(run, had_stopped).map(|()| None);
+        };
+        Ok(Some(Candidate {
+            network: Py::new(py, Network::from(named(network, run.names())))?,
+            trial: results::trial(py, trial)?.unbind(),
+            ticket: ticket.to_string(),
+        }))
+    }
+
+    fn tell_one(&mut self, ticket: &str, score: &Bound<'_, PyAny>) -> PyResult<()> {
+        let ticket = ticket.parse().map_err(Error::from).map_err(exception)?;
+        let (score, run) = (evaluation(score)?, self.run()?);
+        let had_stopped = run.stop_reason().is_some();
+        run.tell_one(ticket, score).map_err(exception)?;
+        report_if_stopped(run, had_stopped && run.search().tickets_out() > 0)
     }
 
     fn stop_reason(&mut self) -> PyResult<Option<&'static str>> {

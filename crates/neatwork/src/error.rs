@@ -4,7 +4,7 @@ use std::{fmt, path::PathBuf};
 
 use neatwork_genome::MAX_LINKS;
 
-use crate::{MAX_GENES, Outcome};
+use crate::{MAX_GENES, MemberId, Outcome};
 
 /// Why a run could not start or go on. It prints as its message, also with `{:?}`, so that a
 /// `main` that returns it shows something readable.
@@ -86,6 +86,9 @@ pub enum Error {
         /// The links of each.
         links: usize,
     },
+    /// A member of a real-time population was replaced.
+    #[error("member {0} has been replaced; score the member that took its place")]
+    StaleMember(MemberId),
     /// A new run was pointed at a folder that holds another.
     #[error("{} already holds a run; resume it, or choose another folder", .0.display())]
     FolderTaken(PathBuf),

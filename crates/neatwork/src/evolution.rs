@@ -1,7 +1,9 @@
 //! The run that `Neat` starts.
 
 use neatwork_arena::Arena;
+use neatwork_core::Rng;
 use neatwork_evolve::{IntoEvaluation, Trial};
+use neatwork_genome::{GenePool, Genome, Mutation};
 use neatwork_math::Simd;
 use neatwork_net::Network;
 use neatwork_substrate::Substrate;
@@ -45,6 +47,15 @@ impl Evolution {
         self.confirm_with(&mut OnSubstrate::new(evaluator, self.substrate(), Simd::Auto))
     }
 
+    /// Gives a run that was loaded the [mutation](crate::Neat::mutation) that it began with. Until then
+    /// it takes no results.
+    pub fn restore_mutation(
+        &mut self,
+        mutation: impl Fn(&mut Genome, &mut GenePool, &mut Rng) + Send + Sync + 'static,
+    ) -> Result<(), Error> {
+        self.carry_on(Some(Mutation::new(mutation)), self.settings().clone())
+    }
+
     /// The numbers of inputs and outputs.
     pub fn shape(&self) -> (usize, usize) {
         self.substrate().map_or(self.search().strategy().pool().shape(), Substrate::shape)
@@ -54,39 +65,8 @@ impl Evolution {
     /// substrate, output range and objective cannot change, and the inputs' ranges can only under the
     /// default search. On an error nothing changes.
     pub fn configure(&mut self, change: impl FnOnce(&mut Settings)) -> Result<(), Error> {
-        const FIXED: &[&str] = &[
-            "run.seed",
-            "run.preset",
-            "run.start_from",
-            "run.strategy",
-            "run.search",
-            "diversity.metric",
-            "diversity.bounds",
-            "diversity.cells",
-            "diversity.axis_cells",
-            "diversity.centroids",
-            "diversity.learning_rate",
-            "diversity.floor",
-            "task.",
-            "substrate.",
-            "genome.output_range",
-        ];
         let mut settings = self.settings().clone();
         change(&mut settings);
-        settings.check()?;
-        // The other searches keep the units of their first generations.
-        let has_fixed_units = self.search().strategy().mutates();
-        self.settings().refuse_changes(&settings, |key| {
-            FIXED.iter().any(|fixed| key.starts_with(fixed))
-                || key == "run.input_ranges" && has_fixed_units
-        })?;
-        let (inputs, _) = self.search().strategy().pool().shape();
-        let assumed = settings.assumed_inputs(inputs)?;
-        let pool = self.search().strategy().reconfigured_pool(&settings)?;
-        self.set_goal(settings.goal.clone())?;
-        self.state.search.strategy_mut().configure(pool, &settings)?;
-        self.state.search.expect_inputs(inputs, assumed);
-        self.state.settings = settings;
-        Ok(())
+        self.reconfigure(settings)
     }
 }

@@ -67,8 +67,7 @@ pub struct EliteMap<G = Genome> {
 
 impl<G: neatwork_core::Genome> EliteMap<G> {
     fn of<S: Strategy<Genome = G>>(search: &Search<S>, settings: &Settings) -> Option<Self> {
-        let Tessellation { bounds, sides, centroids, outside, qd_floor } =
-            search.strategy().tessellation(search.told())?;
+        let Tessellation { bounds, sides, centroids, outside, qd_floor } = search.tessellation()?;
         let grid = Grid::with_sides(bounds, sides).ok()?;
         let elites: Vec<Found<G>> =
             search.archive(usize::MAX).into_iter().map(Found::from).collect();

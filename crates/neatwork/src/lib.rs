@@ -2,6 +2,7 @@
 //!
 //! - [`Neat`] sets up a run and runs it, on a closure or on an [`Arena`](arena::Arena).
 //! - [`Evolution`] is the same search as ask and tell, for programs that own their loop.
+//!   [`RealTime`] keeps a living population over it.
 //! - It is a [`Run`], which gives the same to a genome, a strategy or an evaluator of your own.
 //! - [`Settings`] holds everything that decides a run's result, and reads and writes TOML.
 //! - The [`Outcome`] has the champion, a [`Network`](net::Network) that can be saved and shipped.
@@ -25,6 +26,7 @@ mod hyperneat;
 mod neat;
 mod outcome;
 mod phenotype;
+mod real_time;
 mod run;
 mod settings;
 mod store;
@@ -38,8 +40,7 @@ pub use hyperneat::{OnSubstrate, Patterned};
 pub use neat::Neat;
 pub use neatwork_arena as arena;
 pub use neatwork_core as core;
-pub use neatwork_evolve as evolve;
-pub use neatwork_evolve::{Purpose, Trial};
+pub use neatwork_evolve::{Purpose, Ticket, Trial};
 pub use neatwork_genome as genome;
 pub use neatwork_math as math;
 pub use neatwork_net as net;
@@ -49,7 +50,8 @@ pub use neatwork_substrate::{Layer, Pattern};
 pub use neatwork_tasks as tasks;
 pub use outcome::{FrontMember, Outcome};
 pub use phenotype::Phenotype;
-pub use run::{Generation, Run, SerdeStrategy};
+pub use real_time::{Member, MemberId, RealTime};
+pub use run::{Candidate, Generation, Run, SerdeStrategy};
 pub use settings::{
     Ablation, Baseline, Breeder, Contestant, DiversitySettings, Preset, Reward, RunSettings,
     Settings, SettingsFile, TaskName, TaskSettings,
@@ -61,6 +63,13 @@ pub use store::{RunFolder, load_genomes, save_genomes};
 /// The most link genes in a first generation, over all its members.
 pub const MAX_GENES: usize = 200_000_000;
 
+/// The search over any genome, from `neatwork-evolve`, and real time.
+pub mod evolve {
+    pub use neatwork_evolve::*;
+
+    pub use crate::{Member, MemberId, RealTime};
+}
+
 /// What most programs need.
 pub mod prelude {
     pub use neatwork_arena::{Arena, Episodes};
@@ -69,7 +78,7 @@ pub mod prelude {
     pub use neatwork_net::Network;
 
     pub use crate::{
-        Checkpoint, Evolution, Generation, Layer, Neat, Outcome, Preset, Purpose, Reward, Run,
-        Settings, Trial,
+        Candidate, Checkpoint, Evolution, Generation, Layer, Neat, Outcome, Preset, Purpose,
+        Reward, Run, Settings, Ticket, Trial,
     };
 }

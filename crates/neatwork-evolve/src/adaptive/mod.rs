@@ -5,19 +5,22 @@ mod earlier;
 mod settings;
 
 use comparison::Comparison;
-use neatwork_core::{Checked, Evaluation, Grow, Seed};
+use neatwork_core::{
+    COUNTER_LIMIT, Checked, Evaluation, Grow, Seed, check_population, consistent, rank_key,
+};
 use neatwork_es::{Parameters, Portfolio, Request, SampleId, Standardiser};
 use serde::{Deserialize, Serialize};
 pub use settings::AdaptationSettings;
 
-use crate::{
-    Error, Next, Noise, SpeciesId, Strategy,
-    error::{COUNTER_LIMIT, consistent},
-    strategy::{check_population, rank_key},
-};
+use crate::{Error, Kept, Needs, Next, Noise, Rankable, Scoring, SpeciesId, SpeciesSize, Strategy};
 
 /// A set population of this size keeps its best member, as game loops expect, unless there is noise.
 const ELITE_POPULATION: usize = 16;
+/// Without one, this many candidates may be out at first, and more as the run goes on, up to the last
+/// number. A sample that is drawn before others are told knows less, which matters most early on.
+const FIRST_LATE: u64 = 64;
+const EVALUATIONS_PER_LATE: u64 = 8;
+const MOST_LATE: u64 = 1024;
 
 /// A [`Portfolio`] in generations. Each of its starts is a species.
 ///
@@ -32,13 +35,16 @@ pub struct Adaptive<G: Grow> {
     settings: Checked<AdaptationSettings>,
     #[serde(default = "Box::default")]
     portfolio: Box<Portfolio<G>>,
-    /// Starting genomes, or else any elite and then the portfolio's.
+    /// Starting genomes, or else any that are late, any elite and then the portfolio's new ones.
     #[serde(deserialize_with = "G::deserialize_all")]
     candidates: Vec<G>,
-    /// The id and episode of each of the portfolio's.
+    /// The id and episode of each of those that are late, unless it is an elite.
+    #[serde(default)]
+    late: Vec<Option<(SampleId, u32)>>,
+    /// The id and episode of each of the portfolio's new ones.
     #[serde(default)]
     samples: Vec<(SampleId, u32)>,
-    /// How many of the first candidates are watched.
+    /// How many of the first candidates that are not late are watched.
     #[serde(default)]
     watched: usize,
     /// Starting genomes that have not been candidates yet.
@@ -66,6 +72,7 @@ impl<G: Grow> Adaptive<G> {
             portfolio: Portfolio::new(settings.clone().laid_over(Parameters::default())?).into(),
             settings: Checked::new(settings)?,
             candidates: Vec::new(),
+            late: Vec::new(),
             samples: Vec::new(),
             watched: 0,
             waiting: Vec::new(),
@@ -119,7 +126,8 @@ impl<G: Grow> Adaptive<G> {
     /// The id and episode of a candidate that is the portfolio's.
     fn sample(&self, index: usize) -> Option<(SampleId, u32)> {
         let outsiders = self.candidates.len() - self.samples.len();
-        self.samples.get(index.checked_sub(outsiders)?).copied()
+        let new = || self.samples.get(index.checked_sub(outsiders)?).copied();
+        self.late.get(index).copied().unwrap_or_else(new)
     }
 
     /// The next starting genomes, with mutated copies to fill a generation of a set size.
@@ -181,7 +189,7 @@ impl<G: Grow> Adaptive<G> {
         self.population.map(check_population).transpose()?;
         let is_sound = self.portfolio.is_sound(&self.context) && self.restarts.born < COUNTER_LIMIT;
         consistent(is_sound, "a species is malformed")?;
-        let has_members = self.samples.len() <= self.candidates.len();
+        let has_members = self.late.len() + self.samples.len() <= self.candidates.len();
         consistent(has_members, "a species has members that are not there")?;
         let is_open = self.comparison.iter().all(|comparison| comparison.lacking() > 0);
         consistent(is_open, "a comparison of starting genomes has nothing left to score")?;
@@ -191,7 +199,8 @@ impl<G: Grow> Adaptive<G> {
         consistent(
             genomes.all(|genome| genome.belongs(&self.context)),
             "a genome does not fit its population",
-        )
+        )?;
+        Ok(())
     }
 }
 
@@ -205,6 +214,7 @@ impl<G: Grow> Strategy for Adaptive<G> {
 
     fn start(&mut self, Next { seed, reserved, noise, .. }: Next<'_>) {
         let population = self.population.map(|population| population - reserved);
+        self.late.clear();
         self.samples.clear();
         self.candidates = self.arrivals(population, seed.derive(u64::MAX));
         self.watched = Standardiser::KEPT;
@@ -234,11 +244,16 @@ impl<G: Grow> Strategy for Adaptive<G> {
         if self.samples.is_empty() {
             self.adopt(evaluations, next.noise);
         }
-        let outsiders = self.candidates.len() - self.samples.len();
-        for (&(id, _), evaluation) in self.samples.iter().zip(&evaluations[outsiders..]) {
-            self.portfolio.tell(id, evaluation);
+        let mut samples = Vec::from_iter((0..self.candidates.len()).map(|at| self.sample(at)));
+        for (index, (sample, evaluation)) in samples.iter().zip(evaluations).enumerate() {
+            if let Some((id, _)) = sample.filter(|_| !next.is_late(index)) {
+                self.portfolio.tell(id, evaluation);
+            }
         }
+        let late = next.take_late(&mut self.candidates);
         self.start(next);
+        self.candidates.splice(..0, late);
+        self.late = next.take_late(&mut samples);
     }
 
     fn forget_scores(&mut self) {
@@ -247,27 +262,38 @@ impl<G: Grow> Strategy for Adaptive<G> {
         self.portfolio.forget_scores();
     }
 
-    fn population(&self) -> Option<usize> {
-        self.population
+    fn needs(&self) -> Needs {
+        let most_late = FIRST_LATE + self.portfolio.evaluations() / EVALUATIONS_PER_LATE;
+        let free = Needs { most_late: most_late.min(MOST_LATE) as usize, ..Needs::default() };
+        let needs = self.population.map_or(free, Needs::of_population);
+        // Starting genomes are compared as a whole.
+        if self.samples.is_empty() { Needs { most_late: 0, ..needs } } else { needs }
     }
 
+    fn scoring(&self) -> Vec<Scoring> {
+        let episode = |index: usize| match &self.comparison {
+            Some(comparison) => index.checked_div(comparison.genomes.len()).unwrap_or(0) as u32,
+            None => self.sample(index).map_or(0, |(_, episode)| episode),
+        };
+        let watched = self.late.len()..self.late.len().saturating_add(self.watched);
+        let scoring = |at| Scoring { episode: episode(at), is_watched: watched.contains(&at) };
+        (0..self.candidates.len()).map(scoring).collect()
+    }
+
+    fn kept(&self) -> Option<&dyn Kept<G>> {
+        Some(self)
+    }
+}
+
+impl<G: Grow> Rankable for Adaptive<G> {}
+
+impl<G: Grow> Kept<G> for Adaptive<G> {
     fn favourite(&self) -> Option<G> {
         self.portfolio.favourite()
     }
 
-    fn watched(&self) -> usize {
-        self.watched.min(self.candidates.len())
-    }
-
-    fn episode(&self, index: usize) -> u32 {
-        match &self.comparison {
-            Some(comparison) => index.checked_div(comparison.genomes.len()).unwrap_or(0) as u32,
-            None => self.sample(index).map_or(0, |(_, episode)| episode),
-        }
-    }
-
-    fn fits(&self, genome: &G) -> bool {
-        genome.belongs(&self.context)
+    fn species(&self) -> Vec<SpeciesSize> {
+        SpeciesSize::count((0..self.candidates.len()).map(|index| self.species_of(index)))
     }
 
     fn species_of(&self, index: usize) -> SpeciesId {

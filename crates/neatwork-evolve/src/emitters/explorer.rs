@@ -49,13 +49,13 @@ impl<A> Explorer<A> {
         Self { archive, restarts: 0, spent: 0.0, next_count: FIRST_COUNT, counted: Vec::new() }
     }
 
-    /// Takes its children's results, and says whether it is time for one more Gaussian emitter.
-    pub fn tell<G>(&mut self, children: &[G], evaluations: &[Evaluation]) -> bool
+    /// Takes its children's results, of which so many are `late`, and says whether it is time for one more Gaussian emitter.
+    pub fn tell<G>(&mut self, children: &[G], evaluations: &[Evaluation], late: usize) -> bool
     where
         A: EliteArchive<G>,
     {
         self.archive.add(children, evaluations);
-        self.spent += children.len() as f64;
+        self.spent += (children.len() - late) as f64;
         if self.spent < self.next_count {
             return false;
         }

@@ -8,22 +8,25 @@ use std::collections::VecDeque;
 
 use explorer::{Explorer, mutant};
 use gaussian_emitter::GaussianEmitter;
-use neatwork_core::{Archived, Checked, EliteArchive, Evaluation, Grow, Rng, Tessellation};
+use neatwork_core::{
+    Archived, Checked, EliteArchive, Evaluation, Grow, Rng, Tessellation, check_population,
+    consistent,
+};
 use serde::{Deserialize, Serialize};
 pub use settings::EmitterSettings;
 use settings::MIN_BATCH;
 
 use crate::{
-    Error, Next, Strategy,
-    error::consistent,
+    Error, Kept, Needs, Next, Strategy,
     map_elites::{check_tournament, newest},
-    strategy::check_population,
 };
 
 /// This share of the Gaussian emitters that start at an elite take a smaller step, down to the second
 /// figure's share of it. In a map that is good already, the full step improves nothing.
 const FINE_STARTS: f64 = 0.5;
 const FINEST: f64 = 1.0 / 30.0;
+/// Without a set population, this many children may be out at once.
+const MOST_LATE: usize = 256;
 
 /// Fills an [`EliteArchive`] from two kinds of emitter.
 ///
@@ -49,9 +52,9 @@ pub struct Emitters<G: Grow, A> {
     /// The Gaussian emitters that it has called for.
     wanted: usize,
     gaussians: Vec<GaussianEmitter<G>>,
-    /// The explorer's children, other mutants, and then each Gaussian emitter's samples.
+    /// Any that are late, the explorer's children, other mutants, and then each Gaussian emitter's samples.
     children: Vec<G>,
-    /// How many of the children are the explorer's.
+    /// How many of the first children the explorer is told of.
     exploring: usize,
     /// Genomes to score as they are, before any more are bred.
     waiting: VecDeque<G>,
@@ -181,7 +184,7 @@ impl<G: Grow, A: EliteArchive<G>> Emitters<G, A> {
         check_sizes(self.population, self.tournament, &self.settings)?;
         consistent(
             self.first_sample().is_some_and(|first| self.exploring <= first)
-                && self.gaussians.iter().all(GaussianEmitter::is_sound),
+                && self.gaussians.iter().all(|emitter| emitter.is_sound(self.children.len())),
             "an emitter does not fit its samples",
         )?;
         let mut kept = self.elites.members();
@@ -192,7 +195,8 @@ impl<G: Grow, A: EliteArchive<G>> Emitters<G, A> {
         consistent(
             genomes.all(|genome| genome.belongs(&self.context)),
             "a genome does not fit its population",
-        )
+        )?;
+        Ok(())
     }
 }
 
@@ -244,16 +248,21 @@ impl<G: Grow, A: EliteArchive<G>> Strategy for Emitters<G, A> {
         if self.settings.mutants > 0 {
             let explorer = self.explorer.get_or_insert_with(|| Explorer::new(&self.elites));
             let own = ..self.exploring;
-            if explorer.tell(&self.children[own], &evaluations[own]) {
+            let late = next.late.partition_point(|&index| index < self.exploring);
+            if explorer.tell(&self.children[own], &evaluations[own], late) {
                 self.wanted = self.wanted.saturating_add(1);
             }
         }
-        let mut rest = &improvements[self.first_sample().expect("it was checked")..];
+        let mut first = self.first_sample().expect("it was checked");
         self.gaussians.retain_mut(|emitter| {
-            let own = rest.split_off(..emitter.samples()).expect("each sample has an improvement");
-            emitter.learn(own, self.settings.initial_step)
+            let own = first;
+            first += emitter.samples();
+            emitter.learn(&improvements, own, next.late, self.settings.initial_step)
         });
+        let late = next.take_late(&mut self.children);
         self.start(next);
+        self.exploring += late.len();
+        self.children.splice(..0, late);
     }
 
     /// Elites of an easier task would hold their cells for ever, so they must win them again.
@@ -263,20 +272,24 @@ impl<G: Grow, A: EliteArchive<G>> Strategy for Emitters<G, A> {
         self.explorer = None;
     }
 
-    fn population(&self) -> Option<usize> {
-        self.population
+    fn needs(&self) -> Needs {
+        let free = Needs { most_late: MOST_LATE, ..Needs::default() };
+        let own = self.population.map_or(free, Needs::of_population);
+        Needs { behaviour_axes: Some(self.elites.axes()), ..own }
     }
 
-    fn behaviour_axes(&self) -> Option<usize> {
-        Some(self.elites.axes())
+    fn kept(&self) -> Option<&dyn Kept<G>> {
+        Some(self)
     }
+}
 
-    fn archive(&self, told: &[Evaluation], most: usize) -> Vec<Archived<G>> {
+impl<G: Grow, A: EliteArchive<G>> Kept<G> for Emitters<G, A> {
+    fn archive(
+        &self,
+        told: &[Evaluation],
+        most: usize,
+    ) -> (Vec<Archived<G>>, Option<Tessellation>) {
         newest(&self.elites(told), most)
-    }
-
-    fn tessellation(&self, told: &[Evaluation]) -> Option<Tessellation> {
-        self.elites(told).tessellation()
     }
 }
 

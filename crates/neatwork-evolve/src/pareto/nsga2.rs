@@ -1,6 +1,8 @@
 //! NSGA-II: parents and children compete by front, and then by crowding.
 
-use neatwork_core::{Checked, Evaluation, Genome, NonDominated, Rng};
+use std::borrow::Cow;
+
+use neatwork_core::{Checked, Evaluation, Genome, NonDominated, Rng, check_population, consistent};
 use serde::{Deserialize, Serialize};
 
 use super::{
@@ -9,7 +11,7 @@ use super::{
     point_of,
     sorting::{Ties, fronts},
 };
-use crate::{Error, Next, Strategy, error::consistent, strategy::check_population};
+use crate::{Error, Kept, Needs, Next, Strategy};
 
 /// Trades off any genome's [objectives](Evaluation::of_objectives) or, if evaluations have only a
 /// fitness, that against its connections. [`Search::front`](crate::Search::front) has the result.
@@ -137,7 +139,8 @@ impl<G: Genome> Nsga2<G> {
         consistent(
             genomes.all(|genome| genome.belongs(&self.context)),
             "a genome does not fit its population",
-        )
+        )?;
+        Ok(())
     }
 }
 
@@ -159,8 +162,13 @@ impl<G: Genome> Strategy for Nsga2<G> {
     }
 
     fn advance(&mut self, evaluations: &[Evaluation], next: Next<'_>) {
-        self.select(evaluations);
+        let (late, mut evaluations) = (next.take_late(&mut self.children), Cow::from(evaluations));
+        if !late.is_empty() {
+            next.take_late(evaluations.to_mut());
+        }
+        self.select(&evaluations);
         self.start(next);
+        self.children.splice(..0, late);
     }
 
     /// Points from an easier task would never be beaten, so the parents must earn theirs again.
@@ -169,20 +177,18 @@ impl<G: Genome> Strategy for Nsga2<G> {
         self.front = Front::default();
     }
 
-    fn population(&self) -> Option<usize> {
-        Some(self.population)
+    fn needs(&self) -> Needs {
+        Needs { objectives: true, ..Needs::of_population(self.population) }
     }
 
-    fn needs_objectives(&self) -> bool {
-        true
+    fn kept(&self) -> Option<&dyn Kept<G>> {
+        Some(self)
     }
+}
 
+impl<G: Genome> Kept<G> for Nsga2<G> {
     fn front(&self, told: &[Evaluation]) -> Vec<NonDominated<G>> {
         self.front.preview(&self.children, told, self.settings.front_size)
-    }
-
-    fn fits(&self, genome: &G) -> bool {
-        genome.belongs(&self.context)
     }
 }
 

@@ -1,24 +1,37 @@
 //! Putting a generation together from the strategy's candidates and validation's checks.
 
-use neatwork_core::Genome;
+use neatwork_core::{Evaluation, Genome};
 
-use super::{Recheck, Search, Stream};
+use super::{Recalled, Recheck, Search, Stream};
 use crate::{
-    Batch, Next, Noise, Purpose, SpeciesId, Strategy, Ticket, Trial,
+    Batch, BatchTicket, Next, Noise, Purpose, SpeciesId, Strategy, Trial,
     batch::Trials,
     budget::Horizon,
-    validation::{Check, CheckKind, Members, Nominations, Plan},
+    validation::{Check, CheckKind, Context, Members, Nominations, Plan},
 };
 
 impl<S: Strategy> Search<S> {
     /// The genomes to evaluate next. Asking again gives the same ones, until they are told.
     ///
-    /// That is a whole generation, unless the budget has no room for one or part has been told.
+    /// That is a whole generation, unless the budget has no room for one or part has been told. If
+    /// [tickets](Search::ask_one) are out, it is their genomes.
     pub fn ask(&mut self) -> Batch<'_, S::Genome> {
-        if self.local.recheck.is_none() && self.batch_size() == 0 {
+        if !self.ledger.out.is_empty() {
+            self.local.recalled = Some(self.recall());
+        } else if self.local.recheck.is_none() && self.batch_size() == 0 {
             self.admit_more();
         }
         self.batch()
+    }
+
+    fn recall(&self) -> Recalled<S::Genome> {
+        let (mut numbers, candidates): (Vec<u64>, Vec<u64>) =
+            self.ledger.out.keys().partition(|number| self.ledger.out[number].candidate.is_none());
+        let checks = numbers.len();
+        numbers.extend(candidates);
+        let members = numbers.iter().filter_map(|&number| self.candidate(number));
+        let (genomes, trials) = members.map(|one| (one.genome.clone(), one.trial)).unzip();
+        Recalled { numbers, genomes, trials, checks }
     }
 
     /// Has the champion scored once more before anything else, in a batch of its own, in case the
@@ -48,7 +61,7 @@ impl<S: Strategy> Search<S> {
     /// The species of each of the current generation's [members](Search::members).
     pub fn member_species(&self) -> impl ExactSizeIterator<Item = SpeciesId> {
         (0..self.members().len()).map(|place| match place.checked_sub(self.progress.checks.len()) {
-            Some(candidate) => self.strategy.species_of(candidate),
+            Some(candidate) => self.kept().species_of(self.carried + candidate),
             None => SpeciesId::NONE,
         })
     }
@@ -65,6 +78,10 @@ impl<S: Strategy> Search<S> {
         if let Some(Recheck { genome, trial, .. }) = &self.local.recheck {
             return Batch::new(genome, trial);
         }
+        if let Some(Recalled { genomes, trials, .. }) = &self.local.recalled {
+            let (workers, pause) = (&self.local.workers, &self.local.pause);
+            return Batch { workers, pause, ..Batch::new(genomes, trials) };
+        }
         let (first, count) = (self.position(), self.batch_size());
         let seed = self.stream(Stream::Episodes).derive(self.progress.generation);
         Batch {
@@ -72,10 +89,9 @@ impl<S: Strategy> Search<S> {
             trials: Trials::Generation {
                 stage: self.stage(),
                 checks: self.progress.checks.len(),
-                watched: self.strategy.watched(),
-                episodes: &self.local.episodes,
+                scoring: &self.local.scoring,
             },
-            ticket: Ticket { seed, first, count },
+            ticket: BatchTicket { seed, first, count },
             ends_on: self.stops_early().then_some(&self.goal),
             workers: &self.local.workers,
             pause: &self.local.pause,
@@ -84,7 +100,7 @@ impl<S: Strategy> Search<S> {
     }
 
     /// Whether the budgets allow another call. Past them, a caller who goes on has none.
-    fn has_budget(&self) -> bool {
+    pub(super) fn has_budget(&self) -> bool {
         let finished = self.progress.generation - u64::from(!self.are_all_told());
         self.progress.counts.exhausted(&self.goal).is_none()
             && self.goal.max_generations.is_none_or(|budget| finished < budget)
@@ -96,9 +112,9 @@ impl<S: Strategy> Search<S> {
         let last = self.goal.max_generations.filter(|_| has_budget);
         Horizon {
             generation,
-            population: self.strategy.population(),
-            candidates: self.strategy.candidates().len(),
-            calls_made: self.evaluations(),
+            population: self.strategy.needs().population,
+            candidates: self.strategy.candidates().len() - self.carried,
+            calls_made: self.progress.counts.calls(),
             calls_left: self.progress.counts.calls_left(&self.goal).filter(|_| has_budget),
             generations_left: last.map(|last| last + 1 - generation),
         }
@@ -119,7 +135,7 @@ impl<S: Strategy> Search<S> {
 
     /// Breeding waits until here, so that the last generation is never bred for nothing.
     #[inline(never)]
-    fn admit_more(&mut self) {
+    pub(super) fn admit_more(&mut self) {
         if self.room() == 0 {
             self.open_generation();
         }
@@ -141,14 +157,13 @@ impl<S: Strategy> Search<S> {
             self.forget_scores();
             Nominations::NONE
         } else {
-            let (validation, candidates) = (&self.progress.validation, self.strategy.candidates());
-            validation.nominate(candidates, self.told_now(), self.context())
+            self.nominate(self.context())
         };
         // Where places need no reserving, the strategy goes first, and has a fresher favourite.
         if horizon.population.is_none() && self.noise() == Noise::Present {
             self.breed(0);
         }
-        let favourite = (self.noise() == Noise::Present).then(|| self.strategy.favourite());
+        let favourite = (self.noise() == Noise::Present).then(|| self.kept().favourite());
         let (validation, context) = self.validation();
         let Plan { mut checks, mut members } =
             validation.plan(nominations, favourite.flatten(), &horizon, context);
@@ -162,7 +177,11 @@ impl<S: Strategy> Search<S> {
         if members == Members::WithCandidates {
             self.before_closing = None;
             self.breed(horizon.population.map_or(0, |_| checks.len()));
-            self.told.clear();
+            // Candidates that the budget cut short are scored afresh, unless that would void tickets.
+            if self.carried == 0 && self.ledger.candidates_out().next().is_none() {
+                self.told.clear();
+            }
+            self.carried = self.told.len();
             self.fit_to_population(&mut checks);
         }
         let progress = &mut self.progress;
@@ -170,6 +189,11 @@ impl<S: Strategy> Search<S> {
         progress.check_scores.clear();
         progress.counts.generation_steps = 0;
         self.lay_out();
+    }
+
+    pub(super) fn nominate(&self, context: Context<'_>) -> Nominations<S::Genome> {
+        let told = if self.has_candidates() { &self.told[..] } else { &[] };
+        self.progress.validation.nominate(self.strategy.candidates(), told, context)
     }
 
     fn has_earned_a_stage(&self) -> bool {
@@ -184,23 +208,34 @@ impl<S: Strategy> Search<S> {
         self.progress.validation.forget_scores();
         self.told.clear();
         self.records.clear();
+        self.ledger.give_up_before(u64::MAX);
+        self.ledger.checks.clear();
+        self.carried = 0;
     }
 
-    /// Has the strategy make new candidates, if all of its last ones have been told.
+    /// Has the strategy make new candidates, if all of its last ones have been given out.
     fn breed(&mut self, reserved: usize) {
         if self.told.len() == self.strategy.candidates().len() {
             let seed = self.stream(Stream::Breeding).derive(self.progress.generation);
-            let next = Next { seed, workers: &self.local.workers, reserved, noise: self.noise() };
+            let late = Vec::from_iter(self.ledger.candidates_out());
+            let mut next = Next::new(seed, &self.local.workers);
+            (next.reserved, next.noise, next.late) = (reserved, self.noise(), &late);
             self.strategy.advance(&self.told, next);
-            assert!(!self.strategy.candidates().is_empty(), "a strategy must make candidates");
+            assert!(
+                self.strategy.candidates().len() > late.len(),
+                "a strategy must make candidates"
+            );
             self.told.clear();
+            self.told.resize_with(late.len(), || Evaluation::new(f64::NAN));
+            self.carried = late.len();
+            self.ledger.move_to_front();
         }
     }
 
     /// Candidates that are scored again were bred for an earlier number of checks.
     fn fit_to_population(&self, checks: &mut Vec<Check<S::Genome>>) {
-        let candidates = self.strategy.candidates();
-        let Some(population) = self.strategy.population() else { return };
+        let candidates = &self.strategy.candidates()[self.carried..];
+        let Some(population) = self.strategy.needs().population else { return };
         let places = population.saturating_sub(candidates.len());
         if places <= self.progress.checks.len() && places != checks.len() {
             let genome = candidates[0].clone();
@@ -211,12 +246,12 @@ impl<S: Strategy> Search<S> {
     pub(super) fn lay_out(&mut self) {
         let (checks, local) = (&self.progress.checks, &mut self.local);
         let candidates = match self.progress.members {
-            Members::WithCandidates => self.strategy.candidates(),
+            Members::WithCandidates => &self.strategy.candidates()[self.carried..],
             Members::ChecksAlone => &[],
         };
-        local.episodes.clear();
-        local.episodes.extend(checks.iter().map(|check| check.episode));
-        local.episodes.extend((0..candidates.len()).map(|index| self.strategy.episode(index)));
+        local.scoring.clear();
+        local.scoring.extend(checks.iter().map(Check::scoring));
+        local.scoring.extend(self.strategy.scoring().into_iter().skip(self.carried));
         let count = if checks.is_empty() { 0 } else { checks.len() + candidates.len() };
         let mut members = checks.iter().map(|check| &check.genome).chain(candidates).take(count);
         local.genomes.truncate(count);

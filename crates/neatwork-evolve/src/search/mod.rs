@@ -1,21 +1,27 @@
 //! Ask and tell.
 
 mod ask;
+mod ledger;
 mod outcome;
 mod run;
 mod tell;
+mod tickets;
 pub mod v1;
 
 use std::collections::VecDeque;
 
-use neatwork_core::{Archived, Checked, Evaluation, Genome, InputStats, NonDominated, Seed};
+use ledger::Ledger;
+use neatwork_core::{
+    Archived, COUNTER_LIMIT, Checked, Evaluation, Genome, InputStats, NonDominated, Seed,
+    Tessellation, consistent,
+};
 pub use outcome::Outcome;
 use serde::{Deserialize, Serialize};
 
 use crate::{
-    Champion, Error, GoalSettings, Next, Noise, Pause, StopReason, Strategy, Trial, Workers,
+    Champion, Error, GoalSettings, Kept, Next, Noise, Pause, Record, Scoring, StopReason, Strategy,
+    Trial, Workers,
     budget::Counts,
-    error::{COUNTER_LIMIT, consistent},
     validation::{Check, Context, Members, Validation},
 };
 
@@ -27,6 +33,11 @@ enum Stream {
     Recheck,
     Confirmation,
 }
+
+/// What a strategy keeps that keeps nothing.
+struct Nothing;
+
+impl<G> Kept<G> for Nothing {}
 
 /// A strategy, with its goal, its counts and its champion.
 #[derive(Debug, Serialize, Deserialize)]
@@ -40,8 +51,14 @@ pub struct Search<S: Strategy> {
     /// Whether the task says that it has no noise.
     is_deterministic: bool,
     progress: Progress<S::Genome>,
-    /// The results of the strategy's first candidates, oriented so that more is better.
+    /// The results of the strategy's first candidates, oriented so that more is better. NaN stands in
+    /// for one whose ticket is out.
     told: Vec<Evaluation>,
+    /// How many of those candidates were given out in earlier generations.
+    #[serde(default)]
+    carried: usize,
+    #[serde(default = "Ledger::default")]
+    ledger: Ledger<S::Genome>,
     /// The length of every behaviour, once the strategy has needed one.
     behaviour_length: Option<usize>,
     /// The number of objectives in every evaluation, once the strategy has needed them.
@@ -82,10 +99,23 @@ struct Local<G> {
     assumed_inputs: Option<InputStats>,
     /// The generation's members side by side, if it has checks.
     genomes: Vec<G>,
-    episodes: Vec<u32>,
+    scoring: Vec<Scoring>,
     /// A batch's results, kept for its capacity.
     results: Vec<Evaluation>,
     recheck: Option<Recheck<G>>,
+    recalled: Option<Recalled<G>>,
+    /// The tickets that were out when it was saved, and that it has not given again.
+    unasked: VecDeque<u64>,
+    ended: Option<Record>,
+}
+
+/// The tickets that are out as a batch, with the checks first.
+#[derive(Debug)]
+struct Recalled<G> {
+    numbers: Vec<u64>,
+    genomes: Vec<G>,
+    trials: Vec<Trial>,
+    checks: usize,
 }
 
 /// An evaluation that shows whether the task has changed since the search was saved.
@@ -105,9 +135,12 @@ impl<G> Local<G> {
             input_count: None,
             assumed_inputs: None,
             genomes: Vec::new(),
-            episodes: Vec::new(),
+            scoring: Vec::new(),
             results: Vec::new(),
             recheck: None,
+            recalled: None,
+            unasked: VecDeque::new(),
+            ended: None,
         }
     }
 }
@@ -154,7 +187,9 @@ impl<S: Strategy> Search<S> {
     ) -> Result<Self, Error> {
         let goal = Checked::new(goal)?;
         let first = seed.derive(Stream::Breeding as u64).derive(0);
-        strategy.start(Next { noise: goal.noise, ..Next::new(first, &workers) });
+        let mut next = Next::new(first, &workers);
+        next.noise = goal.noise;
+        strategy.start(next);
         let mut search = Self {
             progress: Progress::first(Noise::Detect),
             strategy,
@@ -162,6 +197,8 @@ impl<S: Strategy> Search<S> {
             seed,
             is_deterministic: false,
             told: Vec::new(),
+            carried: 0,
+            ledger: Ledger::default(),
             behaviour_length: None,
             objective_count: None,
             stage_starts: Vec::new(),
@@ -191,6 +228,9 @@ impl<S: Strategy> Search<S> {
         {
             return Some(StopReason::Solved);
         }
+        if !self.ledger.out.is_empty() {
+            return None;
+        }
         let generations = generation - u64::from(!self.are_all_told());
         let spent = counts.exhausted(&self.goal).filter(|_| is_between_batches).or(self
             .goal
@@ -213,16 +253,21 @@ impl<S: Strategy> Search<S> {
 
     /// The newest `most` genomes in the strategy's archive, oldest first.
     pub fn archive(&self, most: usize) -> Vec<Archived<S::Genome>> {
-        let mut archive = self.strategy.archive(&self.told, most);
+        let mut archive = self.kept().archive(&self.told, most).0;
         for entry in &mut archive {
             entry.fitness = self.goal.objective.orient(entry.fitness);
         }
         archive
     }
 
+    /// The cells of that archive, if it is a map of elites.
+    pub fn tessellation(&self) -> Option<Tessellation> {
+        self.kept().archive(&self.told, 0).1
+    }
+
     /// The strategy's best trade-offs between objectives, from the best in the first to the worst.
     pub fn front(&self) -> Vec<NonDominated<S::Genome>> {
-        let mut front = self.strategy.front(&self.told);
+        let mut front = self.kept().front(&self.told);
         let first = |member: &NonDominated<_>| member.objectives.first().map_or(0.0, |&x| x);
         front.sort_by(|a, b| first(b).total_cmp(&first(a)));
         for value in front.iter_mut().flat_map(|member| &mut member.objectives) {
@@ -261,7 +306,7 @@ impl<S: Strategy> Search<S> {
     /// The current generation's members: any that validation wants, and then the strategy's.
     pub fn members(&self) -> &[S::Genome] {
         if self.progress.checks.is_empty() {
-            self.strategy.candidates()
+            &self.strategy.candidates()[self.carried..]
         } else {
             &self.local.genomes
         }
@@ -408,6 +453,14 @@ impl<S: Strategy> Search<S> {
         (&mut self.progress.validation, context)
     }
 
+    fn kept(&self) -> &dyn Kept<S::Genome> {
+        self.strategy.kept().unwrap_or(&Nothing)
+    }
+
+    fn has_candidates(&self) -> bool {
+        self.progress.members == Members::WithCandidates
+    }
+
     fn stream(&self, stream: Stream) -> Seed {
         self.seed.derive(stream as u64)
     }
@@ -415,12 +468,12 @@ impl<S: Strategy> Search<S> {
     /// The candidates' results that belong to the current generation.
     fn told_now(&self) -> &[Evaluation] {
         match self.progress.members {
-            Members::WithCandidates => &self.told,
+            Members::WithCandidates => &self.told[self.carried..],
             Members::ChecksAlone => &[],
         }
     }
 
-    /// How many of the generation's members have been told.
+    /// How many of the generation's members have been told, or have tickets out.
     fn position(&self) -> usize {
         self.progress.check_scores.len() + self.told_now().len()
     }
@@ -429,30 +482,41 @@ impl<S: Strategy> Search<S> {
         self.position() == self.members().len()
     }
 
-    /// How many members are admitted and not yet told. A budget that was lowered still holds.
+    /// How many members are admitted and have neither. A budget that was lowered still holds.
     fn waiting(&self) -> usize {
         let admitted = self.progress.admitted - self.position();
-        match self.goal.evaluation_budget().and_then(|most| most.checked_sub(self.evaluations())) {
+        match self
+            .goal
+            .evaluation_budget()
+            .and_then(|most| most.checked_sub(self.progress.counts.calls()))
+        {
             Some(left) if left < admitted as u64 => left as usize,
             _ => admitted,
         }
     }
 
-    fn check(&self) -> Result<(), Error> {
+    fn check(&self) -> Result<(), neatwork_core::Error> {
         let (candidates, told) = (self.strategy.candidates().len(), self.told.len());
         consistent(candidates > 0 && told <= candidates, "it has more scores than members")?;
+        let has_members = self.carried <= told
+            && self.carried < candidates
+            && self.ledger.is_sound(told, self.progress.counts.untold)
+            && (self.before_closing.is_none() || self.ledger.out.is_empty());
+        consistent(has_members, "a ticket has no member")?;
         let states = || std::iter::once(&self.progress).chain(self.before_closing.as_deref());
         consistent(
-            states().all(|state| state.is_sound(candidates, told)),
+            states().all(|state| state.is_sound(candidates - self.carried, told - self.carried)),
             "a count is out of range",
         )?;
         let (archive, front) = (self.archive(usize::MAX), self.front());
         let mut genomes = states()
             .flat_map(Progress::genomes)
+            .chain(self.ledger.checks.iter().map(|asked| &asked.check.genome))
             .chain(self.records().map(|record| &record.genome))
             .chain(archive.iter().map(|entry| &entry.genome))
             .chain(front.iter().map(|member| &member.genome));
-        consistent(genomes.all(|one| self.strategy.fits(one)), "what it kept does not fit the run")
+        let first = &self.strategy.candidates()[0];
+        consistent(genomes.all(|one| one.has_shape_of(first)), "what it kept does not fit the run")
     }
 }
 
@@ -467,6 +531,7 @@ impl<'de, S: Strategy<Genome: Deserialize<'de>> + Deserialize<'de>> Deserialize<
         let mut search = Self::deserialize(from)?;
         search.check().map_err(serde::de::Error::custom)?;
         search.lay_out();
+        search.local.unasked = search.ledger.out.keys().copied().collect();
         Ok(search)
     }
 }

@@ -4,8 +4,8 @@ use neatwork_core::{Genome, Size, Verdict};
 
 use super::{Progress, Search};
 use crate::{
-    Champion, Error, Record, SpeciesId, SpeciesSize, StopReason, Strategy, validation::Members,
-    workers::CHUNK,
+    Champion, Error, Record, SpeciesId, SpeciesSize, StopReason, Strategy, Workers,
+    validation::Members,
 };
 
 /// How a run ended.
@@ -70,16 +70,20 @@ impl<S: Strategy> Search<S> {
 
     /// Whether the current generation's [record](Search::record) is final, unless the goal changes.
     pub fn is_generation_over(&self) -> bool {
-        let is_finished = self.batch_size() == 0 && self.room() == 0;
+        let is_finished = self.batch_size() == 0 && self.room() == 0 && self.ledger.out.is_empty();
         let has_stopped = self.goal_reached().is_some() && self.position() > 0;
         is_finished && self.pending_test().is_none() || has_stopped
     }
 
+    /// The scores that have come in during the current generation, and NaN for its tickets that are out.
+    pub(super) fn scores(&self) -> impl Iterator<Item = f64> + Clone {
+        let told = if self.has_candidates() { &self.told[..] } else { &[] };
+        self.progress.check_scores.iter().copied().chain(told.iter().map(|one| one.fitness))
+    }
+
     /// The record of the current generation, as far as it has been told.
     pub fn record(&self) -> Record {
-        let Progress { check_scores, generation, .. } = &self.progress;
-        let scores = check_scores.iter().chain(self.told_now().iter().map(|one| &one.fitness));
-        let numbers = scores.copied().filter(|score| !score.is_nan());
+        let numbers = self.scores().filter(|score| !score.is_nan());
         let (count, best) = numbers.clone().fold((0, f64::NEG_INFINITY), |(count, best), score| {
             (count + 1, if score > best { score } else { best })
         });
@@ -89,12 +93,12 @@ impl<S: Strategy> Search<S> {
         let share = 1.0 / count as f64;
         let champion = self.champion();
         Record {
-            generation: *generation,
+            generation: self.progress.generation,
             stage: self.stage(),
             evaluations: self.evaluations(),
             generation_best: orient((count > 0).then_some(best)),
             mean: orient(numbers.map(|score| score * share).reduce(|a, b| a + b)),
-            nans: self.position() - count,
+            nans: (self.scores().count() - count).saturating_sub(self.placeholders()),
             best: champion.map_or(f64::NAN, |champion| champion.evaluation.fitness),
             champion_size: champion.map(|champion| champion.genome.size()).unwrap_or_default(),
             mean_hidden_nodes: hidden_nodes as f64 / candidates,
@@ -105,7 +109,7 @@ impl<S: Strategy> Search<S> {
 
     /// Checks are in no species.
     fn species_sizes(&self) -> Vec<SpeciesSize> {
-        let (mut sizes, checks) = (self.strategy.species(), self.progress.checks.len());
+        let (mut sizes, checks) = (self.kept().species(), self.progress.checks.len());
         if sizes.is_empty() || checks == 0 {
             return sizes;
         }
@@ -125,8 +129,8 @@ impl<S: Strategy> Search<S> {
             connections: a.connections + b.connections,
         };
         let members = self.strategy.candidates();
-        let mut sums = vec![Size::default(); members.len().div_ceil(4 * CHUNK)];
-        let chunks = sums.iter_mut().zip(members.chunks(4 * CHUNK));
+        let mut sums = vec![Size::default(); members.len().div_ceil(4 * Workers::CHUNK)];
+        let chunks = sums.iter_mut().zip(members.chunks(4 * Workers::CHUNK));
         self.workers()
             .for_population(members.len() / 4)
             .for_each(chunks, |(sum, chunk)| *sum = chunk.iter().map(Genome::size).fold(*sum, add));

@@ -4,7 +4,7 @@ use neatwork_core::Evaluation;
 
 use super::{Outcome, Search, Stream};
 use crate::{
-    Batch, Error, Evaluator, Flow, Noise, Observer, Record, StopReason, Strategy, Ticket,
+    Batch, BatchTicket, Error, Evaluator, Flow, Noise, Observer, Record, StopReason, Strategy,
     batch::Trials, budget::Horizon, validation::Context, validation::Nominations,
 };
 
@@ -43,7 +43,7 @@ impl<S: Strategy> Search<S> {
         if !had_test {
             let mut results = std::mem::take(&mut self.local.results);
             let mut ended = evaluate(evaluator, &self.ask(), &mut results);
-            if let Err((index, error)) = self.screen(&mut results) {
+            if let Err((index, error)) = self.screen(&mut results, self.checks_in_batch()) {
                 results.truncate(index);
                 ended = Err(error);
             }
@@ -75,8 +75,7 @@ impl<S: Strategy> Search<S> {
             context.declared = Noise::Absent;
         }
         let full = self.goal.confirmations as u64;
-        let mut nominations =
-            progress.validation.nominate(self.strategy.candidates(), self.told_now(), context);
+        let mut nominations = self.nominate(context);
         let mut spent = 0;
         for generation in progress.generation + 1.. {
             let allowed = match progress.validation.noise(context.declared) {
@@ -93,25 +92,20 @@ impl<S: Strategy> Search<S> {
             };
             let context = Context { generation, ..context };
             let nominations = std::mem::replace(&mut nominations, Nominations::NONE);
-            let favourite = self.strategy.favourite();
+            let favourite = self.kept().favourite();
             let mut checks =
                 progress.validation.plan(nominations, favourite, &horizon, context).checks;
             checks.truncate(left as usize);
-            let (genomes, episodes): (Vec<_>, Vec<_>) =
-                checks.iter().map(|check| (check.genome.clone(), check.episode)).unzip();
+            let (genomes, scoring): (Vec<_>, Vec<_>) =
+                checks.iter().map(|check| (check.genome.clone(), check.scoring())).unzip();
             let (stage, seed) =
                 (self.stage(), self.stream(Stream::Confirmation).derive(generation));
             let mut first = 0;
             while first < checks.len() {
                 let batch = Batch {
                     genomes: &genomes[first..],
-                    trials: Trials::Generation {
-                        stage,
-                        checks: checks.len(),
-                        watched: 0,
-                        episodes: &episodes,
-                    },
-                    ticket: Ticket { seed, first, count: checks.len() - first },
+                    trials: Trials::Generation { stage, checks: checks.len(), scoring: &scoring },
+                    ticket: BatchTicket { seed, first, count: checks.len() - first },
                     ends_on: None,
                     ..self.batch()
                 };

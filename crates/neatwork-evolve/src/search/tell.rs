@@ -4,7 +4,7 @@ use neatwork_core::{BehaviourError, Evaluation, TestResult};
 
 use super::{Progress, Recheck, Search};
 use crate::{
-    Champion, Error, MAX_OBJECTIVES, Noise, Record, Strategy, Ticket,
+    BatchTicket, Champion, Error, MAX_OBJECTIVES, Needs, Noise, Record, Strategy,
     champion::beats,
     validation::{Check, CheckKind, Context, Members},
 };
@@ -19,7 +19,7 @@ impl<S: Strategy> Search<S> {
     /// Takes one result for each member of the batch, in order. On an error nothing changes.
     pub fn tell<R: Into<Evaluation>>(
         &mut self,
-        ticket: Ticket,
+        ticket: BatchTicket,
         results: impl IntoIterator<Item = R>,
     ) -> Result<Record, Error> {
         let mut results: Vec<Evaluation> = results.into_iter().map(R::into).collect();
@@ -29,7 +29,7 @@ impl<S: Strategy> Search<S> {
         if results.len() != ticket.count {
             return Err(Error::Count { expected: ticket.count, actual: results.len() });
         }
-        self.screen(&mut results).map_err(|(_, error)| error)?;
+        self.screen(&mut results, self.checks_in_batch()).map_err(|(_, error)| error)?;
         self.accept(&mut results)?;
         Ok(self.record())
     }
@@ -47,16 +47,30 @@ impl<S: Strategy> Search<S> {
         validation.accept_test(result, context);
     }
 
-    /// Makes each failure a NaN, and finds the first result that the strategy cannot use.
-    pub(super) fn screen(&self, results: &mut [Evaluation]) -> Result<(), (usize, Error)> {
+    /// Makes each failure a NaN, and finds the first result that the strategy cannot use. The first
+    /// results are those of `checks`.
+    pub(super) fn screen(
+        &self,
+        results: &mut [Evaluation],
+        checks: usize,
+    ) -> Result<(), (usize, Error)> {
         self.mark_failures(results);
         let faults = [
             self.check_objectives(results),
-            self.check_behaviours(results).map_err(|(index, error)| (index, error.into())),
+            self.check_behaviours(results, checks).map_err(|(index, error)| (index, error.into())),
             self.check_readings(results),
         ];
         let first = faults.into_iter().filter_map(Result::err).min_by_key(|&(index, _)| index);
         first.map_or(Ok(()), Err)
+    }
+
+    /// How many of the batch's first members are checks.
+    pub(super) fn checks_in_batch(&self) -> usize {
+        match (&self.local.recheck, &self.local.recalled) {
+            (Some(_), _) => 1,
+            (None, Some(recalled)) => recalled.checks,
+            (None, None) => self.progress.checks.len() - self.progress.check_scores.len(),
+        }
     }
 
     fn check_readings(&self, results: &[Evaluation]) -> Result<(), (usize, Error)> {
@@ -73,8 +87,8 @@ impl<S: Strategy> Search<S> {
     /// A lone infinity, in place of the objectives or the behaviour that the strategy needs, says
     /// that the candidate failed.
     pub(super) fn mark_failures(&self, results: &mut [Evaluation]) {
-        let needs_objectives = self.strategy.needs_objectives();
-        if !needs_objectives && self.strategy.behaviour_axes().is_none() {
+        let Needs { objectives: needs_objectives, behaviour_axes, .. } = self.strategy.needs();
+        if !needs_objectives && behaviour_axes.is_none() {
             return;
         }
         let mut count = self.objective_count;
@@ -97,7 +111,7 @@ impl<S: Strategy> Search<S> {
 
     /// Only a result that scored a number needs as many objectives as the rest.
     fn check_objectives(&self, results: &[Evaluation]) -> Result<(), (usize, Error)> {
-        if !self.strategy.needs_objectives() {
+        if !self.strategy.needs().objectives {
             // This is a mistake in the program, which the first result shows as well as any.
             return match results.first().map_or(0, |result| result.objectives().len()) {
                 0 | 1 => Ok(()),
@@ -119,10 +133,12 @@ impl<S: Strategy> Search<S> {
     }
 
     /// Only a candidate that scored a number needs a behaviour.
-    fn check_behaviours(&self, results: &[Evaluation]) -> Result<(), (usize, BehaviourError)> {
-        let axes = self.strategy.behaviour_axes().filter(|_| self.local.recheck.is_none());
-        let Some(axes) = axes else { return Ok(()) };
-        let checks = self.progress.checks.len() - self.progress.check_scores.len();
+    fn check_behaviours(
+        &self,
+        results: &[Evaluation],
+        checks: usize,
+    ) -> Result<(), (usize, BehaviourError)> {
+        let Some(axes) = self.strategy.needs().behaviour_axes else { return Ok(()) };
         let mut length = self.behaviour_length;
         for (index, result) in results.iter().enumerate().skip(checks) {
             if result.fitness.is_nan() {
@@ -140,7 +156,7 @@ impl<S: Strategy> Search<S> {
     }
 
     /// Refuses results that end a batch and show that the run can never get anywhere.
-    fn check_hope(&self, results: &[Evaluation]) -> Result<(), Error> {
+    pub(super) fn check_hope(&self, results: &[Evaluation]) -> Result<(), Error> {
         let Progress { counts, generation, .. } = &self.progress;
         if results.len() < self.batch_size() {
             return Ok(());
@@ -172,28 +188,45 @@ impl<S: Strategy> Search<S> {
             return Ok(());
         }
         self.check_hope(results)?;
-        let checks = self.progress.checks.len() - self.progress.check_scores.len();
-        for result in results.drain(..checks.min(results.len())) {
+        if let Some(recalled) = self.local.recalled.take() {
+            let told = recalled.numbers.into_iter().zip(results.drain(..));
+            told.for_each(|(number, result)| self.accept_ticket(number, result));
+            return Ok(());
+        }
+        for result in results.drain(..self.checks_in_batch().min(results.len())) {
             self.accept_check(&result);
         }
-        self.accept_inputs(results);
-        self.accept_candidates(results);
+        for (result, place) in results.iter_mut().zip(self.position()..) {
+            let is_watched = self.local.scoring.get(place).is_some_and(|one| one.is_watched);
+            self.accept_inputs(result, is_watched);
+        }
+        self.accept_candidates(self.told.len(), results);
+        if self.told.is_empty() {
+            std::mem::swap(&mut self.told, results);
+        } else {
+            self.told.append(results);
+        }
+        self.after_accepting();
+        Ok(())
+    }
 
+    pub(super) fn after_accepting(&mut self) {
         let is_batch_told = self.position() == self.progress.admitted;
-        let (told, counts) = (self.position(), &mut self.progress.counts);
-        if is_batch_told && counts.generation_steps > 0 {
+        if is_batch_told && self.progress.counts.generation_steps > 0 {
+            let told = self.scores().count().saturating_sub(self.placeholders()).max(1);
+            let counts = &mut self.progress.counts;
             counts.steps_per_call = counts.generation_steps as f64 / told as f64;
         }
         if self.noise() == Noise::Present {
             self.before_closing = None;
         }
-        Ok(())
     }
 
     fn accept_check(&mut self, result: &Evaluation) {
         let place = self.progress.check_scores.len();
         let (trial, check) = (self.batch().trial(0), self.progress.checks[place].clone());
-        self.count_check(result);
+        let score = self.count_check(result);
+        self.progress.check_scores.push(score);
         let is_last = place + 1 == self.progress.checks.len();
         let (validation, context) = self.validation();
         validation.accept(&check, trial, result, context);
@@ -202,32 +235,34 @@ impl<S: Strategy> Search<S> {
         }
     }
 
-    fn count_check(&mut self, result: &Evaluation) {
-        let progress = &mut self.progress;
-        progress.counts.add(result);
-        progress.counts.confirmations += 1;
-        progress.check_scores.push(self.goal.objective.orient(result.fitness));
+    /// Counts the call, and returns its score.
+    pub(super) fn count_check(&mut self, result: &Evaluation) -> f64 {
+        self.progress.counts.add(result);
+        self.progress.counts.confirmations += 1;
+        self.goal.objective.orient(result.fitness)
     }
 
-    fn accept_inputs(&mut self, results: &mut [Evaluation]) {
-        let watched = self.strategy.watched().saturating_sub(self.told.len());
-        // Readings that were not asked for must not change the run.
-        results.iter_mut().skip(watched).for_each(|result| result.inputs = None);
-        for result in results.iter_mut().take(watched) {
-            if !result.has_inputs() {
-                result.inputs = self.local.assumed_inputs.clone().map(Box::new);
-            }
-            self.progress.counts.has_watched = true;
-            self.progress.counts.has_inputs |= result.has_inputs();
+    #[inline]
+    pub(super) fn accept_inputs(&mut self, result: &mut Evaluation, is_watched: bool) {
+        if !is_watched {
+            // Readings that were not asked for must not change the run.
+            result.inputs = None;
+            return;
         }
+        if !result.has_inputs() {
+            result.inputs = self.local.assumed_inputs.clone().map(Box::new);
+        }
+        self.progress.counts.has_watched = true;
+        self.progress.counts.has_inputs |= result.has_inputs();
     }
 
-    fn accept_candidates(&mut self, results: &mut Vec<Evaluation>) {
+    /// Counts and orients the results of the candidates from `first` on, and looks for a champion.
+    pub(super) fn accept_candidates(&mut self, first: usize, results: &mut [Evaluation]) {
         let Context { declared, can_solve, generation, .. } = self.context();
         let (goal, objective) = (&*self.goal, self.goal.objective);
-        let needs_behaviour = self.strategy.behaviour_axes().is_some();
+        let needs_behaviour = self.strategy.needs().behaviour_axes.is_some();
         let Progress { counts, validation, .. } = &mut self.progress;
-        let candidates = &self.strategy.candidates()[self.told.len()..];
+        let candidates = &self.strategy.candidates()[first..];
         for (genome, result) in candidates.iter().zip(&mut *results) {
             counts.add(result);
             let evaluations = counts.evaluations;
@@ -249,16 +284,11 @@ impl<S: Strategy> Search<S> {
             }
             result.fitness = objective.orient(result.fitness);
         }
-        if self.strategy.needs_objectives() {
+        if self.strategy.needs().objectives {
             for result in results.iter_mut().filter(|result| !result.fitness.is_nan()) {
                 self.objective_count = Some(result.objectives().len());
                 result.objectives_mut().iter_mut().for_each(|x| *x = objective.orient(*x));
             }
-        }
-        if self.told.is_empty() {
-            std::mem::swap(&mut self.told, results);
-        } else {
-            self.told.append(results);
         }
     }
 
@@ -277,7 +307,8 @@ impl<S: Strategy> Search<S> {
         progress.check_scores.clear();
         (progress.members, progress.admitted) = (Members::ChecksAlone, 1);
         self.before_closing = None;
-        self.count_check(result);
+        let score = self.count_check(result);
+        self.progress.check_scores.push(score);
         self.lay_out();
         let (validation, context) = self.validation();
         validation.restart(&genome, trial, result, context);

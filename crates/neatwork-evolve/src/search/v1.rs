@@ -84,6 +84,8 @@ impl<S, G: Genome> Search<S, G> {
             is_deterministic: false,
             progress,
             told,
+            carried: 0,
+            ledger: Default::default(),
             behaviour_length: None,
             objective_count: None,
             stage_starts: self.stage_starts,
@@ -91,7 +93,7 @@ impl<S, G: Genome> Search<S, G> {
             before_closing: None,
             local: Local::new(),
         };
-        search.check()?;
+        search.check().map_err(Error::from)?;
         search.lay_out();
         Ok(search)
     }

@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use crate::budget::Horizon;
+use crate::{Scoring, budget::Horizon};
 
 /// A genome that validation wants scored again.
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -10,6 +10,12 @@ pub(crate) struct Check<G> {
     pub genome: G,
     pub episode: u32,
     pub kind: CheckKind,
+}
+
+impl<G> Check<G> {
+    pub fn scoring(&self) -> Scoring {
+        Scoring { episode: self.episode, is_watched: false }
+    }
 }
 
 #[derive(Clone, Copy, Debug, Serialize, Deserialize)]

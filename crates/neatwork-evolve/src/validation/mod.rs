@@ -13,17 +13,14 @@ mod task_test;
 
 pub(crate) use check::{Check, CheckKind, Members, Plan};
 use detection::Detection;
-use neatwork_core::{Evaluation, Genome, TestResult, Verdict};
+use neatwork_core::{COUNTER_LIMIT, Evaluation, Genome, TestResult, Verdict, rank_key};
 use race::Race;
 use samples::Sample;
 use schedule::{Closing, Schedule};
 use serde::{Deserialize, Serialize};
 pub(crate) use task_test::TaskTests;
 
-use crate::{
-    Champion, GoalSettings, Noise, Trial, budget::Horizon, champion::beats, error::COUNTER_LIMIT,
-    strategy::rank_key,
-};
+use crate::{Champion, GoalSettings, Noise, Trial, budget::Horizon, champion::beats};
 
 /// With this many equal rescorings before the first unequal one, noise is rare, and older scores
 /// can be believed.
@@ -361,6 +358,11 @@ impl<G: Genome> Validation<G> {
             }
             None => Plan::beside_candidates(Vec::new()),
         }
+    }
+
+    /// Whether planning the next generation makes the last choice of a champion.
+    pub fn is_about_to_decide(&self, horizon: &Horizon, goal: &GoalSettings) -> bool {
+        self.race.as_ref().is_some_and(|race| self.schedule.is_about_to_decide(race, horizon, goal))
     }
 
     /// The calls that candidates must leave for the end of the run.

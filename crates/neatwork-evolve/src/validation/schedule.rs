@@ -1,13 +1,13 @@
 //! How much of a noisy run validation takes, and what it spends that on.
 
-use neatwork_core::Genome;
+use neatwork_core::{COUNTER_LIMIT, Genome};
 use serde::{Deserialize, Serialize};
 
 use super::{
     check::{Check, CheckKind, Plan},
     race::{Patience, Race},
 };
-use crate::{Champion, GoalSettings, budget::Horizon, error::COUNTER_LIMIT};
+use crate::{Champion, GoalSettings, budget::Horizon};
 
 /// Races always get this share of the calls.
 const LEAST_SHARE: f64 = 0.05;
@@ -78,6 +78,16 @@ pub(super) struct Schedule {
 impl Schedule {
     pub fn patience(&self) -> Patience {
         if self.phase == Phase::Search { Patience::Short } else { Patience::Long }
+    }
+
+    pub fn is_about_to_decide<G>(
+        &self,
+        race: &Race<G>,
+        horizon: &Horizon,
+        goal: &GoalSettings,
+    ) -> bool {
+        self.phase == Phase::Selection
+            && phase_of(horizon, Closing::of(horizon, goal), race) == Phase::LastCheck
     }
 
     pub fn is_sound(&self) -> bool {

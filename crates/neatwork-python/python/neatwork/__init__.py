@@ -11,11 +11,12 @@ owns its loop. `neatwork.gym` evolves a policy for a Gymnasium environment.
 from neatwork._evolution import Evolution
 from neatwork._evolve import evolve
 from neatwork._native import VERSION as __version__
-from neatwork._native import Generation, Network, Pattern
+from neatwork._native import Candidate, Generation, Network, Pattern
 from neatwork._options import Options
 from neatwork._types import EliteMap, Evaluation, Found, FrontMember, Outcome, Record, RunError, Trial
 
 __all__ = [
+    "Candidate",
     "EliteMap",
     "Evaluation",
     "Evolution",

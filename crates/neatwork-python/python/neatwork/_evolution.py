@@ -5,7 +5,7 @@ from contextlib import ExitStack
 
 from typing_extensions import Self, Unpack
 
-from neatwork._native import Generation, Search
+from neatwork._native import Candidate, Generation, Search
 from neatwork._options import Options, refuse_unknown
 from neatwork._signals import exit_on_termination
 from neatwork._types import Outcome, Record, Score, StopReason
@@ -42,6 +42,21 @@ class Evolution:
         A wrong count, or a generation that was told already, is a ValueError that changes nothing.
         """
         return self._search.tell(generation, list(scores))
+
+    def ask_one(self) -> Candidate | None:
+        """One network to score, whatever others are still out.
+
+        There is none once the run has a reason to stop or its budget is all out, and none while the search
+        must hear results first. A run that was saved with tickets out gives those again first.
+        """
+        return self._search.ask_one()
+
+    def tell_one(self, ticket: str, score: Score) -> None:
+        """Takes the score of any candidate that is out.
+
+        A ticket that was told already, or is another run's, is a ValueError that changes nothing.
+        """
+        self._search.tell_one(ticket, score)
 
     @property
     def stop_reason(self) -> StopReason | None:

@@ -1,80 +1,70 @@
-//! The strategy that settings ask for: a breeder, and what it is told to reward.
+//! The strategy that settings ask for. This file is the only place that says which that is.
 
-mod breeder;
-mod map;
+mod adaptive;
+mod elites;
+mod nsga2;
+mod plus;
 mod pool;
+mod ranked;
+mod registry;
+mod species;
 mod standardised;
 mod units;
 
-pub(crate) use breeder::{Breeding, population};
-use neatwork_core::{Archived, Evaluation, Genome as _, NonDominated, Ranker, Tessellation};
 use neatwork_evolve::{
-    Emitters, MapElites, Next, Nsga2, ParetoRanker, RandomRanker, Ranked, SpeciesId, SpeciesSize,
-    Strategy,
+    Adaptive, Emitters, Generational, MapElites, MuPlusLambda, Nsga2, ParetoRanker, RandomRanker,
+    Ranked, SteadyState,
 };
 use neatwork_genome::{GenePool, Genome};
-use neatwork_novelty::{Archive, Elites, Mix, NoveltyRanker};
-pub(crate) use pool::gene_pool;
+use neatwork_novelty::{Elites, NoveltyRanker};
+pub(crate) use pool::{gene_pool, room_for_links};
+pub(crate) use ranked::mix;
+pub(crate) use registry::BuiltIn;
+use registry::{forward_strategy, strategies};
 use serde::{Deserialize, Serialize};
 use standardised::Standardised;
 
-use crate::{Error, Reward, Settings};
+use crate::{Breeder, Error, Preset, Reward, RunSettings, Settings};
+
+strategies! {
+    /// A run's algorithm, which holds its own settings.
+    enum Selection {
+        Fitness(Breeding) for (_, Reward::Objective, _),
+        Random(Ranked<Breeding, RandomRanker>) for (_, Reward::Random, _),
+        Novelty(Ranked<Breeding, NoveltyRanker<Genome>>)
+            for (_, Reward::Novelty | Reward::Blend | Reward::Local, _),
+        Elites(MapElites<Genome, Elites<Genome>>) for (Preset::Classic, Reward::Elites, _),
+        Emitters(Emitters<Genome, Elites<Genome>>) for (_, Reward::Elites, _),
+        Nsga2(Nsga2<Genome>) for (Preset::Default, Reward::Pareto, Breeder::Auto),
+        Pareto(Ranked<Breeding, ParetoRanker<Genome>>) for (_, Reward::Pareto, _),
+        Standardised(Box<Standardised>),
+    }
+}
+
+strategies! {
+    /// Those that breed from any scores. Novelty changes every generation, so that a covariance could
+    /// not converge: only fitness gets the default search.
+    enum Breeding {
+        Adaptive(Adaptive<Genome>) for (Preset::Default, Reward::Objective, Breeder::Auto),
+        Generational(Generational<Genome>) for (_, _, Breeder::Auto | Breeder::Species),
+        Plus(MuPlusLambda<Genome>) for (_, _, Breeder::Plus),
+        Steady(SteadyState<Genome>) for (_, _, Breeder::Steady),
+    }
+}
 
 /// Whichever built-in strategy a run's [`Settings`] ask for.
 #[derive(Debug, Serialize, Deserialize)]
 pub struct Engine(pub(crate) Selection);
 
-#[derive(Debug, Serialize, Deserialize)]
-#[allow(clippy::large_enum_variant, reason = "a run has one")]
-pub(crate) enum Selection {
-    Fitness(Breeding),
-    Random(Ranked<Breeding, RandomRanker>),
-    Novelty(Ranked<Breeding, NoveltyRanker<Genome>>),
-    Elites(MapElites<Genome, Elites<Genome>>),
-    Emitters(Emitters<Genome, Elites<Genome>>),
-    Pareto(Ranked<Breeding, ParetoRanker<Genome>>),
-    Nsga2(Nsga2<Genome>),
-    Standardised(Box<Standardised>),
-}
+forward_strategy!(Engine, |Self(strategy)| strategy);
 
-/// How fitness counts beside novelty.
-pub(crate) fn mix(settings: &Settings) -> Mix {
-    match settings.run.search {
-        Reward::Blend => Mix::Blend(settings.diversity.blend),
-        Reward::Local => Mix::LocalCompetition,
-        _ => Mix::NoveltyOnly,
-    }
-}
-
-impl Selection {
-    fn new(pool: GenePool, settings: &Settings) -> Result<Self, Error> {
-        let diversity = &settings.diversity;
-        Ok(match settings.run.search {
-            Reward::Objective => Selection::Fitness(Breeding::new(pool, settings)?),
-            Reward::Pareto if settings.uses_nsga2() => {
-                Selection::Nsga2(Nsga2::new(pool, population(settings), settings.pareto.clone())?)
-            }
-            Reward::Pareto => {
-                let ranker = ParetoRanker::new(settings.pareto.clone())?;
-                Selection::Pareto(Ranked { strategy: Breeding::new(pool, settings)?, ranker })
-            }
-            Reward::Random => {
-                let strategy = Breeding::new(pool, settings)?;
-                Selection::Random(Ranked { strategy, ranker: RandomRanker })
-            }
-            Reward::Novelty | Reward::Blend | Reward::Local => {
-                let archive = Archive::new(settings.novelty.clone(), diversity.metric)?;
-                let ranker = NoveltyRanker { archive, mix: mix(settings) };
-                Selection::Novelty(Ranked { strategy: Breeding::new(pool, settings)?, ranker })
-            }
-            Reward::Elites => map::selection(pool, settings)?,
-        })
-    }
+pub(crate) fn population(settings: &Settings) -> usize {
+    settings.run.population.unwrap_or(Preset::CLASSIC_POPULATION)
 }
 
 impl Engine {
     pub(crate) fn new(pool: GenePool, settings: &Settings) -> Result<Self, Error> {
-        let engine = Self(Selection::new(pool, settings)?);
+        let engine = Self::in_raw_units(pool, settings)?;
         // The default search sees to its own units.
         if settings.learns_units() && engine.mutates() {
             return Ok(Self(Selection::Standardised(Standardised::new(engine, settings).into())));
@@ -82,169 +72,29 @@ impl Engine {
         Ok(engine)
     }
 
+    pub(crate) fn in_raw_units(pool: GenePool, settings: &Settings) -> Result<Self, Error> {
+        // A mutation of the user's is for every child, and a Gaussian emitter's samples would escape it.
+        if pool.has_mutation() && settings.run.search == Reward::Elites {
+            return Ok(Self(Selection::Elites(BuiltIn::of(pool, settings)?)));
+        }
+        Selection::of(pool, settings).map(Self)
+    }
+
     /// What its genomes share.
     pub fn pool(&self) -> &GenePool {
-        match &self.0 {
-            Selection::Fitness(strategy)
-            | Selection::Random(Ranked { strategy, .. })
-            | Selection::Pareto(Ranked { strategy, .. })
-            | Selection::Novelty(Ranked { strategy, .. }) => strategy.pool(),
-            Selection::Nsga2(strategy) => strategy.context(),
-            Selection::Elites(strategy) => strategy.context(),
-            Selection::Emitters(strategy) => strategy.context(),
-            Selection::Standardised(strategy) => strategy.engine.pool(),
-        }
+        self.0.pool()
     }
 
-    /// A genome that was converted to raw units may have ids that the pool never gave out.
-    fn knows(&self, genome: &Genome) -> bool {
-        match &self.0 {
-            Selection::Standardised(strategy) if strategy.units.is_some() => {
-                (genome.inputs(), genome.outputs()) == self.pool().shape()
-            }
-            _ => genome.belongs(self.pool()),
-        }
-    }
-
-    /// The pool as it would be under `settings`, which are checked against it.
-    pub(crate) fn reconfigured_pool(&self, settings: &Settings) -> Result<GenePool, Error> {
-        match &self.0 {
-            Selection::Standardised(strategy) => {
-                return strategy.engine.reconfigured_pool(settings);
-            }
-            Selection::Emitters(_) => map::check_change(self.pool(), settings)?,
-            _ => {}
-        }
+    /// Takes up `settings` for the generations to come. On an error nothing changes.
+    pub(crate) fn configure(&mut self, settings: &Settings) -> Result<(), Error> {
         let mut pool = self.pool().clone();
         pool.configure(settings.evolved_genome()?, settings.compatibility.clone())?;
         pool::check_room(&pool, settings)?;
-        Ok(pool)
-    }
-
-    pub(crate) fn configure(&mut self, pool: GenePool, settings: &Settings) -> Result<(), Error> {
-        match &mut self.0 {
-            Selection::Fitness(strategy) | Selection::Random(Ranked { strategy, .. }) => {
-                strategy.configure(pool, settings)
-            }
-            Selection::Pareto(Ranked { strategy, ranker }) => {
-                ranker.configure(settings.pareto.clone())?;
-                strategy.configure(pool, settings)
-            }
-            Selection::Nsga2(strategy) => {
-                strategy.configure(population(settings), settings.pareto.clone())?;
-                *strategy.context_mut() = pool;
-                Ok(())
-            }
-            Selection::Novelty(Ranked { strategy, ranker }) => {
-                ranker.archive.configure(settings.novelty.clone())?;
-                ranker.mix = mix(settings);
-                strategy.configure(pool, settings)
-            }
-            Selection::Elites(strategy) => {
-                strategy.configure(population(settings), settings.diversity.frontier)?;
-                *strategy.context_mut() = pool;
-                Ok(())
-            }
-            Selection::Emitters(strategy) => map::configure(strategy, pool, settings),
-            Selection::Standardised(strategy) => strategy.configure(pool, settings),
-        }
+        self.0.reconfigure(pool, settings)
     }
 
     /// Whether its children come from mutation, as those of the default search do not.
     pub(crate) fn mutates(&self) -> bool {
         !matches!(self.0, Selection::Fitness(Breeding::Adaptive(_)))
     }
-
-    fn inner(&self) -> &dyn Strategy<Genome = Genome> {
-        match &self.0 {
-            Selection::Fitness(strategy) => strategy.inner(),
-            Selection::Pareto(strategy) => strategy,
-            Selection::Nsga2(strategy) => strategy,
-            Selection::Random(strategy) => strategy,
-            Selection::Novelty(strategy) => strategy,
-            Selection::Elites(strategy) => strategy,
-            Selection::Emitters(strategy) => strategy,
-            Selection::Standardised(strategy) => &**strategy,
-        }
-    }
-
-    fn inner_mut(&mut self) -> &mut dyn Strategy<Genome = Genome> {
-        match &mut self.0 {
-            Selection::Fitness(strategy) => strategy,
-            Selection::Pareto(strategy) => strategy,
-            Selection::Nsga2(strategy) => strategy,
-            Selection::Random(strategy) => strategy,
-            Selection::Novelty(strategy) => strategy,
-            Selection::Elites(strategy) => strategy,
-            Selection::Emitters(strategy) => strategy,
-            Selection::Standardised(strategy) => &mut **strategy,
-        }
-    }
 }
-
-/// Implements [`Strategy`] for a choice of strategies, by way of its `inner`, `inner_mut` and `knows`.
-macro_rules! forward_strategy {
-    ($($choice:ty),+) => {$(
-        impl Strategy for $choice {
-            type Genome = Genome;
-
-            fn start(&mut self, next: Next<'_>) {
-                self.inner_mut().start(next);
-            }
-            fn candidates(&self) -> &[Genome] {
-                self.inner().candidates()
-            }
-            fn advance(&mut self, evaluations: &[Evaluation], next: Next<'_>) {
-                self.inner_mut().advance(evaluations, next);
-            }
-            fn advance_by(
-                &mut self,
-                ranker: &mut dyn Ranker<Genome>,
-                evaluations: &[Evaluation],
-                next: Next<'_>,
-            ) {
-                self.inner_mut().advance_by(ranker, evaluations, next);
-            }
-            fn forget_scores(&mut self) {
-                self.inner_mut().forget_scores();
-            }
-            fn population(&self) -> Option<usize> {
-                self.inner().population()
-            }
-            fn favourite(&self) -> Option<Genome> {
-                self.inner().favourite()
-            }
-            fn watched(&self) -> usize {
-                self.inner().watched()
-            }
-            fn episode(&self, index: usize) -> u32 {
-                self.inner().episode(index)
-            }
-            fn behaviour_axes(&self) -> Option<usize> {
-                self.inner().behaviour_axes()
-            }
-            fn archive(&self, told: &[Evaluation], most: usize) -> Vec<Archived<Genome>> {
-                self.inner().archive(told, most)
-            }
-            fn tessellation(&self, told: &[Evaluation]) -> Option<Tessellation> {
-                self.inner().tessellation(told)
-            }
-            fn needs_objectives(&self) -> bool {
-                self.inner().needs_objectives()
-            }
-            fn front(&self, told: &[Evaluation]) -> Vec<NonDominated<Genome>> {
-                self.inner().front(told)
-            }
-            fn fits(&self, genome: &Genome) -> bool {
-                self.knows(genome)
-            }
-            fn species_of(&self, index: usize) -> SpeciesId {
-                self.inner().species_of(index)
-            }
-            fn species(&self) -> Vec<SpeciesSize> {
-                self.inner().species()
-            }
-        }
-    )+};
-}
-forward_strategy!(Engine, Breeding);

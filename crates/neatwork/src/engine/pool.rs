@@ -1,8 +1,8 @@
 //! The gene pool of a new run, and the limits on its size.
 
-use neatwork_genome::{GenePool, Genome, GenomeSettings, MAX_LINKS};
+use neatwork_genome::{GenePool, Genome, MAX_LINKS};
 
-use super::population;
+use super::{BuiltIn, Selection};
 use crate::{Error, MAX_GENES, Settings};
 
 /// The pool of a run, with its starting genomes. A cap on links that nobody set makes room for them.
@@ -33,21 +33,38 @@ pub(crate) fn gene_pool(
     for path in &settings.run.start_from {
         ancestors.extend(load_ancestors(path)?);
     }
-    let inherited = ancestors.iter().map(|genome| genome.links().len());
-    let links =
-        inherited.fold(GenePool::links_at_start(inputs, outputs, &settings.genome)?, usize::max);
-    let genome = &mut settings.genome;
+    let links = starting_links((inputs, outputs), settings, &ancestors)?;
     if links > MAX_LINKS {
         return Err(Error::TooManyLinks { inputs, outputs, links });
     }
-    if genome.max_links == GenomeSettings::default().max_links {
-        genome.max_links = genome.max_links.max(2 * links).min(MAX_LINKS);
+    if let Some(room) = room_for_links((inputs, outputs), settings, &ancestors) {
+        settings.genome.max_links = room;
     }
     let mut pool = GenePool::new(inputs, outputs, settings.evolved_genome()?)?;
     pool.configure(settings.evolved_genome()?, settings.compatibility.clone())?;
     pool.start_from(ancestors)?;
     check_room(&pool, settings)?;
     Ok(pool)
+}
+
+fn starting_links(
+    (inputs, outputs): (usize, usize),
+    settings: &Settings,
+    ancestors: &[Genome],
+) -> Result<usize, Error> {
+    let inherited = ancestors.iter().map(|genome| genome.links().len());
+    Ok(inherited.fold(GenePool::links_at_start(inputs, outputs, &settings.genome)?, usize::max))
+}
+
+/// The cap on links, unless somebody chose one.
+pub(crate) fn room_for_links(
+    shape: (usize, usize),
+    settings: &Settings,
+    ancestors: &[Genome],
+) -> Option<usize> {
+    let links =
+        starting_links(shape, settings, ancestors).ok().filter(|_| !settings.caps_links())?;
+    Some(settings.genome.max_links.max(links.saturating_mul(2)).min(MAX_LINKS))
 }
 
 #[cfg(feature = "files")]
@@ -64,9 +81,6 @@ pub(super) fn check_room(pool: &GenePool, settings: &Settings) -> Result<(), Err
     // Ask and tell hold a whole generation's networks at once.
     let expressed = settings.hyperneat_substrate()?.map_or(1, |substrate| substrate.most_links());
     let links = pool.starting_links().max(expressed);
-    let members = match settings.run.population {
-        None if settings.has_emitters() => settings.emitters.largest_generation(),
-        _ => population(settings),
-    };
+    let members = Selection::largest_generation(settings);
     if members <= MAX_GENES / links { Ok(()) } else { Err(Error::TooManyGenes { members, links }) }
 }

@@ -3,11 +3,11 @@
 use std::{borrow::Cow, sync::OnceLock};
 
 use neatwork_core::{Archived, Evaluation, Genome as _, NonDominated, Tessellation};
-use neatwork_evolve::{Next, SpeciesId, SpeciesSize, Strategy};
+use neatwork_evolve::{Kept, Needs, Next, Scoring, SpeciesId, SpeciesSize, Strategy};
 use neatwork_genome::{GenePool, Genome};
 use serde::{Deserialize, Serialize};
 
-use super::{Engine, Selection, units::InputUnits};
+use super::{BuiltIn, Engine, units::InputUnits};
 use crate::{Error, Settings};
 
 /// The members of a generation whose inputs are recorded.
@@ -21,8 +21,8 @@ const WATCHED: usize = 16;
 /// every score that the strategy keeps would go stale.
 #[derive(Debug, Serialize, Deserialize)]
 pub(crate) struct Standardised {
-    pub(super) engine: Engine,
-    pub(super) units: Option<InputUnits>,
+    engine: Engine,
+    units: Option<InputUnits>,
     /// `None` once the units are fixed.
     origin: Option<Origin>,
     /// The candidates in raw units, once they have been asked for.
@@ -45,15 +45,25 @@ impl Standardised {
         Self { engine, units: None, origin, raw: OnceLock::new() }
     }
 
-    pub fn configure(&mut self, pool: GenePool, settings: &Settings) -> Result<(), Error> {
+    pub fn reconfigure(&mut self, pool: GenePool, settings: &Settings) -> Result<(), Error> {
+        self.engine.0.reconfigure(pool, settings)?;
         if let Some(origin) = &mut self.origin {
             origin.settings = settings.clone();
         }
-        self.engine.configure(pool, settings)
+        Ok(())
+    }
+
+    pub fn pool(&self) -> &GenePool {
+        self.engine.pool()
+    }
+
+    /// A mutation of the user's may hold weights to a rule, which a conversion would break.
+    fn watched(&self) -> usize {
+        if self.origin.is_some() && !self.pool().has_mutation() { WATCHED } else { 0 }
     }
 
     /// A strategy that has not started, if the watched inputs call for other units.
-    fn successor(&self, evaluations: &[Evaluation]) -> Option<(Selection, InputUnits)> {
+    fn successor(&self, evaluations: &[Evaluation]) -> Option<(Engine, InputUnits)> {
         let Origin { settings, ancestors } = self.origin.as_ref()?;
         let watched = evaluations.iter().take(self.watched());
         let units = InputUnits::of(watched.filter_map(|one| one.inputs.as_deref()))?;
@@ -62,7 +72,7 @@ impl Standardised {
         }
         let mut pool = self.engine.pool().clone();
         pool.start_from(ancestors.iter().map(|genome| units.standard(genome)).collect()).ok()?;
-        Some((Selection::new(pool, settings).ok()?, units))
+        Some((Engine::in_raw_units(pool, settings).ok()?, units))
     }
 
     fn in_raw_units(&self, genome: &mut Genome) {
@@ -74,7 +84,7 @@ impl Standardised {
     /// A lone fitness is traded against the connections that the user gets, and a raw genome may
     /// have more biases than the strategy's own.
     fn with_raw_sizes<'a>(&self, evaluations: &'a [Evaluation]) -> Cow<'a, [Evaluation]> {
-        if self.units.is_none() || !self.needs_objectives() {
+        if self.units.is_none() || !self.needs().objectives {
             return evaluations.into();
         }
         let sized = |(evaluation, genome): (&Evaluation, &Genome)| {
@@ -105,11 +115,11 @@ impl Strategy for Standardised {
     }
 
     fn advance(&mut self, evaluations: &[Evaluation], next: Next<'_>) {
-        if let Some((selection, units)) = self.successor(evaluations) {
+        if let Some((engine, units)) = self.successor(evaluations) {
             if self.units.replace(units).is_some() {
                 self.origin = None;
             }
-            self.engine = Engine(selection);
+            self.engine = engine;
             return self.start(next);
         }
         self.origin = None;
@@ -123,48 +133,47 @@ impl Strategy for Standardised {
         self.engine.forget_scores();
     }
 
-    fn population(&self) -> Option<usize> {
-        self.engine.population()
+    /// Nothing may be late while the strategy may yet start again.
+    fn needs(&self) -> Needs {
+        let own = self.engine.needs();
+        if self.watched() > 0 { Needs { most_late: 0, ..own } } else { own }
     }
 
-    /// A mutation of the user's may hold weights to a rule, which a conversion would break.
-    fn watched(&self) -> usize {
-        if self.origin.is_some() && !self.engine.pool().has_mutation() { WATCHED } else { 0 }
+    fn scoring(&self) -> Vec<Scoring> {
+        let episode = |index| if self.units.is_some() { index } else { 0 };
+        let watched = |index| Scoring { episode: episode(index), is_watched: true };
+        (0..self.watched() as u32).map(watched).collect()
     }
 
-    fn episode(&self, index: usize) -> u32 {
-        if self.units.is_some() && index < self.watched() { index as u32 } else { 0 }
+    fn kept(&self) -> Option<&dyn Kept<Genome>> {
+        Some(self)
     }
+}
 
-    fn behaviour_axes(&self) -> Option<usize> {
-        self.engine.behaviour_axes()
-    }
-
-    fn archive(&self, told: &[Evaluation], most: usize) -> Vec<Archived<Genome>> {
-        let mut archive = self.engine.archive(told, most);
+impl Kept<Genome> for Standardised {
+    fn archive(
+        &self,
+        told: &[Evaluation],
+        most: usize,
+    ) -> (Vec<Archived<Genome>>, Option<Tessellation>) {
+        let (mut archive, cells) =
+            self.engine.kept().map(|kept| kept.archive(told, most)).unwrap_or_default();
         archive.iter_mut().for_each(|entry| self.in_raw_units(&mut entry.genome));
-        archive
-    }
-
-    fn tessellation(&self, told: &[Evaluation]) -> Option<Tessellation> {
-        self.engine.tessellation(told)
-    }
-
-    fn needs_objectives(&self) -> bool {
-        self.engine.needs_objectives()
+        (archive, cells)
     }
 
     fn front(&self, told: &[Evaluation]) -> Vec<NonDominated<Genome>> {
-        let mut front = self.engine.front(&self.with_raw_sizes(told));
+        let told = self.with_raw_sizes(told);
+        let mut front = self.engine.kept().map_or_else(Vec::new, |kept| kept.front(&told));
         front.iter_mut().for_each(|member| self.in_raw_units(&mut member.genome));
         front
     }
 
-    fn species_of(&self, index: usize) -> SpeciesId {
-        self.engine.species_of(index)
+    fn species(&self) -> Vec<SpeciesSize> {
+        self.engine.kept().map_or_else(Vec::new, Kept::species)
     }
 
-    fn species(&self) -> Vec<SpeciesSize> {
-        self.engine.species()
+    fn species_of(&self, index: usize) -> SpeciesId {
+        self.engine.kept().map_or(SpeciesId::NONE, |kept| kept.species_of(index))
     }
 }

@@ -3,14 +3,12 @@
 use std::path::PathBuf;
 
 use super::{Neat, Origin};
-use crate::{Error, Evolution, RunFolder, Settings};
+use crate::{Error, Evolution, RunFolder};
 
 #[derive(Default)]
 pub(super) struct Saving {
     folder: Option<(RunFolder, IfSaved)>,
     every: Option<u64>,
-    /// The settings that were edited in the folder of a run that was found there.
-    edited: Vec<String>,
 }
 
 /// What to do if the folder holds a run.
@@ -18,16 +16,6 @@ pub(super) struct Saving {
 enum IfSaved {
     Refuse,
     Resume,
-}
-
-/// The run in `folder`, and the settings that were edited there.
-fn resumed(folder: RunFolder) -> Result<(Evolution, Vec<String>), Error> {
-    let mut keys = Vec::new();
-    let run = Evolution::resume_editing(folder, |run, edited| {
-        keys = run.settings().changes(&edited).into_iter().map(|change| change.key).collect();
-        run.configure(|settings| *settings = edited)
-    })?;
-    Ok((run, keys))
 }
 
 impl Neat<'_> {
@@ -55,11 +43,7 @@ impl Neat<'_> {
     /// `config.toml`. Given the same fitness, it ends exactly as an unbroken run would. Budgets count
     /// from the run's very start.
     pub fn resume(folder: impl Into<PathBuf>) -> Result<Self, Error> {
-        Ok(Self::from(resumed(RunFolder::new(folder))?.0))
-    }
-
-    pub(super) fn has_folder(&self) -> bool {
-        self.saving.folder.is_some() || self.saving.every.is_some()
+        Ok(Self::from(Evolution::open(RunFolder::new(folder))?))
     }
 
     pub(super) fn resume_if_saved(&mut self) -> Result<(), Error> {
@@ -67,39 +51,16 @@ impl Neat<'_> {
         if !folder.checkpoint().exists() || matches!(self.origin, Origin::Continued(_)) {
             return Ok(());
         }
-        let (saved, edited) = resumed(folder.clone())?;
-        let is_same = match self.origin {
+        let is_same = |saved: &Evolution| match self.origin {
             Origin::Shape { inputs, outputs } => saved.shape() == (inputs, outputs),
             Origin::Task(Some(task)) => saved.settings().task.name == Some(task),
             Origin::Task(None) | Origin::Continued(_) => true,
         };
-        if !is_same {
-            let cause =
-                "the run here is on another task or shape of network; choose another folder";
-            return Err(Error::Format(cause.into()).in_file(folder.path()));
-        }
+        let saved = Evolution::open_for_program(folder.clone(), is_same)?;
         // The run has started from them already.
         self.ancestors.clear();
-        self.saving.edited = edited;
         self.origin = Origin::Continued(saved.into());
         Ok(())
-    }
-
-    /// A program that is simply run again must not overrule an edit without a word.
-    pub(super) fn refuse_to_undo_edits(
-        &self,
-        saved: &Settings,
-        new: &Settings,
-    ) -> Result<(), Error> {
-        let Some((folder, _)) = &self.saving.folder else { return Ok(()) };
-        match saved.changes(new).into_iter().find(|change| self.saving.edited.contains(&change.key))
-        {
-            Some(change) => {
-                let allowed = format!("{}, as the program sets it; change it there", change.new);
-                Err(Error::setting(&change.key, change.old, allowed).in_file(&folder.config()))
-            }
-            None => Ok(()),
-        }
     }
 
     pub(super) fn open_folder(&mut self, evolution: &mut Evolution) -> Result<(), Error> {

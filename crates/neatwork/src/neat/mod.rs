@@ -1,6 +1,7 @@
 //! Setting up a run.
 
 mod arena_traits;
+mod choices;
 #[cfg(feature = "files")]
 mod folder;
 mod start;

@@ -1,7 +1,7 @@
 //! What a run asks for.
 
 use neatwork_core::Seed;
-use neatwork_evolve::{Batch, Ticket, Trial};
+use neatwork_evolve::{Batch, BatchTicket, Trial};
 use neatwork_net::{InputWatch, Network};
 use neatwork_substrate::Substrate;
 
@@ -20,7 +20,7 @@ pub struct Generation<P = Network> {
     pub seed: Seed,
     /// The latest stage of a curriculum to score them on, from 0.
     pub stage: usize,
-    pub(super) ticket: Ticket,
+    pub(super) ticket: BatchTicket,
     /// The members whose inputs are being recorded.
     pub(super) watches: Vec<(usize, InputWatch)>,
 }

@@ -1,9 +1,12 @@
 //! The one run loop: ask and tell, with observers and a run folder, for any strategy.
 
+mod carry_on;
 mod generation;
 mod state;
+mod tickets;
 
 use std::{
+    collections::BTreeMap,
     fmt,
     sync::{Arc, Mutex, PoisonError, atomic::AtomicBool},
 };
@@ -11,13 +14,14 @@ use std::{
 pub use generation::Generation;
 use neatwork_core::{Evaluation, TestResult};
 use neatwork_evolve::{
-    Evaluator, Flow, Observer, Pause, Record, Search, SpeciesId, StopReason, Workers,
+    Evaluator, Flow, Observer, Pause, Record, Search, SpeciesId, StopReason, Ticket, Workers,
 };
 use neatwork_math::Simd;
-use neatwork_net::{Names, Network};
+use neatwork_net::{InputWatch, Names, Network};
 use neatwork_substrate::Substrate;
 pub use state::SerdeStrategy;
 pub(crate) use state::State;
+pub use tickets::Candidate;
 
 use crate::{Error, Outcome, Phenotype, Settings, findings::EndPoints, store::Keeper};
 
@@ -27,8 +31,9 @@ type SendInspector<R> = dyn FnMut(&R, &Record) -> Flow + Send;
 
 /// A search with settings, observers, a run folder and an outcome.
 ///
-/// Drive it with [`Run::ask`] and [`Run::tell`], or have [`Run::run`] do that with an
-/// [`Evaluator`]. [`Evolution`](crate::Evolution) is the run that [`Neat`](crate::Neat) starts.
+/// Drive it with [`Run::ask_one`] and [`Run::tell_one`], or a generation at a time with [`Run::ask`]
+/// and [`Run::tell`], or have [`Run::run`] do that with an [`Evaluator`].
+/// [`Evolution`](crate::Evolution) is the run that [`Neat`](crate::Neat) starts.
 /// `P` is [`Network`] for genomes that [encode one](neatwork_net::Express), and `()` for others.
 ///
 /// A run that has a folder is also saved when it is dropped, as by a panic.
@@ -41,6 +46,15 @@ pub struct Run<S: SerdeStrategy, P: Phenotype<S::Genome> = Network> {
     flow: Flow,
     /// Set while the strategy breeds. A panic then leaves a state that must not be saved.
     is_breeding: bool,
+    /// Whether it is known to have all that it had when it was saved.
+    is_checked: bool,
+    /// Whether its seed was drawn, and not given.
+    #[cfg(feature = "files")]
+    pub(crate) has_drawn_seed: bool,
+    /// The inputs of the watched networks whose tickets are out.
+    watches: BTreeMap<Ticket, InputWatch>,
+    /// An error that asking could not return, for the next result to.
+    failed_save: Option<Error>,
 }
 
 impl<S: SerdeStrategy, P: Phenotype<S::Genome>> Run<S, P> {
@@ -52,22 +66,41 @@ impl<S: SerdeStrategy, P: Phenotype<S::Genome>> Run<S, P> {
 
     pub(crate) fn on(workers: Workers, strategy: S, mut settings: Settings) -> Result<Self, Error> {
         settings.check()?;
+        #[cfg(feature = "files")]
+        let has_drawn_seed = settings.run.seed.is_none();
         let seed = settings.pin_seed()?;
-        Self::from_state(State {
+        let mut run = Self::from_state(State {
             search: Search::new(strategy, settings.goal.clone(), seed, workers)?,
             task_checksum: settings.task.checksum()?,
             settings,
             names: Names::default(),
             end_points: EndPoints::default(),
             substrate: None,
-        })
+        })?;
+        run.is_checked = true;
+        #[cfg(feature = "files")]
+        {
+            run.has_drawn_seed = has_drawn_seed;
+        }
+        Ok(run)
     }
 
     pub(crate) fn from_state(mut state: State<S>) -> Result<Self, Error> {
         state.set_substrate::<P>()?;
         state.assume_inputs::<P>()?;
-        let (observers, pause) = (Mutex::default(), Pause::default());
-        Ok(Self { state, keeper: None, observers, pause, flow: Flow::Continue, is_breeding: false })
+        Ok(Self {
+            state,
+            keeper: None,
+            observers: Mutex::default(),
+            pause: Pause::default(),
+            flow: Flow::Continue,
+            is_breeding: false,
+            is_checked: false,
+            #[cfg(feature = "files")]
+            has_drawn_seed: false,
+            watches: BTreeMap::new(),
+            failed_save: None,
+        })
     }
 
     /// Uses this many threads, in place of one for each core.
@@ -105,7 +138,8 @@ impl<S: SerdeStrategy, P: Phenotype<S::Genome>> Run<S, P> {
         self.observers().push(Box::new(move |run, record| observer(run, record).into()));
     }
 
-    /// The networks to evaluate next. Asking again gives the same ones, until they are told.
+    /// The networks to evaluate next. Asking again gives the same ones, until they are told. If
+    /// [tickets](Run::ask_one) are out, it gives their networks.
     pub fn ask(&mut self) -> Generation<P> {
         self.open_generation();
         Generation::of(&self.state.search.ask(), self.state.substrate.as_ref())
@@ -119,31 +153,25 @@ impl<S: SerdeStrategy, P: Phenotype<S::Genome>> Run<S, P> {
         generation: &Generation<P>,
         results: impl IntoIterator<Item = R>,
     ) -> Result<Record, Error> {
+        self.check_unchanged()?;
         let mut results: Vec<Evaluation> = results.into_iter().map(R::into).collect();
-        for (index, watch) in &generation.watches {
-            if let Some(result) = results.get_mut(*index).filter(|result| !result.has_inputs()) {
-                result.inputs = Some(watch.stats().into());
-            }
+        let mut watches = generation.watches.iter().peekable();
+        for (index, result) in results.iter_mut().enumerate() {
+            let watch = watches.next_if(|(watched, _)| *watched == index);
+            self.add_readings(result, watch.map(|(_, watch)| watch));
         }
-        if self.substrate().is_some() {
-            // These are the substrate's inputs, which say nothing of the pattern network's.
-            results.iter_mut().for_each(|result| result.inputs = None);
-        }
-        let (evaluations, told) = (self.search().evaluations(), self.search().told().len());
+        let (evaluations, told) = (self.search().evaluations(), self.first_untold());
         let mut record = self.state.search.tell(generation.ticket, results)?;
-        if let Some(result) = self.test_in_built_in_task()? {
-            self.state.search.tell_test(result);
+        if self.test_in_built_in_task()? {
             record = self.search().record();
         }
         // A test that only the caller can make does not hold the record back.
         let is_over = self.search().is_generation_over() || self.search().pending_test().is_some();
         let has_news = self.search().evaluations() > evaluations;
-        self.after_results(told, (is_over && has_news).then_some(&record), &mut [])?;
+        self.add_end_points(told);
+        self.after_results((is_over && has_news).then_some(&record), &mut [])?;
         self.finish_if_stopped()?;
-        if let Some(stop) = self.search().stop_reason() {
-            self.search().outcome(stop)?;
-        }
-        Ok(record)
+        self.refuse_if_stopped_empty().map(|()| record)
     }
 
     /// A network that waits for the task's longer test, which a built-in task gives by itself.
@@ -175,6 +203,7 @@ impl<S: SerdeStrategy, P: Phenotype<S::Genome>> Run<S, P> {
         observers: &mut [Box<Inspector<'_, Self>>],
     ) -> Result<Outcome<S::Genome, P>, Error> {
         self.check_evaluator(evaluator)?;
+        self.check_unchanged()?;
         let after = self.keeper.as_ref().map(Keeper::interval);
         self.state.search.set_pause(Pause { after, ..self.pause.clone() });
         self.state.search.set_deterministic(evaluator.is_deterministic());
@@ -188,12 +217,14 @@ impl<S: SerdeStrategy, P: Phenotype<S::Genome>> Run<S, P> {
             if self.search().pending_test().is_none() {
                 self.open_generation();
             }
-            let told = self.search().told().len();
-            match self.state.search.step(evaluator) {
-                Ok(record) => self.after_results(told, record.as_ref(), observers)?,
+            let told = self.first_untold();
+            let stepped = self.state.search.step(evaluator);
+            self.add_end_points(told);
+            match stepped {
+                Ok(record) => self.after_results(record.as_ref(), observers)?,
                 Err(error) => {
                     // The work so far is sound, and the first error is the one to report.
-                    let _ = self.after_results(told, None, observers).and(self.finish());
+                    let _ = self.after_results(None, observers).and(self.finish());
                     return Err(error.into());
                 }
             }
@@ -292,22 +323,50 @@ impl<S: SerdeStrategy, P: Phenotype<S::Genome>> Run<S, P> {
         self.is_breeding = false;
     }
 
-    fn test_in_built_in_task(&self) -> Result<Option<TestResult>, Error> {
+    /// Gives a built-in task's longer test if one is due, and says whether it was.
+    fn test_in_built_in_task(&mut self) -> Result<bool, Error> {
         let task = &self.settings().task;
-        let candidate = self.pending_test().filter(|_| task.name.is_some());
-        let Some(network) = candidate.as_ref().and_then(P::as_network) else { return Ok(None) };
-        Ok(Some(task.arena()?.test(network, Simd::Auto)))
+        let candidate = task.name.and_then(|_| self.pending_test());
+        let Some(network) = candidate.as_ref().and_then(P::as_network) else { return Ok(false) };
+        let result = task.arena()?.test(network, Simd::Auto);
+        self.state.search.tell_test(result);
+        Ok(true)
     }
 
-    /// `told` is how many candidates had results before.
+    fn add_readings(&self, result: &mut Evaluation, watch: Option<&InputWatch>) {
+        if self.substrate().is_some() {
+            // These are the substrate's inputs, which say nothing of the pattern network's.
+            result.inputs = None;
+        } else if let Some(watch) = watch.filter(|_| !result.has_inputs()) {
+            result.inputs = Some(watch.stats().into());
+        }
+    }
+
+    /// The candidates from here on may get results from the next batch.
+    fn first_untold(&self) -> usize {
+        if self.search().tickets_out() > 0 { 0 } else { self.search().told().len() }
+    }
+
+    fn add_end_points(&mut self, first: usize) {
+        let State { search, settings, end_points, .. } = &mut self.state;
+        end_points.add(search.told().get(first..).unwrap_or_default(), settings);
+    }
+
+    /// A run that has stopped without a champion has an error to say why.
+    fn refuse_if_stopped_empty(&self) -> Result<(), Error> {
+        if let Some(stop) =
+            self.search().stop_reason().filter(|_| self.search().champion().is_none())
+        {
+            self.search().outcome(stop)?;
+        }
+        Ok(())
+    }
+
     fn after_results(
         &mut self,
-        told: usize,
         record: Option<&Record>,
         borrowed: &mut [Box<Inspector<'_, Self>>],
     ) -> Result<(), Error> {
-        let State { search, settings, end_points, .. } = &mut self.state;
-        end_points.add(search.told().get(told..).unwrap_or_default(), settings);
         if let Some(keeper) = &mut self.keeper {
             keeper.note(&self.state, record)?;
         }

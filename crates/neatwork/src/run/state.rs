@@ -10,12 +10,12 @@ use crate::{Error, Findings, FrontMember, Outcome, Phenotype, Settings, findings
 
 /// A strategy that serde can save, with its genomes. Every such strategy is one.
 pub trait SerdeStrategy:
-    Strategy<Genome: Serialize + DeserializeOwned> + Serialize + DeserializeOwned
+    Strategy<Genome: Serialize + DeserializeOwned> + Serialize + DeserializeOwned + 'static
 {
 }
 
 impl<S> SerdeStrategy for S where
-    S: Strategy<Genome: Serialize + DeserializeOwned> + Serialize + DeserializeOwned
+    S: Strategy<Genome: Serialize + DeserializeOwned> + Serialize + DeserializeOwned + 'static
 {
 }
 

@@ -14,7 +14,7 @@ pub(crate) struct Change {
 
 impl Settings {
     /// Every setting as its section and key.
-    fn keys() -> impl Iterator<Item = (&'static str, &'static str)> {
+    pub(super) fn keys() -> impl Iterator<Item = (&'static str, &'static str)> {
         Self::SECTIONS
             .iter()
             .flat_map(|&(section, keys)| keys.iter().map(move |key| (section, key.name)))
@@ -53,24 +53,8 @@ impl Settings {
         }
     }
 
-    /// If the search, preset or task is no longer that of `before`, gives every setting that had
-    /// its default then the default of the new ones.
-    pub(crate) fn follow_defaults(&mut self, before: &Self) {
-        let basis = |one: &Self| (one.run.search, one.run.preset, one.task.name);
-        if basis(self) == basis(before) {
-            return;
-        }
-        let [old, new] = [basis(before), basis(self)]
-            .map(|(search, preset, task)| Self::rewarding(search, preset, task).to_value());
-        let mut values = self.to_value();
-        for (section, key) in Self::keys() {
-            if values[section][key] == old[section][key] && old[section][key] != new[section][key] {
-                values[section][key] = new[section][key].clone();
-            }
-        }
-        // A value that is out of range stays as it is, for the check to name.
-        if let Ok(followed) = serde_json::from_value(values) {
-            *self = followed;
-        }
+    /// A number that tells these settings from most others.
+    pub(crate) fn checksum(&self) -> u32 {
+        crc32fast::hash(self.to_value().to_string().as_bytes())
     }
 }

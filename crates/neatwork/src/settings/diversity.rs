@@ -4,8 +4,6 @@ use neatwork_core::settings;
 use neatwork_novelty::{MAX_CENTROIDS, Metric, Resolution};
 use serde::{Deserialize, Serialize};
 
-use super::{Preset, Settings};
-
 /// What selection rewards. The champion is always the best by fitness.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
@@ -91,12 +89,5 @@ impl DiversitySettings {
             Resolution::Sides(sides) => self.axis_cells = sides,
             Resolution::Centroids(count) => self.centroids = Some(count),
         }
-    }
-}
-
-impl Settings {
-    /// Whether emitters fill a map of elites, and not mutation alone.
-    pub(crate) fn has_emitters(&self) -> bool {
-        (self.run.search, self.run.preset) == (Reward::Elites, Preset::Default)
     }
 }

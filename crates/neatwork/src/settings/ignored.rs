@@ -1,6 +1,7 @@
 //! Which settings each search reads.
 
-use super::{Breeder, Preset, Reward, Settings};
+use super::{Reward, Settings};
+use crate::engine::{BuiltIn, Selection};
 
 /// The keys of the `genome` section that only crossover reads.
 const CROSSOVER: &[&str] = &["average_weights", "stay_disabled"];
@@ -18,6 +19,14 @@ const MUTATION: &[&str] = &[
     "delete_link",
     "delete_node",
 ];
+
+pub(crate) fn is_for_crossover(section: &str, key: &str) -> bool {
+    section == "genome" && CROSSOVER.contains(&key)
+}
+
+pub(crate) fn is_for_mutation(section: &str, key: &str) -> bool {
+    section == "genome" && MUTATION.contains(&key)
+}
 
 impl Settings {
     /// Each setting, as `section.key`, that differs from its preset's value although the chosen
@@ -51,52 +60,16 @@ impl Settings {
 
     /// Whether the chosen search reads a key.
     pub(super) fn reads(&self, section: &str, key: &str) -> bool {
-        let run = &self.run;
-        let has_grid = run.search == Reward::Elites;
-        let has_archive = matches!(run.search, Reward::Novelty | Reward::Blend | Reward::Local);
-        let adapts = (run.preset, run.search, run.strategy)
-            == (Preset::Default, Reward::Objective, Breeder::Auto);
-        let has_species =
-            !adapts && !has_grid && !self.uses_nsga2() && run.strategy != Breeder::Plus;
-        let is_steady = run.strategy == Breeder::Steady;
-        let has_mutants = !self.has_emitters() || self.emitters.mutants > 0;
-        let has_gaussians = self.has_emitters() && self.emitters.gaussians > 0;
+        let by_strategy = || Selection::reads(self, section, key);
         match (section, key) {
-            ("run", "strategy") => !has_grid,
+            ("run", "strategy") => self.run.search != Reward::Elites,
             ("run", "input_ranges") => self.learns_units(),
-            ("adaptation", _) => adapts,
-            ("breeding", "births") => has_species && is_steady,
-            ("breeding", "elite_species_size" | "stagnation" | "population_stagnation") => {
-                has_species && !is_steady
-            }
-            ("compatibility" | "breeding", _) => has_species,
-            ("genome", _) if CROSSOVER.contains(&key) => has_species || self.uses_nsga2(),
-            // Mutants of the starting genomes fill a first generation of a set size.
-            ("genome", _) if MUTATION.contains(&key) => {
-                !adapts && has_mutants || run.population.is_some() && !run.start_from.is_empty()
-            }
-            ("novelty", _) | ("diversity", "metric") => has_archive,
-            ("diversity", "blend") => run.search == Reward::Blend,
-            ("diversity", "cells") => {
-                self.reads("diversity", "axis_cells") && self.diversity.axis_cells.is_empty()
-            }
-            ("diversity", "axis_cells") => has_grid && self.diversity.centroids.is_none(),
-            ("diversity", "centroids" | "frontier" | "floor") => has_grid,
-            ("emitters", "mutants" | "gaussians") => self.has_emitters(),
-            ("emitters", "newcomers") => self.has_emitters() && has_mutants,
-            ("emitters", _) | ("diversity", "learning_rate") => has_gaussians,
             ("genome", "output_activation" | "readout") => self.is_direct(),
-            ("substrate", "layers") => true,
+            _ if is_for_crossover(section, key) || is_for_mutation(section, key) => by_strategy(),
+            ("run" | "task" | "goal" | "genome", _) => true,
+            ("diversity", "bounds") | ("substrate", "layers") => true,
             ("substrate", _) => !self.is_direct(),
-            ("pareto", "mating") => self.uses_nsga2(),
-            ("pareto", _) => run.search == Reward::Pareto,
-            _ => true,
+            _ => by_strategy(),
         }
-    }
-
-    /// Whether NSGA-II breeds. Any other Pareto search gives its ranks to the usual breeder.
-    pub(crate) fn uses_nsga2(&self) -> bool {
-        (self.run.preset, self.run.search, self.run.strategy)
-            == (Preset::Default, Reward::Pareto, Breeder::Auto)
     }
 }

@@ -2,6 +2,7 @@
 
 mod changes;
 mod diversity;
+mod given;
 mod ignored;
 mod input_ranges;
 mod preset;
@@ -10,6 +11,7 @@ mod substrate;
 mod write;
 
 pub use diversity::{DiversitySettings, Reward};
+pub(crate) use ignored::{is_for_crossover, is_for_mutation};
 use neatwork_core::{Key, Section, Seed, settings};
 use neatwork_evolve::{
     AdaptationSettings, BreedingSettings, EmitterSettings, GoalSettings, MAX_POPULATION,
@@ -62,17 +64,21 @@ macro_rules! sections {
         #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
         #[serde(remote = "Self", deny_unknown_fields)]
         #[non_exhaustive]
-        pub struct Settings {$(
-            $(#[$doc])*
-            #[serde(default)]
-            pub $field: $section,
-        )+}
+        pub struct Settings {
+            $(
+                $(#[$doc])*
+                #[serde(default)]
+                pub $field: $section,
+            )+
+            #[serde(skip)]
+            pub(crate) given: given::Given,
+        }
 
         impl Settings {
             const SECTIONS: &[(&str, &[Key])] = &[$((<$section>::NAME, <$section>::KEYS)),+];
 
             fn of_section_defaults() -> Self {
-                Self { $($field: Default::default()),+ }
+                Self { $($field: Default::default(),)+ given: Default::default() }
             }
 
             /// Refuses the first value that is outside its range.

@@ -26,6 +26,8 @@ pub(super) const UNSET: &str = "unset";
 pub struct SettingsFile {
     /// Section, key and value.
     entries: Vec<(&'static str, &'static str, Value)>,
+    /// A file that a run wrote has a version. It lists every setting, so listing one is no choice.
+    has_version: bool,
 }
 
 impl SettingsFile {
@@ -50,7 +52,8 @@ impl SettingsFile {
                 format!("{VERSION}; a later one needs a later neatwork"),
             ));
         }
-        let mut file = Self::default();
+        let has_version = table.keys().any(|key| plain(key) == "version");
+        let mut file = Self { has_version, ..Self::default() };
         for (name, value) in table.into_iter().filter(|(key, _)| plain(key) != "version") {
             match value {
                 Value::Object(section) => {
@@ -94,6 +97,9 @@ impl SettingsFile {
         let mut settings: Settings =
             serde_json::from_value(values).expect("each value was checked");
         (settings.run.preset, settings.task.name) = (preset, task);
+        for &(section, key, _) in self.entries.iter().filter(|_| !self.has_version) {
+            settings.given.add(section, key);
+        }
         settings
     }
 

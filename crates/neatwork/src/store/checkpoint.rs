@@ -2,8 +2,6 @@
 
 use std::io::{self, BufReader, BufWriter, Cursor, Read, Seek, SeekFrom, Write};
 
-use neatwork_evolve::RealTime;
-use neatwork_genome::Genome;
 use serde::{Serialize, de::DeserializeOwned};
 
 use crate::Error;
@@ -65,7 +63,7 @@ fn damaged(cause: impl std::fmt::Display) -> Error {
 /// Decodes a state whose checksum was right. This is a great deal of code, and without `inline(never)`
 /// each crate that loads a run would compile its own copy.
 #[inline(never)]
-pub(super) fn decode<T: DeserializeOwned>(cbor: &mut dyn Read) -> Result<T, Error> {
+pub(crate) fn decode<T: DeserializeOwned>(cbor: &mut dyn Read) -> Result<T, Error> {
     ciborium::from_reader(&mut BufReader::new(cbor) as &mut dyn Read).map_err(|cause| {
         Error::Format(format!(
             "the checkpoint is damaged, or holds a run of another strategy ({cause}); open it with the program that saved it"
@@ -154,18 +152,5 @@ impl Write for Summed<'_> {
 
     fn flush(&mut self) -> io::Result<()> {
         self.0.flush()
-    }
-}
-
-impl Checkpoint for RealTime<Genome> {
-    const SIGNATURE: &[u8] = b"neatwork-real-time\n";
-    const VERSION: u32 = 1;
-
-    fn state(&self) -> &impl Serialize {
-        self
-    }
-
-    fn read_state(_: u32, cbor: &mut dyn Read) -> Result<Self, Error> {
-        decode(cbor)
     }
 }

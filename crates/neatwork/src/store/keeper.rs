@@ -23,6 +23,8 @@ pub(crate) struct Keeper<S: SerdeStrategy> {
     history: History,
     /// What `config.toml` says. It is rewritten only if that changes, so a user's comments stay.
     config: Option<Settings>,
+    /// The settings that were edited there since the run was saved, if a program may now undo that.
+    pub edited: Vec<String>,
     /// `None` until the folder's files have been brought into line with the run.
     saved: Option<Instant>,
     is_behind: bool,
@@ -44,6 +46,7 @@ impl<S: SerdeStrategy> Keeper<S> {
             every: None,
             history,
             config,
+            edited: Vec::new(),
             saved: None,
             is_behind: false,
             write_run: Self::write_run::<P>,
@@ -58,6 +61,16 @@ impl<S: SerdeStrategy> Keeper<S> {
     /// Whether there are results that no save has.
     pub fn is_behind(&self) -> bool {
         self.is_behind
+    }
+
+    /// A program that is simply run again must not overrule an edit without a word.
+    pub fn refuse_to_undo_edits(&self, saved: &Settings, new: &Settings) -> Result<(), Error> {
+        let mut changes = saved.changes(new).into_iter();
+        let Some(undone) = changes.find(|change| self.edited.contains(&change.key)) else {
+            return Ok(());
+        };
+        let allowed = format!("{}, as the program sets it; change it there", undone.new);
+        Err(Error::setting(&undone.key, undone.old, allowed).in_file(&self.folder.config()))
     }
 
     /// Takes in a batch, and saves if that is due. `record` is its generation's, if that is over.

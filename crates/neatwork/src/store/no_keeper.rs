@@ -4,7 +4,7 @@ use std::{convert::Infallible, marker::PhantomData, time::Duration};
 
 use neatwork_evolve::Record;
 
-use crate::{Error, SerdeStrategy, run::State};
+use crate::{Error, SerdeStrategy, Settings, run::State};
 
 pub(crate) struct Keeper<S>(Infallible, PhantomData<fn(S)>);
 
@@ -14,6 +14,10 @@ impl<S: SerdeStrategy> Keeper<S> {
     }
 
     pub fn is_behind(&self) -> bool {
+        match self.0 {}
+    }
+
+    pub fn refuse_to_undo_edits(&self, _: &Settings, _: &Settings) -> Result<(), Error> {
         match self.0 {}
     }
 

@@ -2,11 +2,13 @@
 
 use std::path::PathBuf;
 
+use neatwork_core::Genome as _;
+
 use super::{
     Checkpoint, Keeper, RunFolder,
     keeper::{claim, lock},
 };
-use crate::{Error, Phenotype, Run, SerdeStrategy, Settings, SettingsFile};
+use crate::{Error, Phenotype, Run, SerdeStrategy, SettingsFile};
 
 impl<S: SerdeStrategy, P: Phenotype<S::Genome>> Run<S, P> {
     /// Keeps the champion, settings, history and a checkpoint in a [`RunFolder`], which must not
@@ -39,44 +41,72 @@ impl<S: SerdeStrategy, P: Phenotype<S::Genome>> Run<S, P> {
         self.keeper.as_ref().map(|keeper| &keeper.folder)
     }
 
-    /// Carries on the run that was kept in `folder`, with any edits to the goal in its
-    /// `config.toml`. Edits to anything else are refused.
+    /// Carries on the run that was kept in `folder`, with any edits to its `config.toml`. For a
+    /// strategy of your own, only the goal may be edited.
     pub fn resume(folder: impl Into<PathBuf>) -> Result<Self, Error> {
-        Self::resume_editing(RunFolder::new(folder), |run, edited| {
-            run.settings().refuse_changes(&edited, |key| !key.starts_with("goal."))?;
-            run.set_goal(edited.goal)
-        })
+        let mut run = Self::open(RunFolder::new(folder))?;
+        run.check_unchanged().map(|()| run)
     }
 
-    /// The run that `folder` holds or, if it holds none, this one, kept there.
+    /// The run that `folder` holds, with this one's settings, threads and observers. If it holds none,
+    /// this one, kept there.
     pub fn resume_or_save_to(mut self, folder: impl Into<PathBuf>) -> Result<Self, Error> {
         let folder = RunFolder::new(folder);
-        if folder.checkpoint().exists() {
-            let mut resumed = Self::resume(folder.path())?;
-            resumed.state.search.set_workers(self.search().workers().clone());
-            resumed.take_observers(&mut self);
-            return Ok(resumed);
+        if !folder.checkpoint().exists() {
+            return self.save_to(folder.path()).map(|()| self);
         }
-        self.save_to(folder.path()).map(|()| self)
+        let is_same = |saved: &Self| saved.genomes()[0].has_shape_of(&self.genomes()[0]);
+        let mut saved = Self::open_for_program(folder, is_same)?;
+        let mut settings = self.settings().clone();
+        settings.run.seed.take_if(|_| self.has_drawn_seed);
+        settings.complete_from(saved.settings());
+        saved.carry_on(
+            self.engine().and_then(|engine| engine.pool().mutation().cloned()),
+            settings,
+        )?;
+        saved.state.search.set_workers(self.search().workers().clone());
+        saved.take_observers(&mut self);
+        Ok(saved)
     }
 
-    /// Nothing in the folder changes until the run is next saved.
-    pub(crate) fn resume_editing(
+    /// Opens a run for the program that started it, which must not undo the edits to its settings.
+    pub(crate) fn open_for_program(
         folder: RunFolder,
-        apply: impl FnOnce(&mut Self, Settings) -> Result<(), Error>,
+        is_same: impl FnOnce(&Self) -> bool,
     ) -> Result<Self, Error> {
+        let (mut run, edited) = Self::open_edited(folder.clone())?;
+        if !is_same(&run) {
+            let cause =
+                "the run here is on another task or shape of network; choose another folder";
+            return Err(Error::Format(cause.into()).in_file(folder.path()));
+        }
+        if let Some(keeper) = &mut run.keeper {
+            keeper.edited = edited;
+        }
+        Ok(run)
+    }
+
+    pub(crate) fn open(folder: RunFolder) -> Result<Self, Error> {
+        Ok(Self::open_edited(folder)?.0)
+    }
+
+    /// The run in `folder`, and the settings that were edited there. Nothing in the folder changes
+    /// until the run is next saved.
+    fn open_edited(folder: RunFolder) -> Result<(Self, Vec<String>), Error> {
         // Without a checkpoint there is no run, and locking would leave a file behind.
         let history = folder.checkpoint().exists().then(|| lock(&folder)).transpose()?;
         let mut run = Self::load(folder.checkpoint())?;
         let file = folder.config().exists().then(|| SettingsFile::load(folder.config()));
         let config = file.transpose()?.map(|file| file.settings(None, None));
+        let mut keys = Vec::new();
         if let Some(edited) = config.clone().filter(|config| config != run.settings()) {
-            apply(&mut run, edited).map_err(|error| error.in_file(&folder.config()))?;
+            keys.extend(run.settings().changes(&edited).into_iter().map(|change| change.key));
+            run.reconfigure(edited).map_err(|error| error.in_file(&folder.config()))?;
         }
         if history.is_some() {
             super::history::check(&folder.history(), run.search().record().generation)?;
         }
         run.keeper = history.map(|history| Keeper::new::<P>(folder, history, config));
-        Ok(run)
+        Ok((run, keys))
     }
 }

@@ -7,7 +7,7 @@ use neatwork::{
     SettingsFile, TaskName,
     arena::{Rules, trials},
     evolve::{
-        AdaptationSettings, Adaptive, Next, Noise, Strategy, Vector, VectorSettings, Workers,
+        AdaptationSettings, Adaptive, Kept, Next, Noise, Strategy, Vector, VectorSettings, Workers,
     },
     prelude::*,
 };

@@ -63,7 +63,7 @@ fn after_a_race(lead: f64, scores_vary: bool) -> Vec<u64> {
     for round in 0..12u8 {
         let request = Request { seed: Seed(round.into()), count: None, scores_vary };
         left.clear();
-        for Candidate { id, .. } in portfolio.ask(&mut pool, request) {
+        for Proposal { id, .. } in portfolio.ask(&mut pool, request) {
             // All gain steadily, so none stalls.
             let score = f64::from(round) + rng.unit() + lead * f64::from(id.start.0 == 1);
             portfolio.tell(id, &score.into());
@@ -177,7 +177,7 @@ fn bowl(vector: &Vector) -> f64 {
 fn search(
     seed: u64,
     noise: f64,
-    mut choose: impl FnMut(&mut Vec<Candidate<Vector>>) -> Vec<Candidate<Vector>>,
+    mut choose: impl FnMut(&mut Vec<Proposal<Vector>>) -> Vec<Proposal<Vector>>,
 ) -> Vector {
     let mut shape = VectorSettings { length: 6, ..Default::default() }.checked().unwrap();
     let (mut portfolio, mut waiting) = (Portfolio::default(), Vec::new());
@@ -185,7 +185,7 @@ fn search(
         let seed = Seed(seed).derive(round);
         let request = Request { seed, count: None, scores_vary: noise > 0.0 };
         waiting.extend(portfolio.ask(&mut shape, request));
-        for Candidate { id, genome, .. } in choose(&mut waiting) {
+        for Proposal { id, genome, .. } in choose(&mut waiting) {
             let luck = Seed(genome.0[0].to_bits().into())
                 .derive(crc32fast::hash(format!("{id:?}").as_bytes()).into());
             portfolio.tell(id, &(bowl(&genome) + noise * f64::from(luck.rng().normal())).into());
@@ -226,7 +226,7 @@ fn noisy_search(parameters: Parameters, seed: u64, play: fn(&Vector, f64) -> Eva
     let mut portfolio = Portfolio::new(Checked::new(parameters).unwrap());
     for seed in (0..300).map(|round| Seed(seed).derive(round)) {
         let request = Request { seed, count: None, scores_vary: true };
-        for Candidate { id, genome, episode, .. } in portfolio.ask(&mut shape, request) {
+        for Proposal { id, genome, episode, .. } in portfolio.ask(&mut shape, request) {
             let luck = f64::from(seed.derive(episode.into()).rng().normal());
             portfolio.tell(id, &play(&genome, luck));
         }

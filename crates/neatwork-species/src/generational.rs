@@ -1,16 +1,16 @@
 //! NEAT's reproduction: species share their fitness, and all members are replaced at once.
 
-use neatwork_core::{Checked, Distance, Evaluation, Seed};
+use neatwork_core::{
+    Checked, Distance, Error, Evaluation, Kept, Needs, Next, Noise, Rankable, Seed, SpeciesId,
+    SpeciesSize, Strategy, Workers, check_population, random_generation,
+};
 use serde::{Deserialize, Serialize};
 
 use crate::{
-    BreedingSettings, Error, Next, Noise, SpeciesId, SpeciesSet, SpeciesSize, Strategy, Workers,
-    breeding::RankKey,
-    quotas, shared_fitness,
-    species::Progress,
-    strategy::{check_population, scores_of},
-    workers::CHUNK,
+    BreedingSettings, SpeciesSet, breeding::RankKey, quotas, shared_fitness, species::Progress,
 };
+
+const CHUNK: usize = Workers::CHUNK;
 
 /// A speciated population that is bred a generation at a time.
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -218,7 +218,7 @@ impl<G: Distance> Strategy for Generational<G> {
     type Genome = G;
 
     fn start(&mut self, Next { seed, workers, .. }: Next<'_>) {
-        self.genomes = crate::simple::draw(&mut self.context, self.population, seed);
+        self.genomes = random_generation(&mut self.context, self.population, seed);
         self.species.sort(&self.genomes, &self.context, &self.settings, workers);
     }
 
@@ -228,7 +228,10 @@ impl<G: Distance> Strategy for Generational<G> {
 
     fn advance(&mut self, evaluations: &[Evaluation], next: Next<'_>) {
         let (seed, workers) = (next.seed, &next.workers.for_population(self.population));
-        let mut scores = scores_of(evaluations);
+        let mut scores = Vec::from_iter(evaluations.iter().map(|one| one.fitness));
+        let (late, late_homes) =
+            (next.take_late(&mut self.genomes), next.take_late(&mut self.species.species_of));
+        next.take_late(&mut scores);
         if scores.iter().all(|score| score.is_nan()) {
             // A world in which all failed tells none from another.
             scores.fill(f64::NEG_INFINITY);
@@ -246,7 +249,9 @@ impl<G: Distance> Strategy for Generational<G> {
             let representative = &self.genomes[family.parents[0].index as usize];
             self.species.species[family.species as usize].representative.clone_from(representative);
         }
+        children.splice(..0, late);
         self.species.species_of.clear();
+        self.species.species_of.extend(late_homes);
         self.species
             .species_of
             .extend(origins.iter().map(|origin| families[origin.family as usize].species));
@@ -259,17 +264,26 @@ impl<G: Distance> Strategy for Generational<G> {
         self.species.species.iter_mut().for_each(|species| species.progress = Progress::default());
     }
 
-    fn population(&self) -> Option<usize> {
-        Some(self.population)
+    fn needs(&self) -> Needs {
+        let most_late = self.population.min(self.genomes.len()) / 2;
+        Needs { most_late, ..Needs::of_population(self.population) }
+    }
+
+    fn kept(&self) -> Option<&dyn Kept<G>> {
+        Some(self)
+    }
+}
+
+impl<G: Distance> Kept<G> for Generational<G> {
+    fn species(&self) -> Vec<SpeciesSize> {
+        self.species.sizes()
     }
 
     fn species_of(&self, index: usize) -> SpeciesId {
         self.species.species[self.species.species_of[index] as usize].id
     }
-
-    fn species(&self) -> Vec<SpeciesSize> {
-        self.species.sizes()
-    }
 }
+
+impl<G: Distance> Rankable for Generational<G> {}
 
 neatwork_core::serde_checked!(Generational<G: Distance> where G, G::Context);

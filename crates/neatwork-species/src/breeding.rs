@@ -1,8 +1,6 @@
 //! The settings of speciation and reproduction, and the making of one child.
 
-use neatwork_core::{Genome, Rng, settings};
-
-use crate::strategy::rank_key;
+use neatwork_core::{Genome, Rng, rank_key, settings};
 
 settings! {
     /// How species form and breed. The defaults are the NEAT paper's.

@@ -1,23 +1,30 @@
 //! The threads that a search may use.
 
+use alloc::format;
 #[cfg(feature = "threads")]
-use std::sync::Arc;
-use std::sync::{LazyLock, Mutex, PoisonError};
+use std::sync::{Arc, LazyLock, Mutex, PoisonError};
 
+use crate::Error;
 #[cfg(feature = "threads")]
 use crate::helpers::{Pool, work_on_new_threads};
-use crate::{Error, MAX_THREADS};
 
-/// Genomes that one thread breeds or sorts at a time.
-pub(crate) const CHUNK: usize = 256;
+/// The most threads.
+pub const MAX_THREADS: usize = 1024;
 /// A smaller population is bred sooner than it can be moved between the cores' caches.
 const WORTH_SHARING: usize = 2048;
 
-/// Asking reads several files, which takes as long as a tenth of a small run.
-static CORES: LazyLock<usize> = LazyLock::new(|| match cfg!(feature = "threads") {
-    true => std::thread::available_parallelism().map_or(1, usize::from),
-    false => 1,
-});
+#[cfg(feature = "threads")]
+fn cores() -> usize {
+    /// Asking reads several files, which takes as long as a tenth of a small run.
+    static CORES: LazyLock<usize> =
+        LazyLock::new(|| std::thread::available_parallelism().map_or(1, usize::from));
+    *CORES
+}
+
+#[cfg(not(feature = "threads"))]
+fn cores() -> usize {
+    1
+}
 
 /// The calling thread and its helpers, which start when first needed. Their number changes speed
 /// only, never a result.
@@ -30,22 +37,20 @@ pub struct Workers {
 }
 
 impl Workers {
+    /// Genomes that one thread breeds or sorts at a time.
+    pub const CHUNK: usize = 256;
+
     /// This many threads; without the `threads` feature, one.
     pub fn new(count: usize) -> Result<Self, Error> {
         if !(1..=MAX_THREADS).contains(&count) {
-            return Err(neatwork_core::Error::setting(
-                "threads",
-                count,
-                format!("from 1 to {MAX_THREADS}"),
-            )
-            .into());
+            return Err(Error::setting("threads", count, format!("from 1 to {MAX_THREADS}")));
         }
         Ok(Self::of(count))
     }
 
     /// One thread for each core.
     pub fn all() -> Self {
-        Self::of(CORES.min(MAX_THREADS))
+        Self::of(cores().min(MAX_THREADS))
     }
 
     /// The calling thread alone.
@@ -71,14 +76,16 @@ impl Workers {
     }
 
     /// Those that are worth using to breed so many genomes.
-    pub(crate) fn for_population(&self, population: usize) -> Self {
+    #[must_use]
+    pub fn for_population(&self, population: usize) -> Self {
         if population < WORTH_SHARING { Self::one() } else { self.within_cores() }
     }
 
     /// No more of them than there are cores, for work that never waits.
-    pub(crate) fn within_cores(&self) -> Self {
+    #[must_use]
+    pub fn within_cores(&self) -> Self {
         let mut workers = self.clone();
-        workers.count = self.count.min(*CORES);
+        workers.count = self.count.min(cores());
         workers
     }
 
@@ -88,29 +95,29 @@ impl Workers {
     where
         I: ExactSizeIterator + Send,
     {
-        let helpers = self.count.min(items.len()).saturating_sub(1);
-        let items = Mutex::new(items);
-        let next = || items.lock().unwrap_or_else(PoisonError::into_inner).next();
-        self.together(helpers, &|| std::iter::from_fn(next).for_each(&work));
+        #[cfg(feature = "threads")]
+        {
+            let helpers = self.count.min(items.len()).saturating_sub(1);
+            let items = Mutex::new(items);
+            let next = || items.lock().unwrap_or_else(PoisonError::into_inner).next();
+            self.together(helpers, &|| std::iter::from_fn(next).for_each(&work));
+        }
+        #[cfg(not(feature = "threads"))]
+        items.for_each(work);
     }
 
     #[cfg(feature = "threads")]
     fn together(&self, helpers: usize, work: &(dyn Fn() + Sync)) {
         // A pool's idle threads look for work in each other's queues, so a large one wastes the cores.
-        if helpers >= *CORES {
+        if helpers >= cores() {
             return work_on_new_threads(helpers, work);
         }
-        let size = self.count.min(*CORES) - 1;
+        let size = self.count.min(cores()) - 1;
         let start = || Pool::start(size);
         match self.helpers.as_ref().filter(|_| helpers > 0).map(|pool| pool.get_or_init(start)) {
             Some(Some(pool)) => pool.work(helpers, work),
             _ => work(),
         }
-    }
-
-    #[cfg(not(feature = "threads"))]
-    fn together(&self, _helpers: usize, work: &(dyn Fn() + Sync)) {
-        work();
     }
 }
 

@@ -1,18 +1,20 @@
 //! NEAT's steady-state reproduction: a few children at a time replace the weakest members.
 
-use neatwork_core::{Checked, Distance, Evaluation, Ranker, Rng};
+use neatwork_core::{
+    COUNTER_LIMIT, Checked, Distance, Error, Evaluation, Kept, Needs, Next, Rankable, Ranker, Rng,
+    SpeciesId, SpeciesSize, Strategy, check_population, consistent, random_generation,
+};
 use serde::{Deserialize, Serialize};
 
 use crate::{
-    BreedingSettings, Error, Next, SpeciesId, SpeciesSet, SpeciesSize, Strategy,
+    BreedingSettings, SpeciesSet,
     breeding::RankKey,
-    error::{COUNTER_LIMIT, consistent},
-    ranked::ranking_rng,
     shared_fitness,
     sharing::{draw_share, weakest},
-    species::SORTS_PER_TURNOVER,
-    strategy::check_population,
 };
+
+/// How often the population is sorted into species again, for each turnover.
+const SORTS_PER_TURNOVER: u64 = 4;
 
 /// A speciated population that lives on, as in Lehman and Stanley's (2011) novelty search.
 ///
@@ -81,9 +83,22 @@ impl<G: Distance> SteadyState<G> {
         &self.genomes
     }
 
+    /// Takes the evaluations of the candidates that have one, and puts the late ones after those.
+    fn take_in(&mut self, evaluations: &[Evaluation], next: Next<'_>) {
+        fn late_last<T>(items: &mut Vec<T>, first: usize, next: Next<'_>) {
+            let mut candidates = items.split_off(first);
+            let late = next.take_late(&mut candidates);
+            items.extend(candidates.into_iter().chain(late));
+        }
+        late_last(&mut self.genomes, self.scores.len(), next);
+        late_last(&mut self.species.species_of, self.scores.len(), next);
+        let told = evaluations.iter().enumerate().filter(|&(index, _)| !next.is_late(index));
+        self.evaluations.extend(told.map(|(_, evaluation)| evaluation.clone()));
+    }
+
     /// Removes the weakest until the population has its size. The best always stays.
     fn cull(&mut self) {
-        while self.genomes.len() > self.population {
+        while self.scores.len() > self.population {
             let (sizes, scores) = (self.species.sizes(), self.scores.iter().enumerate());
             let best = scores.clone().map(|(index, &score)| RankKey::new(score, index)).min();
             let members = scores.map(|(index, &score)| {
@@ -138,12 +153,12 @@ impl<G: Distance> SteadyState<G> {
         }
     }
 
-    /// Makes the next children, once every member has a score.
+    /// Makes the next children, once the members have their scores.
     fn turn_over(&mut self, next: Next<'_>) {
         self.cull();
         self.breed(next);
         let (before, population) = (self.births, self.population as u64);
-        self.births += self.candidates().len() as u64;
+        self.births += (self.candidates().len() - next.late.len()) as u64;
         let has_passed = |period: u64| self.births / period > before / period;
         if has_passed(population) {
             G::end_generation(&mut self.context);
@@ -167,7 +182,7 @@ impl<G: Distance> Strategy for SteadyState<G> {
     type Genome = G;
 
     fn start(&mut self, Next { seed, workers, .. }: Next<'_>) {
-        self.genomes = crate::simple::draw(&mut self.context, self.population, seed);
+        self.genomes = random_generation(&mut self.context, self.population, seed);
         self.species.sort(&self.genomes, &self.context, &self.settings, workers);
     }
 
@@ -176,20 +191,8 @@ impl<G: Distance> Strategy for SteadyState<G> {
     }
 
     fn advance(&mut self, evaluations: &[Evaluation], next: Next<'_>) {
-        self.evaluations.extend_from_slice(evaluations);
-        self.scores.extend(evaluations.iter().map(|evaluation| evaluation.fitness));
-        self.turn_over(next);
-    }
-
-    fn advance_by(
-        &mut self,
-        ranker: &mut dyn Ranker<G>,
-        evaluations: &[Evaluation],
-        next: Next<'_>,
-    ) {
-        self.evaluations.extend_from_slice(evaluations);
-        let rng = &mut ranking_rng(next);
-        self.scores = ranker.rank_newcomers(&self.genomes, &self.evaluations, &self.scores, rng);
+        self.take_in(evaluations, next);
+        self.scores.extend(self.evaluations[self.scores.len()..].iter().map(|one| one.fitness));
         self.turn_over(next);
     }
 
@@ -198,12 +201,38 @@ impl<G: Distance> Strategy for SteadyState<G> {
         self.scores.clear();
     }
 
+    /// A whole population may be out, as in a game, once two members have scores.
+    fn needs(&self) -> Needs {
+        let most_late = self.population.min(self.genomes.len().saturating_sub(2));
+        Needs { most_late, ..Needs::default() }
+    }
+
+    fn kept(&self) -> Option<&dyn Kept<G>> {
+        Some(self)
+    }
+}
+
+impl<G: Distance> Kept<G> for SteadyState<G> {
+    fn species(&self) -> Vec<SpeciesSize> {
+        self.species.sizes()
+    }
+
     fn species_of(&self, index: usize) -> SpeciesId {
         self.species.species[self.species.species_of[self.scores.len() + index] as usize].id
     }
+}
 
-    fn species(&self) -> Vec<SpeciesSize> {
-        self.species.sizes()
+impl<G: Distance> Rankable for SteadyState<G> {
+    fn advance_by(
+        &mut self,
+        ranker: &mut dyn Ranker<G>,
+        evaluations: &[Evaluation],
+        next: Next<'_>,
+    ) {
+        self.take_in(evaluations, next);
+        let (scored, rng) = (&self.genomes[..self.evaluations.len()], &mut next.ranking_rng());
+        self.scores = ranker.rank_newcomers(scored, &self.evaluations, &self.scores, rng);
+        self.turn_over(next);
     }
 }
 

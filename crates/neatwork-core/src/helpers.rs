@@ -6,6 +6,7 @@ use std::{
         atomic::{AtomicUsize, Ordering::Relaxed},
     },
     time::{Duration, Instant},
+    vec::Vec,
 };
 
 /// A thread that waits stays awake for this long. Waking one can take a tenth of a millisecond,

@@ -1,8 +1,6 @@
 //! Fitness sharing and offspring quotas.
 
-use neatwork_core::Rng;
-
-use crate::strategy::rank_key;
+use neatwork_core::{Rng, rank_key};
 
 /// The sum of each species' shared scores, which is its mean score, up to a common factor.
 ///
@@ -30,7 +28,7 @@ pub fn shared_fitness(scores: &[f64], species_of: &[u32], species: usize) -> Vec
 /// share, and shares that are all zero split it evenly.
 ///
 /// ```
-/// assert_eq!(neatwork_evolve::quotas(&[1.0, 1.0, 1.0], 200), [67, 67, 66]);
+/// assert_eq!(neatwork_species::quotas(&[1.0, 1.0, 1.0], 200), [67, 67, 66]);
 /// ```
 pub fn quotas(shares: &[f64], total: usize) -> Vec<usize> {
     // Whole numbers make the division exact.

@@ -1,6 +1,6 @@
 //! Fitness sharing and quotas.
 
-use neatwork_evolve::{quotas, shared_fitness};
+use neatwork_species::{quotas, shared_fitness};
 use proptest::{prelude::*, test_runner::RngSeed};
 
 fn offspring(species: &[&[f64]], total: usize) -> Vec<usize> {

@@ -1,18 +1,13 @@
 //! Sorting genomes into species.
 
-use neatwork_core::Distance;
+use neatwork_core::{COUNTER_LIMIT, Distance, Error, SpeciesId, SpeciesSize, Workers, consistent};
 use serde::{Deserialize, Serialize};
 
-use crate::{
-    BreedingSettings, Error, SpeciesId, SpeciesSize, Workers,
-    error::{COUNTER_LIMIT, consistent},
-    workers::CHUNK,
-};
+use crate::BreedingSettings;
 
+const CHUNK: usize = Workers::CHUNK;
 /// The factor by which a steered threshold moves.
 const STEERING: f64 = 1.1;
-/// How often a population that lives on is sorted into species again, for each turnover.
-pub(crate) const SORTS_PER_TURNOVER: u64 = 4;
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub(crate) struct Species<G> {
@@ -101,19 +96,6 @@ impl<G: Distance> SpeciesSet<G> {
         self.species_of.iter().map(|&species| self.species[species as usize].id)
     }
 
-    /// Gives the member at `index` a new genome, whose parent was in the species `home`.
-    pub(crate) fn place(
-        &mut self,
-        index: usize,
-        genome: &G,
-        home: u32,
-        context: &G::Context,
-        settings: &BreedingSettings,
-    ) {
-        self.species_of[index] = self.species_for(genome, home, context, settings);
-        self.drop_empty();
-    }
-
     /// Adds a member, whose parent was in the species `home`.
     pub(crate) fn push(
         &mut self,
@@ -122,20 +104,10 @@ impl<G: Distance> SpeciesSet<G> {
         context: &G::Context,
         settings: &BreedingSettings,
     ) {
-        let species = self.species_for(genome, home, context, settings);
-        self.species_of.push(species);
-    }
-
-    fn species_for(
-        &mut self,
-        genome: &G,
-        home: u32,
-        context: &G::Context,
-        settings: &BreedingSettings,
-    ) -> u32 {
-        self.find(genome, home, 0, context, self.threshold(settings))
-            .or_else(|| self.found(genome, settings, self.species_of.len()))
-            .unwrap_or(home)
+        let species = self
+            .find(genome, home, 0, context, self.threshold(settings))
+            .or_else(|| self.found(genome, settings, self.species_of.len()));
+        self.species_of.push(species.unwrap_or(home));
     }
 
     fn threshold(&self, settings: &BreedingSettings) -> f64 {

@@ -1,0 +1,30 @@
+//! NSGA-II, from settings.
+
+use neatwork_evolve::Nsga2;
+use neatwork_genome::{GenePool, Genome};
+
+use super::{BuiltIn, population};
+use crate::{
+    Error, Settings,
+    settings::{is_for_crossover, is_for_mutation},
+};
+
+impl BuiltIn for Nsga2<Genome> {
+    fn of(pool: GenePool, settings: &Settings) -> Result<Self, Error> {
+        Ok(Self::new(pool, population(settings), settings.pareto.clone())?)
+    }
+
+    fn reconfigure(&mut self, pool: GenePool, settings: &Settings) -> Result<(), Error> {
+        self.configure(population(settings), settings.pareto.clone())?;
+        *self.context_mut() = pool;
+        Ok(())
+    }
+
+    fn pool(&self) -> &GenePool {
+        self.context()
+    }
+
+    fn reads(_: &Settings, section: &str, key: &str) -> bool {
+        section == "pareto" || is_for_mutation(section, key) || is_for_crossover(section, key)
+    }
+}

@@ -1,0 +1,29 @@
+//! The (μ + λ) strategy, from settings.
+
+use neatwork_evolve::MuPlusLambda;
+use neatwork_genome::{GenePool, Genome};
+
+use super::{BuiltIn, population};
+use crate::{Error, Settings, settings::is_for_mutation};
+
+impl BuiltIn for MuPlusLambda<Genome> {
+    fn of(pool: GenePool, settings: &Settings) -> Result<Self, Error> {
+        let all = population(settings);
+        Ok(Self::new(pool, all / 2, all.div_ceil(2))?.rescoring())
+    }
+
+    fn reconfigure(&mut self, pool: GenePool, settings: &Settings) -> Result<(), Error> {
+        let all = population(settings);
+        self.configure(all / 2, all.div_ceil(2))?;
+        *self.context_mut() = pool;
+        Ok(())
+    }
+
+    fn pool(&self) -> &GenePool {
+        self.context()
+    }
+
+    fn reads(_: &Settings, section: &str, key: &str) -> bool {
+        is_for_mutation(section, key)
+    }
+}

@@ -1,0 +1,184 @@
+//! A living population over tickets, after Stanley, Bryant and Miikkulainen's rtNEAT (2005).
+
+mod saved;
+
+use std::fmt;
+
+use neatwork_core::rank_key;
+use neatwork_evolve::{SpeciesSize, Strategy, Ticket};
+use neatwork_genome::Genome;
+use serde::{Deserialize, Serialize};
+
+use crate::{Breeder, Error, Evolution, Reward, Settings, engine::population};
+
+/// Names one life in a [`RealTime`] population.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+pub struct MemberId {
+    slot: usize,
+    birth: u64,
+}
+
+impl MemberId {
+    /// Its place in the population, which its replacement takes over.
+    pub fn slot(self) -> usize {
+        self.slot
+    }
+}
+
+impl fmt::Display for MemberId {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.birth.fmt(f)
+    }
+}
+
+/// A living member.
+#[derive(Debug)]
+#[non_exhaustive]
+pub struct Member<'a, G = Genome> {
+    /// Its name.
+    pub id: MemberId,
+    /// Its genome.
+    pub genome: &'a G,
+    /// Its latest fitness, once it has been scored.
+    pub fitness: Option<f64>,
+}
+
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
+struct Life {
+    birth: u64,
+    /// More is better.
+    score: Option<f64>,
+}
+
+/// A population that lives on while its members are replaced one at a time.
+/// [`Neat::real_time`](crate::Neat::real_time) makes one.
+///
+/// Score a member once it has lived long enough to be judged, and again whenever its fitness
+/// changes. Each life is one evaluation of the [run](RealTime::evolution), which is told the fitness
+/// that the member has at the next replacement. Later scores decide how long it stays.
+#[derive(Debug)]
+pub struct RealTime<G = Genome> {
+    evolution: Evolution,
+    births: u64,
+    genomes: Vec<G>,
+    lives: Vec<Life>,
+    /// Those of the members that have not been told.
+    tickets: Vec<Option<Ticket>>,
+    /// An error that replacing could not return, for the next score to.
+    failure: Option<Error>,
+}
+
+/// Gives settings what real time needs.
+pub(crate) fn suit(settings: &mut Settings) {
+    settings.run.strategy = Breeder::Steady;
+    if !settings.goal.has_budget() {
+        settings.goal.max_evaluations = Some(1_000_000_000_000_000_000);
+    }
+}
+
+impl RealTime {
+    pub(crate) fn new(evolution: Evolution) -> Result<Self, Error> {
+        let settings = evolution.settings();
+        if !settings.is_direct() {
+            let allowed = "empty in real time, whose members are plain genomes";
+            return Err(Error::setting("substrate.layers", "(set)", allowed));
+        }
+        if settings.run.search != Reward::Objective {
+            let (search, allowed) =
+                (settings.run.search, "objective in real time, where the scores are yours");
+            return Err(Error::setting("run.search", serde_json::json!(search), allowed));
+        }
+        let (size, births) = (population(settings), evolution.search().evaluations());
+        let (genomes, lives, tickets) = Default::default();
+        let mut world = Self { evolution, births, genomes, lives, tickets, failure: None };
+        while world.lives.len() < size
+            && let Some(ticket) = world.evolution.ask_one().map(|candidate| candidate.ticket)
+            && let Some((genome, life)) = world.give_birth(ticket)
+        {
+            world.genomes.push(genome);
+            world.lives.push(life);
+            world.tickets.push(Some(ticket));
+        }
+        Ok(world)
+    }
+
+    /// Everyone alive, by slot.
+    pub fn members(&self) -> impl ExactSizeIterator<Item = Member<'_>> {
+        (0..self.lives.len()).map(|slot| self.member(slot))
+    }
+
+    /// The member with the best latest fitness. It is never replaced while it has that. Under noise it
+    /// may only be lucky, and the run's [outcome](crate::Run::outcome) has a champion that is not.
+    pub fn champion(&self) -> Option<Member<'_>> {
+        let numbers = self.scored().filter(|(_, score)| !score.is_nan());
+        Some(self.member(numbers.min_by_key(|&(_, score)| rank_key(score))?.0))
+    }
+
+    /// The species that breed, oldest first.
+    pub fn species(&self) -> Vec<SpeciesSize> {
+        self.evolution.search().strategy().kept().map_or_else(Vec::new, |kept| kept.species())
+    }
+
+    /// Sets a member's fitness. An error in saving the run's folder is returned here too, after the
+    /// fitness has been taken.
+    pub fn score(&mut self, id: MemberId, fitness: impl Into<f64>) -> Result<(), Error> {
+        self.evolution.check_unchanged()?;
+        let life = self.lives.get_mut(id.slot).filter(|life| life.birth == id.birth);
+        let score = self.evolution.settings().goal.objective.orient(fitness.into());
+        life.ok_or(Error::StaleMember(id))?.score = Some(score);
+        self.failure.take().map_or(Ok(()), Err)
+    }
+
+    /// Replaces the scored member of least fitness with a child of good ones, and returns the child. Does
+    /// nothing until two are scored, or once the run has a [reason to stop](crate::Run::stop_reason). The time is
+    /// linear in the population.
+    pub fn replace(&mut self) -> Option<Member<'_>> {
+        let objective = self.evolution.settings().goal.objective;
+        for (life, ticket) in self.lives.iter().zip(&mut self.tickets) {
+            if let Some(score) = life.score
+                && let Some(ticket) = ticket.take()
+                && let Err(error) = self.evolution.tell_one(ticket, objective.orient(score))
+            {
+                self.failure.get_or_insert(error);
+            }
+        }
+        self.scored().nth(1)?;
+        let best = self.champion().map(|best| best.id.slot);
+        let others = self.scored().filter(|&(slot, _)| Some(slot) != best);
+        // Of equals the oldest goes, so that a plateau keeps turning over.
+        let (slot, _) =
+            others.max_by_key(|&(slot, score)| (rank_key(score), !self.lives[slot].birth))?;
+        // A run that was loaded asks again for those that are alive.
+        let mut asked = std::iter::from_fn(|| Some(self.evolution.ask_one()?.ticket));
+        let ticket = asked.find(|&ticket| !self.tickets.contains(&Some(ticket)))?;
+        let (genome, life) = self.give_birth(ticket)?;
+        (self.genomes[slot], self.lives[slot], self.tickets[slot]) = (genome, life, Some(ticket));
+        Some(self.member(slot))
+    }
+
+    /// The run, with its outcome, its reason to stop and its folder.
+    pub fn evolution(&self) -> &Evolution {
+        &self.evolution
+    }
+
+    /// The run, to change its settings, observe it or make its report.
+    pub fn evolution_mut(&mut self) -> &mut Evolution {
+        &mut self.evolution
+    }
+
+    fn give_birth(&mut self, ticket: Ticket) -> Option<(Genome, Life)> {
+        let life = Life { birth: self.births, score: None };
+        self.births += 1;
+        Some((self.evolution.search().genome_of(ticket)?.clone(), life))
+    }
+
+    fn member(&self, slot: usize) -> Member<'_> {
+        let Life { birth, score } = self.lives[slot];
+        let fitness = score.map(|score| self.evolution.settings().goal.objective.orient(score));
+        Member { id: MemberId { slot, birth }, genome: &self.genomes[slot], fitness }
+    }
+
+    fn scored(&self) -> impl Iterator<Item = (usize, f64)> {
+        self.lives.iter().enumerate().filter_map(|(slot, life)| Some((slot, life.score?)))
+    }
+}
