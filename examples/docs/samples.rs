@@ -19,6 +19,7 @@ pages! {
     readme: "README.md",
     getting_started: "docs/getting-started.md",
     your_own_task: "docs/your-own-task.md",
+    tickets: "docs/tickets.md",
     searches: "docs/searches.md",
     tasks: "docs/tasks.md",
     creatures: "docs/creatures.md",

@@ -72,6 +72,7 @@ pub struct Portfolio<G> {
     noise_share: NoiseShare,
     noise: Noise,
     survival: SurvivalBonus,
+    /// The first round, and those that had new inputs to go by.
     rounds: u64,
     evaluations: u64,
     /// The evaluations after which more are watched, and the updates after which starts are dropped.
@@ -118,6 +119,7 @@ impl<G: Grow> Portfolio<G> {
     pub fn ask(&mut self, context: &mut G::Context, request: Request) -> Vec<Proposal<G>> {
         let (Request { count, scores_vary, .. }, mut rng) = (request, request.seed.rng());
         self.learn(scores_vary);
+        let has_inputs = !self.seen.is_empty();
         self.follow_inputs(context);
         self.race();
         let Self { parameters, standardiser, noise, starts, .. } = self;
@@ -140,7 +142,7 @@ impl<G: Grow> Portfolio<G> {
             self.next_race = parameters.race;
         }
 
-        self.rounds += 1;
+        self.rounds += u64::from(self.rounds == 0 || has_inputs);
         let most = (self.evaluations / LEAST_ROUNDS / 16 * 16).clamp(ROUND, LARGEST_ROUND) as usize;
         let (mut candidates, live) = (Vec::new(), starts.len());
         for (index, start) in starts.iter_mut().enumerate() {

@@ -62,3 +62,35 @@ def test_a_loop_that_is_left_carries_on(tmp_path):
 
     play(4)
     assert play(5) == evolve(xor, population=20, callback=lambda record: record.generation == 9, **XOR)
+
+
+def test_tickets_are_told_in_any_order_and_asked_for_again_after_a_resume(tmp_path):
+    random = np.random.default_rng(1)
+    with Evolution(save_to=tmp_path, **KELVIN) as evolution:
+        before = [evolution.ask_one().ticket for _ in range(20)]
+    with Evolution(save_to=tmp_path, resume=True, **KELVIN) as evolution:
+        out = [evolution.ask_one() for _ in range(20)]
+        assert [candidate.ticket for candidate in out] == before
+        told = 0
+        while not evolution.stop_reason:
+            candidate = out.pop(random.integers(len(out)))
+            evolution.tell_one(candidate.ticket, kelvin(candidate.network, candidate.trial))
+            told += 1
+            while len(out) < 20 and (candidate := evolution.ask_one()):
+                out.append(candidate)
+        assert (tmp_path / "report.html").exists() and evolution.ask_one() is None
+    assert evolution.outcome.evaluations == told and not evolution.outcome.saw_no_inputs
+
+
+def test_a_wrong_ticket_changes_nothing():
+    evolution = Evolution(**XOR)
+    told, out = evolution.ask_one().ticket, evolution.ask_one().ticket
+    evolution.tell_one(told, 1)
+    foreign = Evolution(**{**XOR, "seed": 99}).ask_one().ticket
+    for ticket, cause in [(told, "told already"), (foreign, "another run"), ("first", "not a ticket")]:
+        with pytest.raises(ValueError, match=cause):
+            evolution.tell_one(ticket, 9)
+    with pytest.raises(TypeError, match="None"):
+        evolution.tell_one(out, None)
+    evolution.tell_one(out, 2)
+    assert (evolution.outcome.evaluations, evolution.outcome.fitness) == (2, 2)

@@ -1,8 +1,8 @@
 //! NEAT's steady-state reproduction: a few children at a time replace the weakest members.
 
 use neatwork_core::{
-    COUNTER_LIMIT, Checked, Distance, Error, Evaluation, Kept, Needs, Next, Rankable, Ranker, Rng,
-    SpeciesId, SpeciesSize, Strategy, check_population, consistent, random_generation,
+    COUNTER_LIMIT, Checked, Distance, Error, Evaluation, Kept, Needs, Next, Noise, Rankable,
+    Ranker, Rng, SpeciesId, SpeciesSize, Strategy, check_population, consistent, random_generation,
 };
 use serde::{Deserialize, Serialize};
 
@@ -20,7 +20,8 @@ const SORTS_PER_TURNOVER: u64 = 4;
 ///
 /// The first generation is the whole population, and each later one is [`BreedingSettings::births`]
 /// children. Once they are scored, as many members of least shared fitness go. No member is scored
-/// twice, so under noise a lucky one stays.
+/// twice, so under noise the oldest go instead, as in Real and others' regularised evolution (2019).
+/// Otherwise a lucky member would breed for ever.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 #[serde(remote = "Self")]
 #[serde(bound(serialize = "G: Serialize, G::Context: Serialize"))]
@@ -96,16 +97,22 @@ impl<G: Distance> SteadyState<G> {
         self.evaluations.extend(told.map(|(_, evaluation)| evaluation.clone()));
     }
 
-    /// Removes the weakest until the population has its size. The best always stays.
-    fn cull(&mut self) {
+    /// The member of least shared score, but never the best.
+    fn weakest(&self) -> Option<usize> {
+        let (sizes, scores) = (self.species.sizes(), self.scores.iter().enumerate());
+        let best = scores.clone().map(|(index, &score)| RankKey::new(score, index)).min()?;
+        let members = scores.map(|(index, &score)| {
+            (index, score, sizes[self.species.species_of[index] as usize].members)
+        });
+        weakest(members, best.index as usize)
+    }
+
+    /// Removes members until the population has its size.
+    fn cull(&mut self, noise: Noise) {
         while self.scores.len() > self.population {
-            let (sizes, scores) = (self.species.sizes(), self.scores.iter().enumerate());
-            let best = scores.clone().map(|(index, &score)| RankKey::new(score, index)).min();
-            let members = scores.map(|(index, &score)| {
-                (index, score, sizes[self.species.species_of[index] as usize].members)
-            });
-            let Some(index) = best.and_then(|best| weakest(members, best.index as usize)) else {
-                return;
+            let index = match noise {
+                Noise::Present => 0,
+                Noise::Detect | Noise::Absent => self.weakest().unwrap_or(0),
             };
             self.genomes.remove(index);
             self.evaluations.remove(index);
@@ -155,7 +162,7 @@ impl<G: Distance> SteadyState<G> {
 
     /// Makes the next children, once the members have their scores.
     fn turn_over(&mut self, next: Next<'_>) {
-        self.cull();
+        self.cull(next.noise);
         self.breed(next);
         let (before, population) = (self.births, self.population as u64);
         self.births += (self.candidates().len() - next.late.len()) as u64;

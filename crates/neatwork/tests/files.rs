@@ -57,6 +57,71 @@ fn version_2_of_the_checkpoint_opens_whole_and_carries_on() {
     assert_eq!(advance(&mut run, 1, xor)[0].generation, 26);
 }
 
+/// Each release saved these on XOR with a budget of 93 evaluations, and printed the champion's fitness, the
+/// generations, and the sizes of the archive and the front.
+#[test]
+fn every_kind_of_search_that_a_release_saved_opens_whole_and_carries_on() {
+    let saved = [
+        ("v1/plus", 2.7852981090545654, [12, 0, 0]),
+        ("v1/species", 2.996525287628174, [12, 0, 0]),
+        ("v1/blend", 2.9214720726013184, [12, 3, 0]),
+        ("v1/local", 2.9975924491882324, [12, 3, 0]),
+        ("v1/random", 2.4640610218048096, [12, 0, 0]),
+        ("v1/classic-novelty", 2.977118968963623, [12, 3, 0]),
+        ("v2/default", 2.9978184700012207, [10, 0, 0]),
+        ("v2/classic", 2.999999523162842, [12, 0, 0]),
+        ("v2/plus", 2.7852981090545654, [12, 0, 0]),
+        ("v2/steady", 2.499999761581421, [14, 0, 0]),
+        ("v2/novelty", 2.305094003677368, [12, 3, 0]),
+        ("v2/steady-novelty", 2.978431224822998, [14, 3, 0]),
+        ("v2/blend", 2.8440635204315186, [12, 3, 0]),
+        ("v2/local", 2.6930136680603027, [12, 3, 0]),
+        ("v2/random", 2.2115142345428467, [12, 0, 0]),
+        ("v2/emitters", 2.4536819458007813, [12, 9, 0]),
+        ("v2/map-elites", 2.975811719894409, [12, 7, 0]),
+        ("v2/nsga2", 2.792900562286377, [12, 0, 4]),
+        ("v2/classic-pareto", 2.999997615814209, [12, 0, 2]),
+    ];
+    for (name, fitness, counts) in saved {
+        let mut run = Evolution::load(fixture(&format!("searches-{name}"))).unwrap();
+        let Outcome { generations, findings, front, evaluations, champion, .. } =
+            &mut run.outcome().unwrap();
+        assert_eq!([*generations as usize, findings.archive.len(), front.len()], counts, "{name}");
+        // Under ask and tell, version 1 finished its last generation of 8.
+        let spent = if name.starts_with("v1") { 96 } else { 93 };
+        assert_eq!((*evaluations, f64::from(xor(champion))), (spent, fitness), "{name}");
+
+        run.configure(|settings| settings.goal.max_evaluations = Some(600)).unwrap();
+        while run.stop_reason().is_none() {
+            for Candidate { mut network, ticket, .. } in
+                Vec::from_iter((0..3).map_while(|_| run.ask_one()))
+            {
+                let behaviour = [[0.0, 1.0], [1.0, 1.0]].map(|case| network.activate(&case)[0]);
+                run.tell_one(ticket, (xor(&mut network), behaviour)).unwrap();
+            }
+        }
+        let after = run.outcome().unwrap();
+        assert!(after.evaluations == 600 && after.fitness >= fitness, "{name}");
+    }
+}
+
+/// Six members that minimise on XOR, after 40 replacements.
+#[test]
+fn real_time_from_version_1_in_a_games_save_file_keeps_its_members_and_carries_on() {
+    let [json, postcard] = ["json", "postcard"]
+        .map(|kind| fs::read(fixture(&format!("real-time-v1.{kind}"))).unwrap());
+    let worlds: [RealTime; 2] =
+        [serde_json::from_slice(&json).unwrap(), postcard::from_bytes(&postcard).unwrap()];
+    for mut world in worlds {
+        let best = world.champion().unwrap();
+        assert_eq!((best.fitness, best.id.to_string()), (Some(1.5043730735778809), "44".into()));
+        let bred = world.evolution().genomes().iter().map(|genome| genome.network());
+        assert!(world.members().map(|member| member.genome.network()).eq(bred));
+        assert_eq!(world.replace().unwrap().id.to_string(), "46");
+        assert_eq!(world.evolution().outcome().unwrap().fitness, 1.5043730735778809);
+    }
+}
+
 /// Maps that minimise, saved after 100 evaluations: of 3 by 3 cells, and of 4 by 2.
 #[test]
 fn maps_of_checkpoints_2_and_3_open_whole_and_carry_on() {

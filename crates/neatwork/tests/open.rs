@@ -94,6 +94,21 @@ fn a_mutation_of_ones_own_reaches_every_child_and_is_needed_to_resume() {
     start().max_generations(10).save_to(folder.path()).run(xor).unwrap();
     let resumed = || Neat::resume(folder.path()).unwrap().max_generations(30);
     assert!(resumed().run(xor).unwrap_err().to_string().starts_with("mutation = (not set)"));
+    let is_refused = |error: neatwork::Error| error.to_string().starts_with("mutation = (not set)");
+    assert!(is_refused(Evolution::resume(folder.path()).unwrap_err()));
+    let plain = neat(Preset::Classic).configure(|all| all.genome.add_link = 0.0).start().unwrap();
+    assert!(is_refused(plain.resume_or_save_to(folder.path()).unwrap_err()));
+    let mut loaded = Evolution::load(folder.path().join("checkpoint")).unwrap();
+    let generation = loaded.ask();
+    assert!(is_refused(loaded.tell(&generation, [0.0; 150]).unwrap_err()));
+    loaded.restore_mutation(|_, _, _| ()).unwrap();
+    loaded.tell(&generation, [0.0; 150]).unwrap();
+
+    let run = start().max_generations(20).start().unwrap();
+    let mut run = run.resume_or_save_to(folder.path()).unwrap();
+    advance(&mut run, 10, xor);
+    assert_eq!(run.stop_reason(), Some(StopReason::Generations));
+    drop(run);
     assert_eq!(whole_numbers(resumed()).threads(3).run(xor).unwrap(), expected);
     assert!(whole_numbers(neat(Preset::Default)).run(xor).is_err());
 }

@@ -311,3 +311,31 @@ fn body_genes_evolve_only_while_they_are_released() {
         );
     }
 }
+
+#[test]
+fn every_way_to_resume_refuses_a_maze_that_has_changed() {
+    let folder = tempfile::tempdir().unwrap();
+    let (maze, saved) = (folder.path().join("maze.txt"), folder.path().join("run"));
+    let draw = |goal| fs::write(&maze, format!("1\n20 20\n0\n{goal} 80\n0 0 100 0\n")).unwrap();
+    let neat = || {
+        let path = maze.to_str().unwrap().to_owned();
+        Neat::task(TaskName::Maze).max_evaluations(50).configure(|all| all.task.maze = path)
+    };
+    draw(80);
+    neat().save_to(&saved).solve().unwrap();
+    // Its seed was drawn, so that of the saved run stands.
+    assert!(neat().start().unwrap().resume_or_save_to(&saved).is_ok());
+    draw(70);
+    let mut loaded = Evolution::load(saved.join("checkpoint")).unwrap();
+    let generation = loaded.ask();
+    let errors = [
+        Neat::resume(&saved).unwrap().solve().unwrap_err(),
+        neat().resume_or_save_to(&saved).solve().unwrap_err(),
+        neat().start().unwrap().resume_or_save_to(&saved).unwrap_err(),
+        Evolution::resume(&saved).unwrap_err(),
+        loaded.tell(&generation, vec![0.0; generation.networks.len()]).unwrap_err(),
+    ];
+    for error in errors {
+        assert!(error.to_string().contains("file has changed"), "{error}");
+    }
+}

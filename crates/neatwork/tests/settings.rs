@@ -202,3 +202,25 @@ fn a_setting_is_called_ignored_exactly_if_changing_it_changes_nothing() {
         }
     }
 }
+
+#[test]
+fn a_choice_holds_even_if_it_is_a_default() {
+    let add_link =
+        |neat: Neat| neat.search(Reward::Novelty).start().unwrap().settings().genome.add_link;
+    let from = |settings| Neat::new(2, 1).settings(settings);
+    assert_eq!(add_link(from(Settings::default())), 0.1);
+    assert_eq!(
+        add_link(from(Settings::default()).configure(|all| all.genome.add_link = 0.02)),
+        0.02
+    );
+    assert_eq!(add_link(from(read("add_link = 0.02").unwrap())), 0.02);
+    assert_eq!(add_link(from(read(&Settings::default().to_toml()).unwrap())), 0.1);
+
+    let wide = || Neat::new(300, 200).seed(1).preset(Preset::Classic).population(2);
+    let max_links = |neat: Neat| neat.start().unwrap().settings().genome.max_links;
+    let written = read(&Settings::new(Preset::Classic, None).to_toml()).unwrap();
+    assert_eq!([wide(), wide().settings(written)].map(max_links), [120_400; 2]);
+    let typed = read("preset = 'classic'\nmax_links = 100000").unwrap();
+    let chosen = [wide().configure(|all| all.genome.max_links = 100_000), wide().settings(typed)];
+    assert_eq!(chosen.map(max_links), [100_000; 2]);
+}

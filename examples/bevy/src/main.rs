@@ -141,7 +141,9 @@ fn load(path: &str) -> Result<Save> {
 fn main() -> Result {
     let path = env::args().nth(1).unwrap_or("creatures.json".into());
     let seed: u64 = env::args().nth(2).map_or(Ok(1), |seed| seed.parse())?;
-    let new = Save { brains: Brains(Neat::new(2, 2).seed(seed).start()?), tally: Tally::default() };
+    // With no budget set, the creatures would stop hatching after a million lives.
+    let run = Neat::new(2, 2).seed(seed).max_evaluations(1 << 50).start()?;
+    let new = Save { brains: Brains(run), tally: Tally::default() };
     #[cfg(feature = "window")]
     return window::play(game(if fs::exists(&path)? { load(&path)? } else { new }), path);
     #[cfg(not(feature = "window"))]

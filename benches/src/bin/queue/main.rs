@@ -85,20 +85,24 @@ fn regret(first: u64) -> Result<(), Error> {
 /// `run`, on a fitness that sleeps.
 fn threads(first: u64) -> Result<(), Error> {
     let pendulum = &problems(&["pendulum-5k"])[0];
-    println!("| Threads | Busy |\n|---|---|");
+    println!("| Threads | Busy | With a population of 8 for each |\n|---|---|---|");
     for threads in [2, 4, 8, WORKERS] {
-        let mut settings = pendulum.settings(Preset::Default, first);
-        settings.goal.max_evaluations = Some(4000);
-        let (busy, started) = (AtomicU64::new(0), Instant::now());
-        pendulum.neat(settings).threads(threads).run_seeded(|net, trial| {
-            let started = Instant::now();
-            std::thread::sleep(Duration::from_secs_f64(2e-3 * duration(trial)));
-            let evaluation = pendulum.play(net, trial.episode_seed());
-            busy.fetch_add(started.elapsed().as_micros() as u64, Relaxed);
-            evaluation
-        })?;
-        let all = threads as f64 * started.elapsed().as_micros() as f64;
-        println!("| {threads} | {:.0}% |", 100.0 * busy.into_inner() as f64 / all);
+        print!("| {threads} |");
+        for population in [None, Some(8 * threads)] {
+            let mut settings = pendulum.settings(Preset::Default, first);
+            settings.run.population = population;
+            let (busy, started) = (AtomicU64::new(0), Instant::now());
+            pendulum.neat(settings).threads(threads).run_seeded(|net, trial| {
+                let started = Instant::now();
+                std::thread::sleep(Duration::from_secs_f64(2e-3 * duration(trial)));
+                let evaluation = pendulum.play(net, trial.episode_seed());
+                busy.fetch_add(started.elapsed().as_micros() as u64, Relaxed);
+                evaluation
+            })?;
+            let all = threads as f64 * started.elapsed().as_micros() as f64;
+            print!(" {:.0}% |", 100.0 * busy.into_inner() as f64 / all);
+        }
+        println!();
     }
     Ok(())
 }

@@ -6,8 +6,8 @@ use neatwork_benches::Problem;
 use crate::{median, on_seeds, problems};
 
 /// The champion's score on fresh episodes, and the mean connections of the living.
-fn live(problem: &Problem, preset: Preset, seed: u64, births: u64) -> Result<[f64; 2], Error> {
-    let mut settings = problem.settings(preset, seed);
+fn live(problem: &Problem, seed: u64, births: u64) -> Result<[f64; 2], Error> {
+    let mut settings = problem.settings(Preset::Default, seed);
     (settings.goal.max_evaluations, settings.goal.target) = (Some(births), None);
     let mut world = problem.neat(settings).real_time()?;
     let mut luck = Seed(seed).rng();
@@ -26,19 +26,13 @@ fn live(problem: &Problem, preset: Preset, seed: u64, births: u64) -> Result<[f6
 }
 
 pub fn table(first: u64) -> Result<(), Error> {
-    println!("| Task | Preset | Births | Score | Connections |\n|---|---|---|---|---|");
-    let words = std::env::var("TASKS").unwrap_or("pendulum-5k".into());
-    for problem in problems(&Vec::from_iter(words.split(','))) {
-        for preset in [Preset::Default, Preset::Classic] {
-            for births in std::env::var("BIRTHS")
-                .unwrap_or("20000".into())
-                .split(',')
-                .map(|x| x.parse().unwrap())
-            {
-                let [scores, sizes] = on_seeds(first, |seed| live(&problem, preset, seed, births))?;
-                let (name, score, size) = (problem.name, median(scores), median(sizes));
-                println!("| {name} | {preset:?} | {births} | {score:.2} | {size:.0} |");
-            }
+    println!("| Task | Births | Score | Connections |\n|---|---|---|---|");
+    for problem in problems(&["catch", "noisy: wave"]) {
+        let long = (problem.name != "catch").then_some(1_000_000);
+        for births in [30_000].into_iter().chain(long) {
+            let [scores, sizes] = on_seeds(first, |seed| live(&problem, seed, births))?;
+            let (name, score, size) = (problem.name, median(scores), median(sizes));
+            println!("| {name} | {births} | {score:.3} | {size:.0} |");
         }
     }
     Ok(())

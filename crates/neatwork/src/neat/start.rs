@@ -115,7 +115,10 @@ impl Neat<'_> {
     }
 
     /// NEAT in a steady state, for a world that never pauses. It has no budget unless it is given one.
-    pub fn real_time(self) -> Result<RealTime, Error> {
+    pub fn real_time(mut self) -> Result<RealTime, Error> {
+        if self.resumed().is_none() {
+            self.changes.insert(0, Box::new(real_time::allow_deletion));
+        }
         // Its members give their genomes, so their inputs cannot be watched.
         RealTime::new(self.configure(real_time::suit).start_with(Engine::in_raw_units)?)
     }

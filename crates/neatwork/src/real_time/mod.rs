@@ -68,7 +68,23 @@ pub struct RealTime<G = Genome> {
     failure: Option<Error>,
 }
 
-/// Gives settings what real time needs.
+/// Children lose links and nodes at this share of the rates at which they gain them.
+const DELETION: f64 = 0.5;
+
+/// Under noise, selection cannot see what a useless link costs. A population that only adds structure
+/// would then grow for as long as its world runs.
+pub(crate) fn allow_deletion(Settings { genome, given, .. }: &mut Settings) {
+    for (key, deletion, addition) in [
+        ("delete_link", &mut genome.delete_link, genome.add_link),
+        ("delete_node", &mut genome.delete_node, genome.add_node),
+    ] {
+        if *deletion == 0.0 && !given.has("genome", key) {
+            *deletion = DELETION * addition;
+        }
+    }
+}
+
+/// Gives settings what real time needs, whatever was chosen.
 pub(crate) fn suit(settings: &mut Settings) {
     settings.run.strategy = Breeder::Steady;
     if !settings.goal.has_budget() {

@@ -13,7 +13,7 @@ impl Given {
         self.0.push((section, key));
     }
 
-    fn has(&self, section: &str, key: &str) -> bool {
+    pub fn has(&self, section: &str, key: &str) -> bool {
         self.0.contains(&(section, key))
     }
 }

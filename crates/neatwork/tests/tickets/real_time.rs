@@ -88,3 +88,22 @@ fn it_carries_on_from_any_save_as_if_unbroken() {
         assert!(copy.to_bytes() == world.to_bytes());
     }
 }
+
+#[test]
+fn it_follows_a_world_that_changes() {
+    let (mut world, mut luck) =
+        (neat(Preset::Default).population(40).real_time().unwrap(), Seed(1).rng());
+    // The second task pays less, so members that kept their old scores would never be replaced.
+    for (wanted, pay) in [(0.9, 10.0), (0.2, 1.0)] {
+        let miss = |network: &mut Network| (network.activate(&[1.0, 0.0])[0] - wanted).abs();
+        for _ in 0..3000 {
+            let scores = world.members().map(|one| (one.id, pay - miss(&mut one.genome.network())));
+            for (id, score) in Vec::from_iter(scores) {
+                world.score(id, score + luck.within(0.02)).unwrap();
+            }
+            world.replace();
+        }
+        let near = world.members().filter(|one| miss(&mut one.genome.network()) < 0.05);
+        assert!(near.count() > 30);
+    }
+}
