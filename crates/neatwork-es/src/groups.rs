@@ -68,12 +68,6 @@ impl Waiting {
         Some(())
     }
 
-    /// How many of its samples were asked for after those of `told`. Earlier ones may never come.
-    pub fn samples_after(&self, told: &Group) -> usize {
-        let later = self.groups.iter().rev().take_while(|group| group.first > told.first);
-        later.map(|group| group.samples.len()).sum()
-    }
-
     /// Takes out the groups that have all their scores, in the order in which they were asked for.
     pub fn take_told(&mut self) -> Vec<Group> {
         let (told, mut waiting): (_, Vec<_>) = self.groups.drain(..).partition(Group::is_told);

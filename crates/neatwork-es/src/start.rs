@@ -25,8 +25,6 @@ const PLATEAU_WIDTH: f64 = 5.0;
 const WINDOW_WEIGHTS: f64 = 0.45;
 /// Under noise growth loses nothing, so a start of few weights must gain this many times as much.
 const NOISY_STALL: f64 = 2.0;
-/// Batches grow so that no more than this many are out. Late ones all push the same way, and overshoot.
-const MOST_BATCHES_OUT: usize = 2;
 
 /// Names a start. Later ones have higher numbers, from 1.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
@@ -140,9 +138,7 @@ impl<G: Grow> Start<G> {
         let size = (usual * self.noise.between(1.0, parameters.noisy_batch * growth) / unit as f64)
             .round() as usize;
         let gathered = self.batch.iter().map(|group| group.samples.len()).sum();
-        let out = self.batch.last().map_or(0, |told| self.waiting.samples_after(told));
-        let least = out / (MOST_BATCHES_OUT * unit);
-        size.max(least).max(2).saturating_mul(unit).saturating_sub(gathered)
+        size.max(2).saturating_mul(unit).saturating_sub(gathered)
     }
 
     /// How many trials of its best guess are due, of at most `room`. The rest are not made up for.

@@ -23,8 +23,10 @@ pub(crate) struct Counts {
     #[serde(default)]
     pub has_inputs: bool,
     pub steps: u64,
-    /// The steps of the current generation.
+    /// The steps and calls that have come back during the current generation.
     pub generation_steps: u64,
+    #[serde(default)]
+    pub generation_calls: u64,
     /// The mean steps of a call in the latest generation that reported any.
     pub steps_per_call: f64,
 }
@@ -36,6 +38,7 @@ impl Counts {
         self.evaluations += 1;
         self.steps = self.steps.saturating_add(result.steps);
         self.generation_steps = self.generation_steps.saturating_add(result.steps);
+        self.generation_calls = self.generation_calls.saturating_add(1);
         self.failures += u64::from(result.fitness.is_nan());
     }
 

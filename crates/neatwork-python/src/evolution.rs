@@ -145,8 +145,10 @@ impl Search {
     fn ask_one(&mut self, py: Python<'_>) -> PyResult<Option<Candidate>> {
         let run = self.run()?;
         let had_stopped = run.stop_reason().is_some();
-        let Some(neatwork::Candidate { network, trial, ticket, .. }) = run.ask_one() else {
-            return report_if_stopped(run, had_stopped).map(|()| None);
+        let asked = run.ask_one();
+        report_if_stopped(run, had_stopped)?;
+        let Some(neatwork::Candidate { network, trial, ticket, .. }) = asked else {
+            return Ok(None);
         };
         Ok(Some(Candidate {
             network: Py::new(py, Network::from(named(network, run.names())))?,

@@ -47,8 +47,8 @@ impl Evolution {
         self.confirm_with(&mut OnSubstrate::new(evaluator, self.substrate(), Simd::Auto))
     }
 
-    /// Gives a run that was loaded the [mutation](crate::Neat::mutation) that it began with. Until then
-    /// it takes no results.
+    /// Gives a run that was loaded the [mutation](crate::Neat::mutation) that it began with. Do so before
+    /// asking for anything: until then it takes no results.
     pub fn restore_mutation(
         &mut self,
         mutation: impl Fn(&mut Genome, &mut GenePool, &mut Rng) + Send + Sync + 'static,

@@ -216,6 +216,10 @@ fn a_choice_holds_even_if_it_is_a_default() {
     assert_eq!(add_link(from(read("add_link = 0.02").unwrap())), 0.02);
     assert_eq!(add_link(from(read(&Settings::default().to_toml()).unwrap())), 0.1);
 
+    let novelty = Neat::new(2, 1).configure(|all| all.run.search = Reward::Novelty);
+    let run = novelty.configure(|all| all.genome.add_link = 0.02).start().unwrap();
+    assert_eq!(run.settings().genome.add_link, 0.02);
+
     let wide = || Neat::new(300, 200).seed(1).preset(Preset::Classic).population(2);
     let max_links = |neat: Neat| neat.start().unwrap().settings().genome.max_links;
     let written = read(&Settings::new(Preset::Classic, None).to_toml()).unwrap();

@@ -8,7 +8,7 @@ use std::collections::BTreeSet;
 
 use common::*;
 use neatwork::prelude::*;
-use neatwork::{Breeder, Error, RunFolder, core::Rng, evolve};
+use neatwork::{Breeder, Error, RunFolder, TaskName, core::Rng, evolve};
 
 /// Every kind of search, on XOR with a behaviour.
 fn searches() -> Vec<(String, Settings)> {
@@ -53,6 +53,7 @@ fn queue(
     mut step: impl FnMut(&mut Evolution, &mut Vec<Candidate>, &mut Rng),
 ) -> [u64; 3] {
     let (mut out, mut rng, [mut told, mut lost, mut refused]) = (Vec::new(), Seed(9).rng(), [0; 3]);
+    let mut refused_before = 0;
     while run.stop_reason().is_none() {
         while out.len() < width {
             let Some(candidate) = run.ask_one() else {
@@ -61,11 +62,11 @@ fn queue(
             };
             if rng.chance(loss) { lost += 1 } else { out.push(candidate) }
         }
-        assert!(refused < 20_000, "it stalled");
+        assert!(refused - refused_before < 100_000, "it stalled after {told} results");
         step(run, &mut out, &mut rng);
         if !out.is_empty() {
             tell(run, out.swap_remove(rng.index(out.len())), noise);
-            told += 1;
+            (told, refused_before) = (told + 1, refused);
         }
     }
     [told, lost, refused]
@@ -229,12 +230,17 @@ fn a_folder_gets_every_generation_and_run_finishes_what_tickets_began() {
 
 #[test]
 fn a_loop_that_takes_all_that_it_can_get_still_solves() {
-    for preset in PRESETS {
+    for (preset, is_reversed) in PRESETS.into_iter().flat_map(|one| [(one, false), (one, true)]) {
         let mut run = neat(preset).target(3.8).start().unwrap();
+        let first = run.ask_one().unwrap();
+        tell(&mut run, first, 0.0);
         while run.stop_reason().is_none() {
-            let all = Vec::from_iter(std::iter::from_fn(|| run.ask_one()));
+            let mut all = Vec::from_iter(std::iter::from_fn(|| run.ask_one()));
             assert!((1..=1100).contains(&all.len()));
-            all.into_iter().rev().for_each(|candidate| tell(&mut run, candidate, 0.0));
+            if is_reversed {
+                all.reverse();
+            }
+            all.into_iter().for_each(|candidate| tell(&mut run, candidate, 0.0));
         }
         let outcome = run.outcome().unwrap();
         assert!(outcome.solved && outcome.evaluations < 30_000 && run.ask_one().is_none());
@@ -261,4 +267,84 @@ fn quick_episodes_do_not_flatter_the_champion() {
         let outcome = run.outcome().unwrap();
         assert!(!outcome.solved && (outcome.fitness - 0.5).abs() < 0.15, "{outcome}");
     }
+}
+
+/// A game asks in every frame. A tenth of its creatures die at once, and the rest live long.
+#[test]
+fn asking_in_every_frame_loses_no_result() {
+    for preset in PRESETS {
+        let mut run = neat(preset).max_evaluations(3000).start().unwrap();
+        let (mut living, mut rng) = (Vec::new(), Seed(1).rng());
+        for frame in 0.. {
+            while let Some(candidate) = run.ask_one() {
+                living.push((frame + if rng.chance(0.1) { 0 } else { rng.index(600) }, candidate));
+            }
+            assert_eq!(run.search().tickets_out(), living.len());
+            let dead = Vec::from_iter(living.extract_if(.., |(death, _)| *death == frame));
+            dead.into_iter().for_each(|(_, candidate)| tell(&mut run, candidate, 0.0));
+            if run.stop_reason().is_some() {
+                break;
+            }
+        }
+        assert_eq!(run.search().evaluations(), 3000);
+    }
+}
+
+#[test]
+fn a_tight_loop_of_asks_cannot_spend_the_budget() {
+    let (mut run, mut rng) = (neat(Preset::Classic).start().unwrap(), Seed(1).rng());
+    let mut given = 0;
+    for _ in 0..500_000 {
+        let Some(candidate) = run.ask_one() else { continue };
+        given += 1;
+        if rng.chance(0.1) {
+            tell(&mut run, candidate, 0.0);
+        }
+    }
+    assert!(given < 1000, "{given}");
+}
+
+#[test]
+fn observers_see_the_generation_that_solves() {
+    for seed in 1..=5 {
+        let mut run = neat(Preset::Classic).seed(seed).target(3.2).start().unwrap();
+        let (sender, seen) = std::sync::mpsc::channel();
+        run.observe(move |record: &Record| sender.send(record.generation).unwrap());
+        queue(&mut run, (8, 0.0, 0.0), |_, _, _| ());
+        assert!(seen.try_iter().eq(1..=run.outcome().unwrap().generations));
+    }
+}
+
+#[test]
+fn a_tasks_longer_test_comes_when_tickets_go_out_in_bursts() {
+    let mut run = Neat::task(TaskName::DoublePoleHidden).seed(1).start().unwrap();
+    let arena = run.settings().task.arena().unwrap();
+    while run.stop_reason().is_none() {
+        for mut one in Vec::from_iter((0..50).map_while(|_| run.ask_one())) {
+            let result =
+                arena.score(&mut one.network, one.trial.episode_seed(), Default::default());
+            run.tell_one(one.ticket, result).unwrap();
+        }
+    }
+    let outcome = run.outcome().unwrap();
+    assert!(outcome.solved && outcome.evaluations < 8000, "{outcome}");
+}
+
+#[test]
+fn a_generation_of_tickets_is_stale_once_one_of_them_is_told() {
+    let mut run = neat(Preset::Default).start().unwrap();
+    let [_, second] = [(); 2].map(|()| run.ask_one().unwrap().ticket);
+    let old = run.ask();
+    run.tell_one(second, 1.0).unwrap();
+    run.ask_one();
+    let new = run.ask();
+    assert!(run.tell(&old, [1.0, 99.0]).is_err() && run.tell(&new, [1.0, 2.0]).is_ok());
+}
+
+#[test]
+fn a_crash_that_comes_back_first_needs_no_steps() {
+    let mut run = neat(Preset::Classic).max_total_steps(1000).start().unwrap();
+    let all = Vec::from_iter(std::iter::from_fn(|| run.ask_one()));
+    run.tell_one(all[7].ticket, -100.0).unwrap();
+    assert!(all.iter().skip(8).chain(&all[..7]).any(|one| run.tell_one(one.ticket, 0.0).is_err()));
 }

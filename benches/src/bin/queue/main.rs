@@ -63,7 +63,6 @@ fn regret(first: u64) -> Result<(), Error> {
     for group in ["exact", "small"] {
         let (problems, mut means) = (problems(&[group]), [0.0; 3]);
         for problem in &problems {
-            print!("| {} |", problem.name);
             for (mean, workers) in means.iter_mut().zip([1, 8, WORKERS]) {
                 let [regrets, _] = on_seeds(first, |seed| {
                     let settings = problem.settings(Preset::Default, seed);
@@ -71,11 +70,8 @@ fn regret(first: u64) -> Result<(), Error> {
                         simulate(problem, settings, Asking::Tickets, workers, f64::INFINITY)?;
                     Ok([problem.regret(&outcome), busy])
                 })?;
-                let regret = regrets.iter().sum::<f64>() / SEEDS as f64;
-                *mean += regret / problems.len() as f64;
-                print!(" {regret:.2} |");
+                *mean += regrets.iter().sum::<f64>() / (SEEDS as f64 * problems.len() as f64);
             }
-            println!();
         }
         println!("| All {group} tasks | {:.3} | {:.3} | {:.3} |", means[0], means[1], means[2]);
     }

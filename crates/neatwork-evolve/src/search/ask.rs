@@ -78,9 +78,11 @@ impl<S: Strategy> Search<S> {
         if let Some(Recheck { genome, trial, .. }) = &self.local.recheck {
             return Batch::new(genome, trial);
         }
-        if let Some(Recalled { genomes, trials, .. }) = &self.local.recalled {
+        if let Some(Recalled { numbers, genomes, trials, .. }) = &self.local.recalled {
             let (workers, pause) = (&self.local.workers, &self.local.pause);
-            return Batch { workers, pause, ..Batch::new(genomes, trials) };
+            let seed = numbers.iter().fold(self.seed, |seed, &number| seed.derive(number));
+            let ticket = BatchTicket { seed, first: 0, count: numbers.len() };
+            return Batch { workers, pause, ticket, ..Batch::new(genomes, trials) };
         }
         let (first, count) = (self.position(), self.batch_size());
         let seed = self.stream(Stream::Episodes).derive(self.progress.generation);
@@ -187,7 +189,7 @@ impl<S: Strategy> Search<S> {
         let progress = &mut self.progress;
         (progress.generation, progress.checks, progress.members) = (generation, checks, members);
         progress.check_scores.clear();
-        progress.counts.generation_steps = 0;
+        (progress.counts.generation_steps, progress.counts.generation_calls) = (0, 0);
         self.lay_out();
     }
 
@@ -208,8 +210,7 @@ impl<S: Strategy> Search<S> {
         self.progress.validation.forget_scores();
         self.told.clear();
         self.records.clear();
-        self.ledger.give_up_before(u64::MAX);
-        self.ledger.checks.clear();
+        self.ledger.give_up_all();
         self.carried = 0;
     }
 

@@ -6,6 +6,7 @@ mod outcome;
 mod run;
 mod tell;
 mod tickets;
+#[doc(hidden)]
 pub mod v1;
 
 use std::collections::VecDeque;
@@ -106,7 +107,7 @@ struct Local<G> {
     recalled: Option<Recalled<G>>,
     /// The tickets that were out when it was saved, and that it has not given again.
     unasked: VecDeque<u64>,
-    ended: Option<Record>,
+    ended: Vec<Record>,
 }
 
 /// The tickets that are out as a batch, with the checks first.
@@ -140,7 +141,7 @@ impl<G> Local<G> {
             recheck: None,
             recalled: None,
             unasked: VecDeque::new(),
-            ended: None,
+            ended: Vec::new(),
         }
     }
 }

@@ -37,7 +37,8 @@ impl<S: Strategy> Search<S> {
     /// A genome that waits for the task's longer test. [`Search::step`] sees to that by itself.
     pub fn pending_test(&self) -> Option<&S::Genome> {
         let due = self.progress.validation.tests.due(self.evaluations());
-        due.filter(|_| self.are_all_told()).map(|candidate| &candidate.genome)
+        let is_time = self.are_all_told() || !self.ledger.out.is_empty();
+        due.filter(|_| is_time).map(|candidate| &candidate.genome)
     }
 
     /// Takes the result of the [pending test](Search::pending_test). It decides the champion and
@@ -212,10 +213,9 @@ impl<S: Strategy> Search<S> {
 
     pub(super) fn after_accepting(&mut self) {
         let is_batch_told = self.position() == self.progress.admitted;
-        if is_batch_told && self.progress.counts.generation_steps > 0 {
-            let told = self.scores().count().saturating_sub(self.placeholders()).max(1);
-            let counts = &mut self.progress.counts;
-            counts.steps_per_call = counts.generation_steps as f64 / told as f64;
+        let counts = &mut self.progress.counts;
+        if is_batch_told && counts.generation_steps > 0 {
+            counts.steps_per_call = counts.generation_steps as f64 / counts.generation_calls as f64;
         }
         if self.noise() == Noise::Present {
             self.before_closing = None;

@@ -7,7 +7,7 @@ use neatwork_core::Evaluation;
 
 use super::{
     Search,
-    ledger::{AskedCheck, Entry, GRACE},
+    ledger::{AskedCheck, Entry, Supply},
 };
 use crate::{Asked, Error, Record, Strategy, Ticket, validation::Context};
 
@@ -25,6 +25,7 @@ impl<S: Strategy> Search<S> {
     /// far longer than others is given up on, and stays spent from the budget.
     pub fn ask_one(&mut self) -> Option<Asked<'_, S::Genome>> {
         self.drop_batch();
+        self.local.ended.clear();
         let mut unasked = std::iter::from_fn(|| self.local.unasked.pop_front());
         let number = match unasked.find(|number| self.ledger.out.contains_key(number)) {
             Some(number) => number,
@@ -47,7 +48,10 @@ impl<S: Strategy> Search<S> {
         let entry = self.ledger.out.get(&ticket.number);
         let checks = usize::from(entry.is_none_or(|entry| entry.candidate.is_none()));
         self.screen(&mut results, checks).map_err(|(_, error)| error)?;
-        self.check_hope(&results)?;
+        // Crashes come back first, and say little about the rest.
+        if self.evaluations() + 1 >= self.members().len() as u64 {
+            self.check_hope(&results)?;
+        }
         self.drop_batch();
         let [result] = results;
         self.accept_ticket(ticket.number, result);
@@ -70,13 +74,13 @@ impl<S: Strategy> Search<S> {
         self.ledger.run.get_or_insert_with(|| seed.derive(label()).0 as u32);
     }
 
-    /// The record of a generation that the last [`Search::ask_one`] ended with tickets out.
-    pub fn take_ended(&mut self) -> Option<Record> {
-        self.local.ended.take()
+    /// The records of the generations that the last [`Search::ask_one`] ended, and no result did.
+    pub fn take_ended(&mut self) -> Vec<Record> {
+        std::mem::take(&mut self.local.ended)
     }
 
     pub(super) fn candidate(&self, number: u64) -> Option<Asked<'_, S::Genome>> {
-        let Entry { trial, candidate } = *self.ledger.out.get(&number)?;
+        let Entry { trial, candidate, .. } = *self.ledger.out.get(&number)?;
         let genome = match candidate {
             Some(index) => &self.strategy.candidates()[index],
             None => &self.ledger.checks[self.ledger.check_at(number)?].check.genome,
@@ -94,11 +98,12 @@ impl<S: Strategy> Search<S> {
             return None;
         }
         self.label_tickets(|| 0);
-        self.ledger.time += 1;
         if self.waiting() == 0 && !self.admit_for_tickets() {
+            self.ledger.now.refusals += 1;
             return None;
         }
-        let (number, place, trial) = (self.ledger.time, self.position(), self.batch().trial(0));
+        self.ledger.latest += 1;
+        let (number, place, trial) = (self.ledger.latest, self.position(), self.batch().trial(0));
         let progress = &mut self.progress;
         let candidate = match progress.checks.get(place).cloned() {
             Some(check) => {
@@ -116,21 +121,28 @@ impl<S: Strategy> Search<S> {
             }
         };
         progress.counts.untold += 1;
-        self.ledger.out.insert(number, Entry { trial, candidate });
+        self.ledger.out.insert(number, Entry { given_at: self.ledger.now, trial, candidate });
         // Going back to it would bring back counts from before this ticket.
         self.before_closing = None;
+        // A solution takes effect once its generation is all out.
+        if self.is_generation_over() {
+            self.local.ended.push(self.record());
+        }
         Some(number)
     }
 
     /// Lets more members in, unless results must be heard first.
     fn admit_for_tickets(&mut self) -> bool {
         let is_unrecorded = !self.is_generation_over();
-        if self.ledger.give_up_overdue(if self.may_admit() { GRACE } else { 0 }) {
-            self.accept_checks();
-        }
+        self.ledger.give_up_overdue(if self.may_admit() {
+            Supply::Flowing
+        } else {
+            Supply::Blocked
+        });
+        self.accept_checks();
         let may_admit = self.stop_reason().is_none() && self.may_admit();
         if is_unrecorded && (self.is_generation_over() || may_admit && self.room() == 0) {
-            self.local.ended = Some(self.record());
+            self.local.ended.push(self.record());
         }
         if may_admit {
             self.admit_more();
@@ -158,7 +170,7 @@ impl<S: Strategy> Search<S> {
         self.progress.counts.untold -= 1;
         match self.ledger.close(number) {
             None => self.progress.counts.add(&result),
-            Some(Entry { candidate: Some(index), trial }) => {
+            Some(Entry { candidate: Some(index), trial, .. }) => {
                 self.accept_inputs(&mut result, trial.is_watched);
                 self.accept_candidates(index, std::slice::from_mut(&mut result));
                 self.told[index] = result;

@@ -101,7 +101,7 @@ impl Neat<'_> {
         let own = settings.genome.max_links;
         let shown = room.filter(|_| !settings.caps_links()).map_or(own, |room| room.max(own));
         settings.genome.max_links = shown;
-        settings.choose(|settings| self.changes.drain(..).for_each(|change| change(settings)));
+        self.changes.drain(..).for_each(|change| settings.choose(change));
         if settings.genome.max_links == shown {
             settings.genome.max_links = own;
         } else {

@@ -64,22 +64,25 @@ pub struct RealTime<G = Genome> {
     lives: Vec<Life>,
     /// Those of the members that have not been told.
     tickets: Vec<Option<Ticket>>,
+    newest: Option<Ticket>,
     /// An error that replacing could not return, for the next score to.
     failure: Option<Error>,
 }
 
-/// Children lose links and nodes at this share of the rates at which they gain them.
-const DELETION: f64 = 0.5;
+/// Children lose links and nodes at these shares of the rates at which they gain them. A deletion takes
+/// with it whatever then leads nowhere, so less than all is enough.
+const LINK_DELETION: f64 = 0.5;
+const NODE_DELETION: f64 = 0.75;
 
 /// Under noise, selection cannot see what a useless link costs. A population that only adds structure
 /// would then grow for as long as its world runs.
 pub(crate) fn allow_deletion(Settings { genome, given, .. }: &mut Settings) {
-    for (key, deletion, addition) in [
-        ("delete_link", &mut genome.delete_link, genome.add_link),
-        ("delete_node", &mut genome.delete_node, genome.add_node),
+    for (key, deletion, rate) in [
+        ("delete_link", &mut genome.delete_link, LINK_DELETION * genome.add_link),
+        ("delete_node", &mut genome.delete_node, NODE_DELETION * genome.add_node),
     ] {
         if *deletion == 0.0 && !given.has("genome", key) {
-            *deletion = DELETION * addition;
+            *deletion = rate;
         }
     }
 }
@@ -106,19 +109,14 @@ impl RealTime {
         }
         let (size, births) = (population(settings), evolution.search().evaluations());
         let (genomes, lives, tickets) = Default::default();
-        let mut world = Self { evolution, births, genomes, lives, tickets, failure: None };
-        while world.lives.len() < size
-            && let Some(ticket) = world.evolution.ask_one().map(|candidate| candidate.ticket)
-            && let Some((genome, life)) = world.give_birth(ticket)
-        {
-            world.genomes.push(genome);
-            world.lives.push(life);
-            world.tickets.push(Some(ticket));
-        }
+        let mut world =
+            Self { evolution, births, genomes, lives, tickets, newest: None, failure: None };
+        while world.lives.len() < size && world.add_member().is_some() {}
         Ok(world)
     }
 
-    /// Everyone alive, by slot.
+    /// Everyone alive, by slot. They are fewer than the population only if the budget had no more.
+    /// [`RealTime::replace`] then adds slots once it has.
     pub fn members(&self) -> impl ExactSizeIterator<Item = Member<'_>> {
         (0..self.lives.len()).map(|slot| self.member(slot))
     }
@@ -149,6 +147,7 @@ impl RealTime {
     /// nothing until two are scored, or once the run has a [reason to stop](crate::Run::stop_reason). The time is
     /// linear in the population.
     pub fn replace(&mut self) -> Option<Member<'_>> {
+        self.evolution.check_unchanged().ok()?;
         let objective = self.evolution.settings().goal.objective;
         for (life, ticket) in self.lives.iter().zip(&mut self.tickets) {
             if let Some(score) = life.score
@@ -158,17 +157,19 @@ impl RealTime {
                 self.failure.get_or_insert(error);
             }
         }
+        if self.lives.len() < population(self.evolution.settings()) {
+            return self.add_member().map(|slot| self.member(slot));
+        }
         self.scored().nth(1)?;
         let best = self.champion().map(|best| best.id.slot);
         let others = self.scored().filter(|&(slot, _)| Some(slot) != best);
         // Of equals the oldest goes, so that a plateau keeps turning over.
         let (slot, _) =
             others.max_by_key(|&(slot, score)| (rank_key(score), !self.lives[slot].birth))?;
-        // A run that was loaded asks again for those that are alive.
-        let mut asked = std::iter::from_fn(|| Some(self.evolution.ask_one()?.ticket));
-        let ticket = asked.find(|&ticket| !self.tickets.contains(&Some(ticket)))?;
-        let (genome, life) = self.give_birth(ticket)?;
-        (self.genomes[slot], self.lives[slot], self.tickets[slot]) = (genome, life, Some(ticket));
+        self.add_member()?;
+        self.genomes.swap_remove(slot);
+        self.lives.swap_remove(slot);
+        self.tickets.swap_remove(slot);
         Some(self.member(slot))
     }
 
@@ -182,10 +183,16 @@ impl RealTime {
         &mut self.evolution
     }
 
-    fn give_birth(&mut self, ticket: Ticket) -> Option<(Genome, Life)> {
-        let life = Life { birth: self.births, score: None };
-        self.births += 1;
-        Some((self.evolution.search().genome_of(ticket)?.clone(), life))
+    /// Gives a new member a new slot.
+    fn add_member(&mut self) -> Option<usize> {
+        // A run that was loaded asks again for those that are alive, whose tickets are older than any new one.
+        let mut asked = std::iter::from_fn(|| Some(self.evolution.ask_one()?.ticket));
+        let ticket = asked.find(|&ticket| Some(ticket) > self.newest)?;
+        self.genomes.push(self.evolution.search().genome_of(ticket)?.clone());
+        self.lives.push(Life { birth: self.births, score: None });
+        self.tickets.push(Some(ticket));
+        (self.births, self.newest) = (self.births + 1, Some(ticket));
+        Some(self.lives.len() - 1)
     }
 
     fn member(&self, slot: usize) -> Member<'_> {

@@ -61,7 +61,8 @@ impl Saved<Evolution> {
         consistent(are_born, "a member's id is out of range")?;
         let fit = genomes.iter().all(|genome| genome.has_shape_of(&evolution.genomes()[0]));
         consistent(fit, "a genome does not fit its population")?;
-        Ok(RealTime { evolution, births, genomes, lives, tickets, failure: None })
+        let newest = tickets.iter().copied().max().flatten();
+        Ok(RealTime { evolution, births, genomes, lives, tickets, newest, failure: None })
     }
 }
 

@@ -40,11 +40,12 @@ impl<S: SerdeStrategy, P: Phenotype<S::Genome>> Run<S, P> {
             Candidate { network: network.on(substrate), trial: one.trial, ticket: one.ticket }
         });
         self.is_breeding = false;
-        let record = search.take_ended();
-        if record.is_some() {
+        let records = search.take_ended();
+        if !records.is_empty() {
             self.watches.retain(|&ticket, _| search.genome_of(ticket).is_some());
         }
-        let kept = self.after_results(record.as_ref(), &mut []).and(self.finish_if_stopped());
+        let kept = records.iter().try_for_each(|record| self.after_results(Some(record), &mut []));
+        let kept = kept.and(self.after_results(None, &mut [])).and(self.finish_if_stopped());
         self.failed_save = self.failed_save.take().or(kept.err());
         asked
     }

@@ -107,3 +107,12 @@ fn it_follows_a_world_that_changes() {
         assert!(near.count() > 30);
     }
 }
+
+#[test]
+fn a_world_that_its_budget_left_small_fills_once_that_is_raised() {
+    let mut world = neat(Preset::Default).population(50).max_evaluations(20).real_time().unwrap();
+    assert_eq!(world.members().len(), 20);
+    world.evolution_mut().configure(|all| all.goal.max_evaluations = Some(1000)).unwrap();
+    live(&mut world, 100, xor);
+    assert_eq!(world.members().len(), 50);
+}
