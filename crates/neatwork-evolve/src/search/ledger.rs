@@ -94,6 +94,10 @@ impl<G> Ledger<G> {
         self.out.values().filter_map(|entry| entry.candidate)
     }
 
+    pub fn checks_out(&self) -> usize {
+        self.checks.iter().filter(|asked| self.out.contains_key(&asked.number)).count()
+    }
+
     /// Follows the candidates that are out to the front of the next generation.
     pub fn move_to_front(&mut self) {
         let candidates = self.out.values_mut().filter_map(|entry| entry.candidate.as_mut());

@@ -154,15 +154,15 @@ impl<S: Strategy> Search<S> {
         if !self.has_budget() || self.room() > 0 {
             return self.has_budget();
         }
-        let candidates = self.ledger.candidates_out().count();
+        let checks = self.ledger.checks_out();
+        let candidates = self.ledger.out.len() - checks;
         let horizon = self.horizon(self.progress.generation + 1);
         let most_checks = if self.progress.validation.is_about_to_decide(&horizon, &self.goal) {
             MOST_CHECKS_MISSED
         } else {
             MOST_CHECKS_OUT.max(candidates)
         };
-        candidates <= self.strategy.needs().most_late
-            && self.ledger.out.len() - candidates <= most_checks
+        candidates <= self.strategy.needs().most_late && checks <= most_checks
     }
 
     /// Takes the result of an open ticket, which has been screened.
