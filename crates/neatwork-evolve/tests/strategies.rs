@@ -163,6 +163,12 @@ fn a_steady_state_drops_its_weakest_to_keep_its_size() {
     let before = advance(&mut strategy, &[8.0, 0.5, 3.0]);
     assert_eq!(strategy.members()[..8], [0, 2, 4, 5, 6, 7, 8, 10].map(|at| before[at].clone()));
 
+    // Under noise the oldest go, whatever they scored.
+    let (mut noisy, mut under_noise) = (strategy.clone(), next);
+    under_noise.noise = Noise::Present;
+    noisy.advance(&[0.0; 3].map(Into::into), under_noise);
+    assert_eq!(noisy.members()[..8], strategy.members()[3..]);
+
     strategy.configure(2, settings).unwrap();
     let before = advance(&mut strategy, &[0.0; 3]);
     assert_eq!(strategy.members()[..2], [1, 6].map(|at| before[at].clone()));

@@ -101,7 +101,9 @@ fn a_mutation_of_ones_own_reaches_every_child_and_is_needed_to_resume() {
     let mut loaded = Evolution::load(folder.path().join("checkpoint")).unwrap();
     let generation = loaded.ask();
     assert!(is_refused(loaded.tell(&generation, [0.0; 150]).unwrap_err()));
+    let mut loaded = Evolution::load(folder.path().join("checkpoint")).unwrap();
     loaded.restore_mutation(|_, _, _| ()).unwrap();
+    let generation = loaded.ask();
     loaded.tell(&generation, [0.0; 150]).unwrap();
 
     let run = start().max_generations(20).start().unwrap();

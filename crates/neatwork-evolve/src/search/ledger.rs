@@ -177,6 +177,7 @@ impl<G> Ledger<G> {
             && self.out.keys().chain(self.lost.keys()).all(|&number| number <= self.latest)
             && self.checks.iter().is_sorted_by(|a, b| a.number < b.number)
             && self.checks.back().is_none_or(|last| last.number <= self.latest)
+            && (self.run.is_some() || self.latest == 0 && self.out.is_empty())
             && self.candidates_out().is_sorted_by(|a, b| a < b)
             && self.out.iter().all(has_member)
     }

@@ -173,7 +173,8 @@ impl<'a> Neat<'a> {
         self.configure(move |settings| settings.substrate.layers = layers)
     }
 
-    /// Changes any settings.
+    /// Changes any settings. Choose another search with [`Neat::search`] and not here, or a value that is
+    /// set to its old default will follow the new one.
     pub fn configure(mut self, change: impl FnOnce(&mut Settings) + 'a) -> Self {
         self.changes.push(Box::new(change));
         self

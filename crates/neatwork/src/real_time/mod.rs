@@ -115,8 +115,8 @@ impl RealTime {
         Ok(world)
     }
 
-    /// Everyone alive, by slot. They are fewer than the population only if the budget had no more.
-    /// [`RealTime::replace`] then adds slots once it has.
+    /// Everyone alive, by slot. They are fewer than the population only if the run stopped before it was
+    /// full. [`RealTime::replace`] adds slots once it can go on, and never takes any away.
     pub fn members(&self) -> impl ExactSizeIterator<Item = Member<'_>> {
         (0..self.lives.len()).map(|slot| self.member(slot))
     }
