@@ -194,7 +194,7 @@ impl<S: Strategy> Search<S> {
     }
 
     pub(super) fn nominate(&self, context: Context<'_>) -> Nominations<S::Genome> {
-        let told = if self.has_candidates() { &self.told[..] } else { &[] };
+        let told = self.told_with_carried();
         self.progress.validation.nominate(self.strategy.candidates(), told, context)
     }
 

@@ -3,10 +3,7 @@
 use neatwork_core::{Genome, Size, Verdict};
 
 use super::{Progress, Search};
-use crate::{
-    Champion, Error, Record, SpeciesId, SpeciesSize, StopReason, Strategy, Workers,
-    validation::Members,
-};
+use crate::{Champion, Error, Record, SpeciesId, SpeciesSize, StopReason, Strategy, Workers};
 
 /// How a run ended.
 #[derive(Clone, Debug, PartialEq)]
@@ -76,8 +73,8 @@ impl<S: Strategy> Search<S> {
     }
 
     /// The scores that have come in during the current generation, and NaN for its tickets that are out.
-    pub(super) fn scores(&self) -> impl Iterator<Item = f64> + Clone {
-        let told = if self.has_candidates() { &self.told[..] } else { &[] };
+    fn scores(&self) -> impl Iterator<Item = f64> + Clone {
+        let told = self.told_with_carried();
         self.progress.check_scores.iter().copied().chain(told.iter().map(|one| one.fitness))
     }
 
@@ -113,7 +110,7 @@ impl<S: Strategy> Search<S> {
         if sizes.is_empty() || checks == 0 {
             return sizes;
         }
-        if self.progress.members == Members::ChecksAlone {
+        if !self.has_candidates() {
             sizes.clear();
         }
         match sizes.first_mut() {
