@@ -4,7 +4,7 @@ use neatwork_evolve::Adaptive;
 use neatwork_genome::{GenePool, Genome};
 
 use super::BuiltIn;
-use crate::{Error, Settings, settings::is_for_mutation};
+use crate::{Error, Settings};
 
 impl BuiltIn for Adaptive<Genome> {
     fn of(pool: GenePool, settings: &Settings) -> Result<Self, Error> {
@@ -26,9 +26,7 @@ impl BuiltIn for Adaptive<Genome> {
         self.context()
     }
 
-    fn reads(Settings { run, .. }: &Settings, section: &str, key: &str) -> bool {
-        // Mutants of the starting genomes fill a first generation of a set size.
-        let mutates = run.population.is_some() && !run.start_from.is_empty();
-        section == "adaptation" || mutates && is_for_mutation(section, key)
+    fn reads(_: &Settings, section: &str, _: &str) -> bool {
+        section == "adaptation"
     }
 }

@@ -61,10 +61,13 @@ impl Settings {
     /// Whether the chosen search reads a key.
     pub(super) fn reads(&self, section: &str, key: &str) -> bool {
         let by_strategy = || Selection::reads(self, section, key);
+        // Mutants of the starting genomes fill a first generation of a set size.
+        let mutates_ancestors = self.run.population.is_some() && !self.run.start_from.is_empty();
         match (section, key) {
             ("run", "strategy") => self.run.search != Reward::Elites,
             ("run", "input_ranges") => self.learns_units(),
             ("genome", "output_activation" | "readout") => self.is_direct(),
+            _ if is_for_mutation(section, key) && mutates_ancestors => true,
             _ if is_for_crossover(section, key) || is_for_mutation(section, key) => by_strategy(),
             ("run" | "task" | "goal" | "genome", _) => true,
             ("diversity", "bounds") | ("substrate", "layers") => true,
