@@ -8,7 +8,9 @@ use neatwork_core::{
 use serde::{Deserialize, Deserializer, Serialize, de::Error as _};
 
 use crate::{
-    Annealing, Error, Grid, MAX_CENTROID_NUMBERS, MAX_LENGTH, Resolution, centroids::Centroids,
+    Annealing, Error, Grid, MAX_CENTROID_NUMBERS, MAX_LENGTH, Resolution,
+    centroids::Centroids,
+    extremes::{Extremes, bounds_around, most_outside},
     threshold::Threshold,
 };
 
@@ -70,6 +72,9 @@ pub struct Elites<P> {
     centroids: Option<Centroids>,
     #[serde(default)]
     bounds: Bounds,
+    /// One for each axis, if the bounds are learnt.
+    #[serde(default)]
+    extremes: Vec<Extremes>,
     #[serde(default)]
     outside: u64,
     #[serde(default)]
@@ -93,6 +98,7 @@ impl<P> Elites<P> {
             elites: Vec::new(),
             centroids: None,
             bounds: Bounds::Given,
+            extremes: Vec::new(),
             outside: 0,
             annealing: Annealing::default(),
             held: None,
@@ -120,8 +126,12 @@ impl<P> Elites<P> {
         Ok(map)
     }
 
-    /// An empty map whose bounds widen to hold every behaviour. When they do, its cells move, and
-    /// of elites that come to share one the fittest stays.
+    /// An empty map whose bounds follow its behaviours. When they move, so do its cells, and of
+    /// elites that come to share one the fittest stays.
+    ///
+    /// Outliers go to the nearest cell, and are counted in [`Elites::outside`]. They are up to 12
+    /// distinct values at either end of an axis, in up to a quarter of the behaviours, that a wide
+    /// gap parts from the rest. If more come, the bounds follow.
     pub fn learning_bounds(resolution: Resolution) -> Result<Self, Error> {
         resolution.check()?;
         let grid = Grid::new(vec![[0.0, 1.0]], 1)?;
@@ -156,7 +166,8 @@ impl<P> Elites<P> {
         &self.elites
     }
 
-    /// How many behaviours fell outside the given bounds, and were put in the nearest cell.
+    /// How many behaviours fell outside the bounds, and were put in the nearest cell. It falls again
+    /// as learnt bounds come to hold them.
     pub fn outside(&self) -> u64 {
         self.outside
     }
@@ -238,14 +249,31 @@ impl<P> Elites<P> {
         if let (Bounds::Unknown(resolution), Some(first)) =
             (self.bounds.clone(), behaviours.first())
         {
-            self.divide(Grid::bounds_around(first), &resolution)?;
+            self.divide(first.iter().copied().map(bounds_around).collect(), &resolution)?;
             self.bounds = Bounds::Learnt;
         }
-        if self.bounds != Bounds::Learnt || !self.grid.widen(behaviours) {
+        if self.bounds != Bounds::Learnt {
             return Ok(());
         }
+        self.extremes.resize_with(self.grid.bounds().len(), Extremes::default);
+        behaviours.iter().for_each(|behaviour| note(&mut self.extremes, behaviour));
+        let Some(grid) = self.grid.fitted(&self.extremes) else { return Ok(()) };
+        self.move_to(grid)?;
+        // The newcomers are counted as they are placed.
+        let newcomers = behaviours.iter().filter(|one| !self.grid.contains(one)).count() as u64;
+        let earlier = most_outside(&self.extremes, self.grid.bounds()).saturating_sub(newcomers);
+        self.outside = self.outside.min(earlier);
+        Ok(())
+    }
+
+    /// Takes other bounds, and puts each elite in its new cell.
+    fn move_to(&mut self, grid: Grid) -> Result<(), Error> {
+        let before = std::mem::replace(&mut self.grid, grid);
         self.holders.clear();
         for elite in std::mem::take(&mut self.elites) {
+            let is_left_out =
+                before.contains(&elite.behaviour) && !self.grid.contains(&elite.behaviour);
+            self.outside = self.outside.saturating_add(is_left_out.into());
             let cell = self.cell(&elite.behaviour)?;
             let index = *self.holders.entry(cell).or_insert(self.elites.len());
             match self.elites.get_mut(index) {
@@ -329,6 +357,16 @@ impl<P> Elites<P> {
                 return Err("two elites share a cell".into());
             }
         }
+        if ![0, axes].contains(&self.extremes.len())
+            || !self.extremes.iter().all(Extremes::is_sound)
+        {
+            return Err("the extremes of its behaviours do not fit the bounds".into());
+        }
+        // A map that was saved without its extremes has those of its elites.
+        if self.bounds == Bounds::Learnt && self.extremes.is_empty() {
+            self.extremes = vec![Extremes::default(); axes];
+            self.elites.iter().for_each(|elite| note(&mut self.extremes, &elite.behaviour));
+        }
         // A map that was saved without its first scores has those of its first cells.
         if self.first_scores.is_empty() {
             let scores = Vec::from_iter(self.elites.iter().map(|elite| elite.fitness));
@@ -336,6 +374,10 @@ impl<P> Elites<P> {
         }
         Ok(())
     }
+}
+
+fn note(extremes: &mut [Extremes], behaviour: &[f32]) {
+    extremes.iter_mut().zip(behaviour).for_each(|(axis, &value)| axis.note(value));
 }
 
 /// The range, widened to hold a fitness if that is finite.

@@ -3,12 +3,9 @@
 use neatwork_core::{BehaviourError, Error as SettingError};
 use serde::{Deserialize, Serialize};
 
-use crate::{Error, MAX_VALUE};
+use crate::{Error, MAX_VALUE, extremes::Extremes};
 
 const MAX_CELLS: u64 = 1 << 40;
-/// A learnt bound lies this share of its axis beyond the behaviour that moved it. More would leave
-/// the outer cells empty, and less would move the cells more often, which costs elites.
-const MARGIN: f32 = 1.0 / 32.0;
 
 /// Equal cells over a box. Behaviours outside it fall in the nearest cell.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -95,32 +92,12 @@ impl Grid {
         behaviour.iter().zip(&self.bounds).map(|axis| share(axis).clamp(0.0, 1.0)).collect()
     }
 
-    /// The narrowest bounds that hold one checked behaviour.
-    pub(crate) fn bounds_around(behaviour: &[f32]) -> Vec<[f32; 2]> {
-        let around = |value: &f32| [value.next_down(), value.next_up()].map(allowed);
-        behaviour.iter().map(around).collect()
+    /// The grid with bounds that fit each axis's extremes, unless its own do.
+    pub(crate) fn fitted(&self, extremes: &[Extremes]) -> Option<Self> {
+        let bounds = extremes.iter().zip(&self.bounds).map(|(axis, &bounds)| axis.fit(bounds));
+        let have_moved = bounds.clone().ne(self.bounds.iter().copied());
+        have_moved.then(|| Self { bounds: bounds.collect(), sides: self.sides.clone() })
     }
-
-    /// Moves each bound that a checked behaviour lies beyond, and says whether any moved.
-    pub(crate) fn widen(&mut self, behaviours: &[&[f32]]) -> bool {
-        let mut has_moved = false;
-        for (axis, [low, high]) in self.bounds.iter_mut().enumerate() {
-            let values = behaviours.iter().map(|behaviour| behaviour[axis]);
-            let (least, most) = (values.clone().fold(*low, f32::min), values.fold(*high, f32::max));
-            let margin = MARGIN * (most - least);
-            if least < *low {
-                (*low, has_moved) = (allowed(least - margin), true);
-            }
-            if most > *high {
-                (*high, has_moved) = (allowed(most + margin), true);
-            }
-        }
-        has_moved
-    }
-}
-
-fn allowed(value: f32) -> f32 {
-    value.clamp(-MAX_VALUE, MAX_VALUE)
 }
 
 /// The product of the sides, unless it overflows.

@@ -15,6 +15,7 @@ mod archive;
 mod centroids;
 mod elites;
 mod error;
+mod extremes;
 mod grid;
 mod metric;
 mod mix;

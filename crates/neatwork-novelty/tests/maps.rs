@@ -160,7 +160,7 @@ proptest! {
     }
 
     #[test]
-    fn learnt_bounds_hold_every_behaviour_closely_and_lose_no_record(
+    fn learnt_bounds_hold_all_but_outliers_closely_and_lose_no_record(
         resolution in prop_oneof![(1..12usize).prop_map(Resolution::Side), (1..30usize).prop_map(Resolution::Centroids)],
         scales in prop::collection::vec(prop::sample::select(vec![0.0, 1e-20, 1.0, 1e15f32]), 1..4),
         (batches, seed) in (1..8usize, any::<u64>()),
@@ -183,13 +183,15 @@ proptest! {
         }
         for (axis, &[low, high]) in map.grid().bounds().iter().enumerate() {
             let values = all.iter().map(|(_, point)| point[axis]);
-            let (least, most) = (values.clone().fold(f32::MAX, f32::min), values.fold(f32::MIN, f32::max));
-            prop_assert!(low <= least && most <= high);
+            let (least, most) = (values.clone().fold(f32::MAX, f32::min), values.clone().fold(f32::MIN, f32::max));
+            prop_assert!(values.clone().filter(|&x| x < low).count() <= 12.min(all.len() / 4));
+            prop_assert!(values.filter(|&x| x > high).count() <= 12.min(all.len() / 4));
             prop_assert!(least == most || high - low < 1.07 * (most - least));
         }
         let best = all.iter().map(|&(fitness, _)| fitness).fold(0.0, f64::max);
         prop_assert!(map.elites().iter().any(|elite| elite.fitness == best));
         prop_assert!(map.elites().iter().all(|elite| all[elite.payload] == (elite.fitness, elite.behaviour.clone())));
-        prop_assert_eq!(map.outside(), 0);
+        let outside = all.iter().filter(|(_, point)| !map.grid().contains(point)).count();
+        prop_assert!(map.outside() <= outside as u64);
     }
 }

@@ -61,7 +61,7 @@ pub struct EliteMap<G = Genome> {
     /// `diversity.floor` if that is set. Otherwise it is 0, or the median of the run's first 15
     /// scores if that is worse.
     pub qd_floor: f64,
-    /// How many behaviours fell outside the given bounds, and were put in the nearest cell.
+    /// How many behaviours fell outside the bounds, and were put in the nearest cell.
     pub outside: u64,
 }
 
@@ -100,7 +100,7 @@ impl<G> EliteMap<G> {
         );
         if self.outside > 0 {
             text += &format!(
-                " {} fell outside diversity.bounds, and went to the nearest cell.",
+                " {} fell outside diversity.bounds, given or learnt, and went to the nearest cell.",
                 counted(self.outside, "behaviour")
             );
         }

@@ -109,6 +109,23 @@ fn bounds_are_learnt_in_any_units_and_wrong_ones_are_reported() {
 }
 
 #[test]
+fn a_wild_behaviour_costs_a_map_with_learnt_bounds_next_to_nothing() {
+    let map = |wild_call: u32| {
+        let (neat, mut calls) = (Neat::new(2, 2).seed(1).search(Reward::Elites), 0);
+        map_of(neat.max_evaluations(6000).run_local(|net, _| {
+            calls += 1;
+            let place = if calls == wild_call { &[10.0; 2] } else { net.activate(&[0.5, 1.0]) };
+            let place = place.to_vec();
+            Evaluation::from((net.activate(&[1.0, 0.0])[0], place))
+        }))
+    };
+    for wild in [1, 20, 3000, 5990].map(map) {
+        assert!(wild.elites.len() >= 395 && wild.outside == 1, "{}", wild.summary());
+        assert!(wild.summary().contains("1 behaviour fell outside"));
+    }
+}
+
+#[test]
 fn long_behaviours_get_centroidal_cells() {
     let outputs = |net: &mut Network| (0.0, net.activate(&[1.0, -1.0]).to_vec());
     let neat = || Neat::new(2, 12).seed(1).search(Reward::Elites).max_evaluations(3000);

@@ -90,7 +90,7 @@ class EliteMap:
     qd_floor: float
     """The setting `diversity.floor`. Otherwise it is 0, or the median of the first 15 scores if that is worse."""
     outside: int
-    """How many behaviours fell outside the given bounds, and were put in the nearest cell."""
+    """How many behaviours fell outside the bounds, and were put in the nearest cell."""
 
 
 @dataclass(frozen=True)
