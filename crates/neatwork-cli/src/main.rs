@@ -43,7 +43,7 @@ enum Command {
     Config(config::Config),
     /// Convert neat-python's settings or network
     Import(import::Import),
-    /// Convert a network to ONNX, Rust, C, DOT or SVG
+    /// Convert a network to a formula, ONNX, Rust, C, DOT or SVG
     Export(export::Export),
     /// Write the network that a HyperNEAT pattern makes, at any resolution
     Express(express::Express),

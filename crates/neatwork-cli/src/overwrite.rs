@@ -57,6 +57,7 @@ impl Output<'_> {
         match self {
             Self::Export => {
                 head.starts_with("// A neural network, exported by neatwork")
+                    || head.starts_with("# A neural network, exported by neatwork")
                     // ONNX starts with its IR version, and then its producer.
                     || head.get(2..).is_some_and(|rest| rest.starts_with("\x12\x08neatwork"))
                     || has("digraph network {", "[peripheries=2, label=")

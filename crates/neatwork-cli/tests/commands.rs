@@ -189,6 +189,17 @@ fn activate_keeps_state_and_reads_rows_as_people_save_them() {
 }
 
 #[test]
+fn a_formula_is_printed_unless_a_file_is_named() {
+    let sandbox = Sandbox::new();
+    sandbox.write("net.json", ADDER);
+    let printed = sandbox.ok("export net.json --to formula");
+    assert!(printed.ends_with("\n\ny0 = b + previous(y0)\ny1 = a\n"), "{printed}");
+    sandbox.ok("export net.json --to formula --out net.txt");
+    assert_eq!(sandbox.read("net.txt"), printed.as_bytes());
+    sandbox.refuses("export net.json --to onnx", "give --out");
+}
+
+#[test]
 #[cfg(unix)]
 fn an_exported_header_is_included_twice_and_by_two_files() {
     let sandbox = Sandbox::new();

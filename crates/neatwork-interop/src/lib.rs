@@ -8,4 +8,4 @@ mod state;
 
 pub use error::Error;
 pub use onnx::to_onnx;
-pub use source::{Identifier, to_c, to_c_header, to_rust};
+pub use source::{Identifier, to_c, to_c_header, to_formula, to_rust};

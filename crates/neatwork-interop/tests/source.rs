@@ -1,5 +1,7 @@
 //! Exported Rust and C are compiled and run beside the network.
 
+mod names;
+
 use std::{fs, path::Path, process::Command};
 
 use neatwork::{net::*, prelude::*};
@@ -31,9 +33,14 @@ fn generated(activation: Activation, seed: usize) -> Network {
         });
     }
     builder.body(&[0.25; 2][..seed % 3]);
-    builder.finish(3..11);
+    // Every third has a hidden node, an input among its outputs, and one output twice.
+    builder.finish(if seed % 3 == 2 {
+        [1, 4, 4, 6, 7, 8, 9, 10]
+    } else {
+        [3, 4, 5, 6, 7, 8, 9, 10]
+    });
     let mut network = Network::from(wiring);
-    network.names = Names::new(&["*/ oops /*", "line\nbreak\\", "??/"], &[]);
+    network.names = names::awkward(seed, 3, 8);
     network
 }
 
@@ -102,6 +109,18 @@ fn both_languages_compile_cleanly_and_agree_with_the_network() {
             );
         }
     }
+}
+
+#[test]
+fn code_reads_in_the_names_and_no_name_hides_a_function() {
+    let mut network = generated(Activation::Relu, 0);
+    network.names = Names::new(&["speed (m/s)", "tanh"], &["push"]);
+    let rust = to_rust(&network, &Identifier::default());
+    for code in ["let in_speed_m_s = inputs[0];", " * in_2;", "outputs[0] = out_push;"] {
+        assert!(rust.contains(code), "{rust}");
+    }
+    let c = to_c(&network, &Identifier::new("in").unwrap());
+    assert!(c.contains("float in_tanh_2 = inputs[1];") && c.contains("out_push = in_tanh("), "{c}");
 }
 
 #[test]

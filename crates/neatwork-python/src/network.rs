@@ -137,8 +137,13 @@ impl Network {
         self.network.to_json()
     }
 
-    /// Writes it in the format that the path ends in: .onnx, .rs, .c, .h, .dot or .svg. `name` is
-    /// what it is called in Rust or C.
+    /// Its equations, in the names of its inputs and outputs.
+    fn to_formula(&self) -> String {
+        neatwork_interop::to_formula(&self.network)
+    }
+
+    /// Writes it in the format that the path ends in: .onnx, .rs, .c, .h, .dot, .svg, or .txt for its
+    /// formula. `name` is what it is called in Rust or C.
     #[pyo3(signature = (path, name = "net"))]
     fn export(&self, path: PathBuf, name: &str) -> PyResult<()> {
         let name = Identifier::new(name).map_err(import_exception)?;
@@ -148,11 +153,12 @@ impl Network {
             Some("rs") => neatwork_interop::to_rust(&self.network, &name).into(),
             Some("c") => neatwork_interop::to_c(&self.network, &name).into(),
             Some("h") => neatwork_interop::to_c_header(&self.network, &name).into(),
+            Some("txt") => self.to_formula().into(),
             Some("dot") => neatwork_report::to_dot(&self.network).map_err(exception)?.into(),
             Some("svg") => self.svg()?.into(),
             _ => {
                 return Err(PyValueError::new_err(format!(
-                    "{} names no format; end it in .onnx, .rs, .c, .h, .dot or .svg, or use save for JSON",
+                    "{} names no format; end it in .onnx, .rs, .c, .h, .dot, .svg or .txt, or use save for JSON",
                     path.display()
                 )));
             }

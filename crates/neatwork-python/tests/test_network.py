@@ -108,6 +108,16 @@ def test_exports_and_the_picture(tmp_path):
         net.export(tmp_path / "a.c", name="1 2")
 
 
+def test_the_formula_runs_as_python(tmp_path: Path) -> None:
+    file = json.loads(network().to_json()) | {"input_names": ["lambda", "x')\nraise"], "output_names": ["größe"]}
+    net = Network.from_json(json.dumps(file))
+    values = {"tanh": math.tanh, "lambda_2": 0.25, "x_raise": 2.0}
+    exec(net.to_formula(), values)  # noqa: S102
+    assert [values["größe"]] == pytest.approx(net.activate([0.25, 2]))
+    net.export(tmp_path / "a.txt")
+    assert (tmp_path / "a.txt").read_bytes() == net.to_formula().encode()
+
+
 def test_a_wrong_file_is_named(tmp_path):
     file = tmp_path / "net.json"
     with pytest.raises(FileNotFoundError, match=r"net\.json"):

@@ -64,7 +64,7 @@ fn a_foreign_file_is_replaced_only_by_force() {
 fn only_what_can_be_made_again_is_replaced_unasked() {
     let sandbox = with_inputs();
     sandbox.write("out", "");
-    for format in ["onnx", "rust", "c", "dot", "svg", "onnx"] {
+    for format in ["onnx", "formula", "rust", "c", "dot", "svg", "onnx"] {
         sandbox.replaces("out", &format!("export a/champion.json --to {format} --out out"));
     }
     sandbox.replaces("a/report.html", "eval xor a/champion.json --report a/report.html");

@@ -2,7 +2,10 @@
 
 use neatwork::net::Network;
 
-use super::{Dialect, Identifier, helpers, legend};
+use super::{
+    Identifier,
+    dialect::{Dialect, Step, legend},
+};
 use crate::state::State;
 
 /// Who sees the network's function and its body.
@@ -48,15 +51,21 @@ fn code(network: &Network, Identifier(name): &Identifier, linkage: Linkage) -> S
         Linkage::Internal => ("static inline void", "static const"),
     };
     let (prefix, upper) = (&format!("{name}_"), name.to_uppercase());
-    let list = |terms: &[String]| format!("(float[]){{{}}}, {}", terms.join(", "), terms.len());
-    let dialect =
-        Dialect { prefix, number_suffix: "f", memory: "state->memory", indent: "    ", list };
+    let dialect = Dialect {
+        library: include_str!("helpers.c.txt"),
+        prefix,
+        number_suffix: "f",
+        memory: "state->memory",
+        indent: "    ",
+        constant: |symbol| format!("const float {symbol}"),
+        variable: |symbol| format!("float {symbol}"),
+        list: |terms| format!("(float[]){{{}}}, {}", terms.join(", "), terms.len()),
+    };
     let (state, wiring) = (State::of(network.wiring()), network.wiring());
     let (inputs, outputs) = (network.inputs(), network.outputs());
+    let Step { statements, helpers, hidden_nodes } = dialect.step(network, &state);
     // C has no empty arrays.
-    let (nodes, slots) = (wiring.nodes().len().max(1), state.0.len().max(1));
-    let statements = dialect.statements(network, &state);
-    let helpers = helpers::needed(include_str!("helpers.c.txt"), &statements, prefix);
+    let (nodes, slots) = (hidden_nodes.max(1), state.0.len().max(1));
     let body = match wiring.body() {
         [] => String::new(),
         body => format!(

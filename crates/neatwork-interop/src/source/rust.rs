@@ -2,24 +2,29 @@
 
 use neatwork::net::Network;
 
-use super::{Dialect, Identifier, helpers, legend};
+use super::{
+    Identifier,
+    dialect::{Dialect, Step, legend},
+};
 use crate::state::State;
 
 const RUST: Dialect = Dialect {
+    library: include_str!("helpers.rs.txt"),
     prefix: "",
     number_suffix: "",
     memory: "self.memory",
     indent: "        ",
+    constant: |symbol| format!("let {symbol}"),
+    variable: |symbol| format!("let mut {symbol}: f32"),
     list: |terms| format!("&mut [{}]", terms.join(", ")),
 };
 
 /// A Rust module that needs only `core`: `Net::default()`, and then `step(&inputs)`.
 pub fn to_rust(network: &Network, name: &Identifier) -> String {
     let (name, state, wiring) = (name.camel_case(), State::of(network.wiring()), network.wiring());
-    let (inputs, outputs, nodes, slots) =
-        (network.inputs(), network.outputs(), wiring.nodes().len(), state.0.len());
-    let (legend, statements) = (legend(network), RUST.statements(network, &state));
-    let helpers = helpers::needed(include_str!("helpers.rs.txt"), &statements, "");
+    let (inputs, outputs, slots) = (network.inputs(), network.outputs(), state.0.len());
+    let Step { statements, helpers, hidden_nodes } = RUST.step(network, &state);
+    let legend = legend(network);
     let body = match wiring.body() {
         [] => String::new(),
         body => format!(
@@ -51,9 +56,9 @@ impl core::default::Default for {name} {{
 
 impl {name} {{
     /// The outputs for one row of inputs.
-    #[allow(unused, clippy::approx_constant)]
+    #[allow(unused, non_snake_case, clippy::approx_constant)]
     pub fn step(&mut self, inputs: &[f32; INPUTS]) -> [f32; OUTPUTS] {{
-        let (mut nodes, mut outputs) = ([0.0f32; {nodes}], [0.0; OUTPUTS]);
+        let (mut nodes, mut outputs) = ([0.0f32; {hidden_nodes}], [0.0; OUTPUTS]);
 
 {statements}        outputs
     }}
