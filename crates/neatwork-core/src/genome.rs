@@ -74,6 +74,21 @@ pub trait Genome: Clone + PartialEq + Send + Sync {
     fn pruned_size(&self) -> Size {
         self.size()
     }
+
+    /// Ever smaller genomes that answer as nearly like it as they can, on a sample of its inputs.
+    /// A run tries them in its champion's place. By default there are none.
+    fn prunings(&self, _rows: &[Vec<f32>]) -> Vec<Pruned<Self>> {
+        Vec::new()
+    }
+}
+
+/// One of a genome's [prunings](Genome::prunings).
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Pruned<G> {
+    /// The smaller genome.
+    pub genome: G,
+    /// The mean square of the change in its outputs, as a share of their variance.
+    pub error: f64,
 }
 
 /// What is left of a mutation, which any thread may do.

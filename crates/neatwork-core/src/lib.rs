@@ -35,7 +35,7 @@ pub use behaviour::BehaviourError;
 pub use controller::{Controller, scripted};
 pub use error::{COUNTER_LIMIT, Error, consistent};
 pub use evaluation::{Evaluation, TestResult, Verdict};
-pub use genome::{Distance, Genome, Grow, Remainder, Size, WeightId, Weights};
+pub use genome::{Distance, Genome, Grow, Pruned, Remainder, Size, WeightId, Weights};
 pub use input_stats::{InputRange, InputStats};
 pub use neatwork_math::{Rng, Seed};
 pub use neatwork_picture::{

@@ -11,7 +11,7 @@ use crate::{Evaluation, Rng};
 pub struct Archived<G> {
     /// The genome.
     pub genome: G,
-    /// Its fitness, as it was scored once.
+    /// Its fitness.
     pub fitness: f64,
     /// Its behaviour.
     pub behaviour: Vec<f32>,
@@ -22,9 +22,9 @@ pub struct Archived<G> {
 pub struct NonDominated<G> {
     /// The genome.
     pub genome: G,
-    /// Its objectives, as they were scored once.
+    /// Its objectives.
     pub objectives: Vec<f64>,
-    /// Whether its evaluation said that the task is solved.
+    /// Whether it solves the task.
     pub is_solver: bool,
 }
 
@@ -96,6 +96,12 @@ pub trait EliteArchive<G>: Clone {
 
     /// The most promising parent of `among` that are drawn at random, unless it is empty.
     fn parent(&mut self, among: usize, rng: &mut Rng) -> Option<&G>;
+
+    /// Up to `count` members whose fitness is most in doubt under noise. When one is next
+    /// [added](EliteArchive::add), its fresh scores replace the one that won its place. By default none are.
+    fn doubted(&mut self, _count: usize, _rng: &mut Rng) -> Vec<G> {
+        Vec::new()
+    }
 
     /// Every genome that it holds, in the order that their kinds were found.
     fn members(&self) -> Vec<Archived<G>>;

@@ -20,6 +20,7 @@ pub struct Batch<'a, G> {
     pub(crate) ticket: BatchTicket,
     /// If set, members after the first that meets it are not wanted.
     pub(crate) ends_on: Option<&'a GoalSettings>,
+    pub(crate) steps_left: Option<u64>,
     pub(crate) workers: &'a Workers,
     pub(crate) pause: &'a Pause,
     pub(crate) prefetch: fn(&[G]),
@@ -50,6 +51,7 @@ impl<'a, G> Batch<'a, G> {
             trials: Trials::Listed(trials),
             ticket: BatchTicket { seed, first: 0, count },
             ends_on: None,
+            steps_left: None,
             workers: &ONE,
             pause: &NEVER,
             prefetch: |_| {},
@@ -62,8 +64,8 @@ impl<'a, G> Batch<'a, G> {
         'a: 'b,
     {
         assert_eq!(genomes.len(), self.genomes.len(), "give one genome for each member");
-        let Self { trials, ticket, ends_on, workers, pause, .. } = *self;
-        Batch { genomes, trials, ticket, ends_on, workers, pause, prefetch: |_| {} }
+        let Self { trials, ticket, ends_on, steps_left, workers, pause, .. } = *self;
+        Batch { genomes, trials, ticket, ends_on, steps_left, workers, pause, prefetch: |_| {} }
     }
 
     /// The members.
@@ -113,6 +115,16 @@ impl<'a, G> Batch<'a, G> {
     #[inline]
     pub fn ends_at(&self, evaluation: &Evaluation) -> bool {
         self.ends_on.is_some_and(|goal| goal.is_met_by(evaluation))
+    }
+
+    /// A test to give each result in order. It says whether no later member is wanted, because of
+    /// [that result](Batch::ends_at) or because a budget in steps is spent.
+    pub fn end_test(&self) -> impl FnMut(&Evaluation) -> bool + use<'a, G> {
+        let (ends_on, mut steps_left) = (self.ends_on, self.steps_left);
+        move |result| {
+            steps_left = steps_left.map(|left| left.saturating_sub(result.steps));
+            steps_left == Some(0) || ends_on.is_some_and(|goal| goal.is_met_by(result))
+        }
     }
 
     /// The threads that the run was given.

@@ -3,7 +3,7 @@
 use neatwork_core::{COUNTER_LIMIT, Evaluation};
 use serde::{Deserialize, Serialize};
 
-use crate::{GoalSettings, StopReason};
+use crate::{GoalSettings, Purpose, StopReason};
 
 /// What a run has spent.
 #[derive(Clone, Copy, Debug, Default, Serialize, Deserialize)]
@@ -29,7 +29,13 @@ pub(crate) struct Counts {
     pub generation_calls: u64,
     /// The mean steps of a call in the latest generation that reported any.
     pub steps_per_call: f64,
+    /// The same for recent checks. A champion's episodes may be far longer than its rivals'.
+    #[serde(default)]
+    pub steps_per_check: f64,
 }
+
+/// [`Counts::steps_per_check`] follows about this many checks.
+const RECENT_CHECKS: u64 = 8;
 
 impl Counts {
     /// Counts a call.
@@ -40,6 +46,14 @@ impl Counts {
         self.generation_steps = self.generation_steps.saturating_add(result.steps);
         self.generation_calls = self.generation_calls.saturating_add(1);
         self.failures += u64::from(result.fitness.is_nan());
+    }
+
+    /// Counts a call that validation asked for.
+    pub fn add_check(&mut self, purpose: Purpose, result: &Evaluation) {
+        self.add(result);
+        self.confirmations += u64::from(purpose == Purpose::Validation);
+        let weight = self.confirmations.clamp(1, RECENT_CHECKS) as f64;
+        self.steps_per_check += (result.steps as f64 - self.steps_per_check) / weight;
     }
 
     /// What is spent of a budget of calls.
@@ -58,13 +72,32 @@ impl Counts {
         }
     }
 
-    /// The calls that the budgets leave room for. That of steps is an estimate.
-    pub fn calls_left(&self, goal: &GoalSettings) -> Option<u64> {
-        let calls = goal.evaluation_budget().map(|budget| budget.saturating_sub(self.calls()));
-        let steps = goal.max_total_steps.filter(|_| self.steps_per_call > 0.0).map(|budget| {
-            libm::ceil(budget.saturating_sub(self.steps) as f64 / self.steps_per_call) as u64
+    /// The steps that a check is expected to take.
+    pub fn check_steps(&self) -> f64 {
+        self.steps_per_check.max(self.steps_per_call)
+    }
+
+    /// The checks that the budgets allow in all, and those that they still leave room for. For a budget in
+    /// steps these are estimates.
+    pub fn checks_allowed(&self, goal: &GoalSettings) -> Option<[u64; 2]> {
+        let calls = goal.evaluation_budget().map(|all| [all, all.saturating_sub(self.calls())]);
+        let steps = goal.max_total_steps.filter(|_| self.steps_per_call > 0.0).map(|all| {
+            [all, all.saturating_sub(self.steps)].map(|steps| calls_in(steps, self.check_steps()))
         });
-        calls.into_iter().chain(steps).min()
+        calls.into_iter().chain(steps).min_by_key(|&[_, left]| left)
+    }
+
+    /// The count of steps at which a generation must stop, to leave room for `kept_back` checks.
+    pub fn step_limit(&self, goal: &GoalSettings, kept_back: u64) -> Option<u64> {
+        Some(goal.max_total_steps?.saturating_sub((kept_back as f64 * self.check_steps()) as u64))
+    }
+
+    /// The calls that the budgets have room for, besides `kept_back` checks.
+    pub fn room(&self, goal: &GoalSettings, kept_back: u64) -> u64 {
+        let calls = goal.evaluation_budget().map(|all| all.saturating_sub(self.calls() + kept_back));
+        let steps = self.step_limit(goal, kept_back).filter(|_| self.steps_per_call > 0.0);
+        let steps = steps.map(|most| calls_in(most.saturating_sub(self.steps), self.steps_per_call));
+        calls.into_iter().chain(steps).min().unwrap_or(u64::MAX)
     }
 
     pub fn are_in_range(&self) -> bool {
@@ -72,6 +105,10 @@ impl Counts {
             .iter()
             .all(|&count| count < COUNTER_LIMIT)
     }
+}
+
+fn calls_in(steps: u64, steps_per_call: f64) -> u64 {
+    libm::ceil(steps as f64 / steps_per_call) as u64
 }
 
 /// Where a generation that is about to be planned stands in its run.
@@ -83,18 +120,19 @@ pub(crate) struct Horizon {
     /// The strategy's latest number of candidates.
     pub candidates: usize,
     pub calls_made: u64,
+    /// About how many calls the whole run makes, and how many it has left, if all were checks.
+    pub total_calls: u64,
     pub calls_left: Option<u64>,
+    /// What a candidate costs, as a share of what a check does.
+    pub candidate_cost: f64,
     /// This one included.
     pub generations_left: Option<u64>,
 }
 
 impl Horizon {
-    /// About how many calls the whole run makes.
-    pub fn total_calls(&self) -> u64 {
-        let size = self.population.unwrap_or(self.candidates) as u64;
-        let by_generations = self.generations_left.map(|left| left.saturating_mul(size));
-        let left = self.calls_left.into_iter().chain(by_generations).min();
-        left.map_or(u64::MAX, |left| left.saturating_add(self.calls_made))
+    /// The members of an ordinary generation.
+    pub fn size(&self) -> usize {
+        self.population.unwrap_or(self.candidates)
     }
 
     /// Whether this is one of the last `count` generations, of a run that has at least `least`.

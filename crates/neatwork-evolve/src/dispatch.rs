@@ -47,6 +47,8 @@ struct Queue<'a> {
     next: CachePadded<AtomicUsize>,
     /// Members from here on are not wanted. Only ever lowered.
     end: AtomicUsize,
+    /// Under a budget in steps, what the finished members have left of it.
+    steps_left: Option<AtomicUsize>,
     claim: usize,
     prefetch: &'a (dyn Fn(Range<usize>) + Sync),
     /// The most that one thread may hold, so that its lanes do not starve the others.
@@ -142,6 +144,7 @@ impl<S: Default> Dispatcher<S> {
             ends_on: batch.ends_on,
             next: CachePadded::default(),
             end: AtomicUsize::new(genomes.len()),
+            steps_left: batch.steps_left.map(|steps| AtomicUsize::new(saturated(steps))),
             claim: self.claim_size(batch, threads),
             fair_share: self.fair_share(genomes.len(), threads),
             pause: batch.pause,
@@ -191,7 +194,8 @@ impl<S: Default> Dispatcher<S> {
     }
 
     fn claim_size<G>(&self, batch: &Batch<'_, G>, threads: usize) -> usize {
-        let Some(cost) = self.cost else { return 1 };
+        // Any member may be the one that spends the last steps.
+        let Some(cost) = self.cost.filter(|_| batch.steps_left.is_none()) else { return 1 };
         let by_time = (CLAIM.as_nanos() / cost.as_nanos().max(1)) as usize;
         let size = batch.genomes.len();
         let most = match threads {
@@ -267,6 +271,10 @@ impl<'a> Jobs<'a> {
                 if self.queue.ends_on.is_some_and(|goal| goal.is_met_by(&evaluation)) {
                     self.queue.end.fetch_min(index + 1, Relaxed);
                 }
+                if let Some(left) = &self.queue.steps_left {
+                    let spend = |left: usize| Some(left.saturating_sub(saturated(evaluation.steps)));
+                    let _ = left.fetch_update(Relaxed, Relaxed, spend);
+                }
                 if index == self.leading.len() {
                     self.leading.push(evaluation);
                 } else {
@@ -285,11 +293,17 @@ impl<'a> Jobs<'a> {
 impl Queue<'_> {
     fn claim(&self) -> Option<Range<usize>> {
         let next = self.next.0.load(Relaxed);
-        if next >= self.end.load(Relaxed) || next > 0 && (self.should_pause)() {
+        let is_spent = self.steps_left.as_ref().is_some_and(|left| left.load(Relaxed) == 0);
+        if next >= self.end.load(Relaxed) || next > 0 && (is_spent || (self.should_pause)()) {
             return None;
         }
         let start = self.next.0.fetch_add(self.claim, Relaxed);
         (self.prefetch)(start..start + self.claim);
         Some(start..start + self.claim)
     }
+}
+
+/// Not every target has atomics of 64 bits. A batch that ends too soon is only asked for again.
+fn saturated(steps: u64) -> usize {
+    steps.try_into().unwrap_or(usize::MAX)
 }

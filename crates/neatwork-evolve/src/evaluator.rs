@@ -25,6 +25,12 @@ pub trait Evaluator<G> {
         false
     }
 
+    /// Whether it can read a member's [`Trial`](crate::Trial). A solver is then tried in many worlds,
+    /// even if its scores have not varied so far.
+    fn takes_seeds(&self) -> bool {
+        true
+    }
+
     /// Whether it takes each genome for a pattern, and scores what that makes on a substrate.
     fn is_indirect(&self) -> bool {
         false
@@ -99,5 +105,9 @@ impl<G: Sync, R: IntoEvaluation, F: Fn(&G) -> R + Sync> Evaluator<G> for Fitness
                 jobs.finish(index, (self.function)(&batch.genomes()[index]).into_evaluation());
             }
         })
+    }
+
+    fn takes_seeds(&self) -> bool {
+        false
     }
 }

@@ -52,6 +52,8 @@ settings! {
         /// Under noise, the fresh evaluations that measure the last champion, and the fewest that
         /// can show that a target is reached.
         confirmations: usize = 32, from 2, to 100_000;
+        /// Whether a run ends by removing the links and nodes that its champion does as well without.
+        prune: bool = true;
     }
 }
 

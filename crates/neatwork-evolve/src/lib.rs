@@ -41,7 +41,7 @@ mod vector;
 pub use adaptive::{AdaptationSettings, Adaptive};
 pub use batch::{Batch, BatchTicket};
 pub use bounded_vector::{BoundedVector, Bounds};
-pub use champion::Champion;
+pub use champion::{Champion, Measured, Shortfall};
 pub use coevolution::HallOfFame;
 pub use dispatch::{Dispatcher, Jobs};
 pub use emitters::{EmitterSettings, Emitters};
@@ -65,7 +65,7 @@ pub use pareto::{
 pub use pause::Pause;
 pub use ranked::{RandomRanker, Ranked};
 pub use record::{Flow, Observer, Record};
-pub use search::{Outcome, Search, v1};
+pub use search::{NEWEST_ENTRIES, Outcome, Search, v1};
 pub use simple::{MuPlusLambda, RandomGuessing};
 pub use ticket::{Asked, Ticket};
 pub use trial::{Purpose, Trial};

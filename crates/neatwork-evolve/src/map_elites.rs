@@ -7,9 +7,11 @@ use neatwork_core::{
 };
 use serde::{Deserialize, Serialize};
 
-use crate::{Error, Kept, Needs, Next, Strategy};
+use crate::{Error, Kept, Needs, Next, Noise, Strategy};
 
 const MAX_TOURNAMENT: usize = 1000;
+/// Under noise, this share of the candidates are elites that are scored again.
+const RESCORED: f64 = 0.1;
 
 /// Breeds from an [`EliteArchive`], such as `neatwork-novelty`'s grid. Until that has a member,
 /// children are drawn at random.
@@ -115,6 +117,7 @@ impl<G: Genome, A: EliteArchive<G>> Strategy for MapElites<G, A> {
     fn advance(&mut self, evaluations: &[Evaluation], next: Next<'_>) {
         self.elites.add(&self.children, evaluations);
         let late = next.take_late(&mut self.children);
+        self.waiting.extend(doubted(&mut self.elites, self.population - next.reserved, next));
         self.start(next);
         self.children.splice(..0, late);
     }
@@ -150,6 +153,16 @@ pub(crate) fn check_tournament(size: usize) -> Result<usize, Error> {
     }
     let allowed = format!("from 1 to {MAX_TOURNAMENT}");
     Err(neatwork_core::Error::setting("tournament", size, allowed).into())
+}
+
+/// The elites to score again in a generation of `size`, so that luck does not hold a cell for ever.
+pub(crate) fn doubted<G>(elites: &mut impl EliteArchive<G>, size: usize, next: Next<'_>) -> Vec<G> {
+    if next.noise != Noise::Present {
+        return Vec::new();
+    }
+    let mut rng = next.seed.derive(u64::MAX).rng();
+    let count = (RESCORED * size as f64 + rng.unit()) as usize;
+    elites.doubted(count, &mut rng)
 }
 
 /// The holders of the `most` cells that were filled last, and the cells.

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use neatwork_core::{Remainder, Rng, Size, WeightId, Weights};
+use neatwork_core::{Pruned, Remainder, Rng, Size, WeightId, Weights};
 use serde::{Deserialize, Serialize};
 
 use crate::{
@@ -253,6 +253,10 @@ impl neatwork_core::Genome for Genome {
             structure.plan.iter().filter(|link| is_enabled(link) && is_live[link.to as usize]);
         let nodes = is_live.iter().filter(|&&is_live| is_live).count();
         Size { hidden_nodes: nodes - self.outputs(), connections: links.count() }
+    }
+
+    fn prunings(&self, rows: &[Vec<f32>]) -> Vec<Pruned<Self>> {
+        crate::pruning::prunings(self, rows)
     }
 }
 

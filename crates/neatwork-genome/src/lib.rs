@@ -23,6 +23,7 @@ mod mutation;
 mod network;
 mod output_range;
 mod pool;
+mod pruning;
 mod serial;
 mod settings;
 mod start;

@@ -124,6 +124,7 @@ impl Scheduler {
         self.batch.0 += 1;
         let (whole, should_pause) = (batch.genomes().len(), batch.pause().start());
         let (mut sent, mut wanted, mut early) = (0, whole, BTreeMap::new());
+        let mut ends_batch = batch.end_test();
         loop {
             if sent > 0 && should_pause() {
                 wanted = wanted.min(sent);
@@ -149,7 +150,7 @@ impl Scheduler {
             while let Some((rank, scores)) = early.remove(&results.len()) {
                 for result in scores.results {
                     self.evaluations[rank] += 1;
-                    let is_last = batch.ends_at(&result);
+                    let is_last = ends_batch(&result);
                     results.push(result);
                     if is_last {
                         return Ok(());

@@ -16,6 +16,10 @@ use crate::{
 
 /// How many of the first scores fix a map's [floor](Elites::qd_floor). Most first generations have more.
 const FLOOR_SAMPLES: usize = 15;
+/// An elite to score again is the least rescored of this many.
+const DOUBT_DRAWS: usize = 8;
+/// Its result is awaited for about this many generations.
+const LATE_DOUBTS: usize = 8;
 
 /// The holder of a cell.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -32,6 +36,9 @@ pub struct Elite<P> {
     /// A map from version 0.1.0 has none.
     #[serde(default)]
     threshold: Option<Threshold>,
+    /// How often it has been scored again. Its fitness is then the mean of those scores.
+    #[serde(default)]
+    rescorings: u32,
 }
 
 impl<P> Elite<P> {
@@ -85,6 +92,9 @@ pub struct Elites<P> {
     /// The first finite scores that were offered.
     #[serde(default)]
     first_scores: Vec<f64>,
+    /// The cells whose holders are out to be scored again.
+    #[serde(default)]
+    doubted: Vec<u64>,
     /// From a cell to an index into `elites`.
     #[serde(skip)]
     holders: BTreeMap<u64, usize>,
@@ -103,6 +113,7 @@ impl<P> Elites<P> {
             annealing: Annealing::default(),
             held: None,
             first_scores: Vec::new(),
+            doubted: Vec::new(),
             holders: BTreeMap::new(),
         }
     }
@@ -310,6 +321,7 @@ impl<P> Elites<P> {
             payload: payload(),
             tries,
             threshold,
+            rescorings: 0,
         };
         match self.elites.get_mut(index) {
             None => self.elites.push(elite(0, raised(Threshold::AT_FLOOR))),
@@ -380,6 +392,25 @@ fn note(extremes: &mut [Extremes], behaviour: &[f32]) {
     extremes.iter_mut().zip(behaviour).for_each(|(axis, &value)| axis.note(value));
 }
 
+impl<G: PartialEq> Elites<G> {
+    /// Takes a fresh score, if it is that of a holder that was doubted.
+    fn rescore(&mut self, genome: &G, fitness: f64) -> bool {
+        let holders = self.doubted.iter().map(|cell| self.holders.get(cell).copied());
+        let mut own = holders.enumerate().filter_map(|(place, index)| Some((place, index?)));
+        let Some((place, index)) = own.find(|&(_, index)| self.elites[index].payload == *genome) else {
+            return false;
+        };
+        self.doubted.remove(place);
+        let elite = &mut self.elites[index];
+        let share = 1.0 / (f64::from(elite.rescorings) + 1.0);
+        let mean = if elite.rescorings == 0 { fitness } else { (1.0 - share) * elite.fitness + share * fitness };
+        if !mean.is_nan() {
+            (elite.fitness, elite.rescorings) = (mean, elite.rescorings.saturating_add(1));
+        }
+        true
+    }
+}
+
 /// The range, widened to hold a fitness if that is finite.
 fn spanning(range: Option<[f64; 2]>, fitness: f64) -> Option<[f64; 2]> {
     let [least, most] = range.unwrap_or([fitness; 2]);
@@ -387,7 +418,7 @@ fn spanning(range: Option<[f64; 2]>, fitness: f64) -> Option<[f64; 2]> {
 }
 
 /// Once the axes are known, a behaviour that is a list of points is placed by their mean.
-impl<G: Clone> EliteArchive<G> for Elites<G> {
+impl<G: Clone + PartialEq> EliteArchive<G> for Elites<G> {
     fn axes(&self) -> usize {
         self.length().unwrap_or(1)
     }
@@ -395,8 +426,9 @@ impl<G: Clone> EliteArchive<G> for Elites<G> {
     fn add(&mut self, genomes: &[G], evaluations: &[Evaluation]) -> Vec<f64> {
         let mut improvements = vec![f64::NAN; evaluations.len()];
         let scored = evaluations.iter().enumerate().take(genomes.len());
+        let scored = Vec::from_iter(scored.filter(|&(index, one)| !self.rescore(&genomes[index], one.fitness)));
         let mut points =
-            Vec::from_iter(scored.filter_map(|(index, one)| Some((index, self.point(one)?))));
+            Vec::from_iter(scored.into_iter().filter_map(|(index, one)| Some((index, self.point(one)?))));
         let length = points.first().map(|(_, point)| point.len());
         points.retain(|(_, point)| Some(point.len()) == length);
         let behaviours = Vec::from_iter(points.iter().map(|(_, point)| &point[..]));
@@ -420,6 +452,19 @@ impl<G: Clone> EliteArchive<G> for Elites<G> {
 
     fn parent(&mut self, among: usize, rng: &mut Rng) -> Option<&G> {
         Some(&self.pick(among, rng)?.payload)
+    }
+
+    fn doubted(&mut self, count: usize, rng: &mut Rng) -> Vec<G> {
+        // Some come back late, and some never.
+        self.doubted.drain(..self.doubted.len().saturating_sub(LATE_DOUBTS * count.max(1)));
+        let mut genomes = Vec::new();
+        for _ in 0..count.min(self.elites.len()) {
+            let draws = (0..DOUBT_DRAWS).map(|_| &self.elites[rng.index(self.elites.len())]);
+            let Some(elite) = draws.min_by_key(|elite| elite.rescorings) else { break };
+            self.doubted.extend(self.cell(&elite.behaviour));
+            genomes.push(elite.payload.clone());
+        }
+        genomes
     }
 
     fn members(&self) -> Vec<Archived<G>> {
@@ -452,6 +497,7 @@ impl<G: Clone> EliteArchive<G> for Elites<G> {
     fn clear(&mut self) {
         self.elites.clear();
         self.holders.clear();
+        self.doubted.clear();
         self.held = None;
         self.first_scores.clear();
     }

@@ -24,7 +24,7 @@ use crate::{
 #[derive(FromPyObject)]
 pub struct Fitness<'py> {
     function: Bound<'py, PyAny>,
-    takes_trial: bool,
+    pub takes_trial: bool,
 }
 
 impl Fitness<'_> {
@@ -111,6 +111,7 @@ fn with_behaviour(evaluation: Evaluation, behaviour: &Bound<'_, PyAny>) -> PyRes
 pub struct InWorkers<'py> {
     pub pool: Bound<'py, PyAny>,
     pub names: net::Names,
+    pub takes_trial: bool,
 }
 
 impl<G: Express> Evaluator<G> for InWorkers<'_> {
@@ -127,15 +128,20 @@ impl<G: Express> Evaluator<G> for InWorkers<'_> {
             )?);
         }
         let seconds = batch.pause().after.map(|time| time.as_secs_f64());
+        let mut ends_batch = batch.end_test();
         for result in pool.call_method1("score", (jobs, seconds))?.try_iter()? {
             let evaluation = decode(result?.extract().map_err(PyErr::from)?)?;
-            let is_last = batch.ends_at(&evaluation);
+            let is_last = ends_batch(&evaluation);
             results.push(evaluation);
             if is_last {
                 break;
             }
         }
         Ok(())
+    }
+
+    fn takes_seeds(&self) -> bool {
+        self.takes_trial
     }
 }
 

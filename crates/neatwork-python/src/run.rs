@@ -64,17 +64,19 @@ pub fn run<'py>(
     let begin = |run: &Evolution| {
         warn_of_ignored(py, run).map_err(|raised| evolve::Error::Fitness(raised.into()))
     };
+    let takes_trial = fitness.takes_trial;
     let ended = match pool {
         Some(pool) => neat.evaluate_networks(|run| {
             begin(run)?;
-            Ok(InWorkers { pool, names: run.names().clone() })
+            Ok(InWorkers { pool, names: run.names().clone(), takes_trial })
         }),
         None => neat.evaluate_networks(|run| {
             begin(run)?;
             let names = run.names().clone();
-            Ok(LocalClosure::new(move |network: &mut Network, trial| {
+            let closure = LocalClosure::new(move |network: &mut Network, trial| {
                 fitness.score(named(network.clone(), &names), trial)
-            }))
+            });
+            Ok(if takes_trial { closure } else { closure.without_seeds() })
         }),
     };
 

@@ -40,6 +40,7 @@ fn score_all<G: Express, R: IntoEvaluation>(
 pub struct Closure<S, I, F> {
     init: I,
     fitness: F,
+    takes_seeds: bool,
     dispatcher: Dispatcher<(Network, Option<S>)>,
 }
 
@@ -56,7 +57,13 @@ impl<S, I, F> Closure<S, I, F> {
         I: Fn() -> S,
         F: Fn(&mut S, &mut Network, Trial) -> R,
     {
-        Self { init, fitness, dispatcher: Dispatcher::default() }
+        Self { init, fitness, takes_seeds: true, dispatcher: Dispatcher::default() }
+    }
+
+    /// Says that the function never reads its [`Trial`], so that a solver need not be tried in many worlds.
+    #[must_use]
+    pub fn without_seeds(self) -> Self {
+        Self { takes_seeds: false, ..self }
     }
 }
 
@@ -79,11 +86,16 @@ where
             });
         })
     }
+
+    fn takes_seeds(&self) -> bool {
+        self.takes_seeds
+    }
 }
 
 /// A function of a network, run on the calling thread in ask order.
 pub struct LocalClosure<F> {
     fitness: F,
+    takes_seeds: bool,
     dispatcher: Dispatcher<Network>,
 }
 
@@ -99,7 +111,13 @@ impl<F> LocalClosure<F> {
     where
         F: FnMut(&mut Network, Trial) -> R,
     {
-        Self { fitness, dispatcher: Dispatcher::default() }
+        Self { fitness, takes_seeds: true, dispatcher: Dispatcher::default() }
+    }
+
+    /// Says that the function never reads its [`Trial`], so that a solver need not be tried in many worlds.
+    #[must_use]
+    pub fn without_seeds(self) -> Self {
+        Self { takes_seeds: false, ..self }
     }
 }
 
@@ -117,6 +135,10 @@ where
         self.dispatcher.keep(batch, results, |network, jobs| {
             score_all(jobs, batch, network, &mut self.fitness)
         })
+    }
+
+    fn takes_seeds(&self) -> bool {
+        self.takes_seeds
     }
 }
 

@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 
 use neatwork_core::{Archived, Evaluation, Point, Tessellation};
-use neatwork_evolve::{Search, Strategy};
+use neatwork_evolve::{Measured, NEWEST_ENTRIES, Search, Strategy};
 use neatwork_genome::Genome;
 use neatwork_net::{Express, Network};
 use neatwork_novelty::Grid;
@@ -12,8 +12,6 @@ use serde::{Deserialize, Serialize};
 
 use crate::{Settings, hyperneat::network_on};
 
-/// How many of the newest archive entries a run reports.
-const NEWEST: usize = 10;
 /// End points are kept to this many steps a side, so their number is bounded.
 const RESOLUTION: usize = 160;
 
@@ -23,8 +21,14 @@ const RESOLUTION: usize = 160;
 pub struct Found<G = Genome> {
     /// The genome.
     pub genome: G,
-    /// Its fitness, as the search scored it once.
+    /// Its fitness: the mean of its samples or, if it has none, the score that the search has for it.
     pub fitness: f64,
+    /// The standard error of that fitness, if it is known.
+    pub standard_error: Option<f64>,
+    /// How many evaluations that had no part in choosing it stand behind its fitness.
+    pub samples: u64,
+    /// How many more of those gave NaN.
+    pub failed_samples: u64,
     /// Its behaviour; for an elite, its place on the map.
     pub behaviour: Vec<f32>,
     /// Under HyperNEAT, what the genome is a pattern for.
@@ -40,7 +44,15 @@ impl<G: Express> Found<G> {
 
 impl<G> From<Archived<G>> for Found<G> {
     fn from(Archived { genome, fitness, behaviour }: Archived<G>) -> Self {
-        Self { genome, fitness, behaviour, substrate: None }
+        let (standard_error, samples, failed_samples) = Default::default();
+        Self { genome, fitness, standard_error, samples, failed_samples, behaviour, substrate: None }
+    }
+}
+
+impl<G> From<Measured<Archived<G>>> for Found<G> {
+    fn from(Measured { member, samples, standard_errors, failures, .. }: Measured<Archived<G>>) -> Self {
+        let standard_error = standard_errors.first().copied();
+        Self { standard_error, samples, failed_samples: failures, ..member.into() }
     }
 }
 
@@ -66,11 +78,9 @@ pub struct EliteMap<G = Genome> {
 }
 
 impl<G: neatwork_core::Genome> EliteMap<G> {
-    fn of<S: Strategy<Genome = G>>(search: &Search<S>, settings: &Settings) -> Option<Self> {
+    fn of<S: Strategy<Genome = G>>(search: &Search<S>, elites: Vec<Found<G>>, settings: &Settings) -> Option<Self> {
         let Tessellation { bounds, sides, centroids, outside, qd_floor } = search.tessellation()?;
         let grid = Grid::with_sides(bounds, sides).ok()?;
-        let elites: Vec<Found<G>> =
-            search.archive(usize::MAX).into_iter().map(Found::from).collect();
         let orient = |fitness| settings.goal.objective.orient(fitness);
         // Adding 0 turns −0 into 0.
         let qd_floor = settings.diversity.floor.unwrap_or(orient(qd_floor)) + 0.0;
@@ -112,7 +122,8 @@ impl<G> EliteMap<G> {
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct Findings<G = Genome> {
-    /// Each genome that set a fitness record, up to the last 1,000, oldest first.
+    /// Each genome that set a fitness record, up to the last 1,000, oldest first. Each has the score that set
+    /// the record, which under noise is a lucky one.
     pub records: Vec<Found<G>>,
     /// The ten newest entries of the archive or cells of the map, newest first.
     pub archive: Vec<Found<G>>,
@@ -125,19 +136,20 @@ pub struct Findings<G = Genome> {
 impl<G: neatwork_core::Genome> Findings<G> {
     pub(crate) fn of<S: Strategy<Genome = G>>(
         search: &Search<S>,
+        archive: Vec<Measured<Archived<G>>>,
         settings: &Settings,
         end_points: &EndPoints,
     ) -> Self {
-        let records = search.records().map(|record| Found {
+        let records = search.records().map(|record| Archived {
             genome: record.genome.clone(),
             fitness: record.evaluation.fitness,
             behaviour: record.evaluation.behaviour.clone().unwrap_or_default(),
-            substrate: None,
         });
+        let archive = Vec::from_iter(archive.into_iter().map(Found::from));
         Self {
-            records: records.collect(),
-            archive: search.archive(NEWEST).into_iter().rev().map(Found::from).collect(),
-            map: EliteMap::of(search, settings),
+            records: records.map(Found::from).collect(),
+            archive: archive.iter().rev().take(NEWEST_ENTRIES).cloned().collect(),
+            map: EliteMap::of(search, archive, settings),
             end_points: end_points.points(settings),
         }
     }

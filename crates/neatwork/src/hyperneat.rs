@@ -93,6 +93,10 @@ impl<G: Clone, E: Evaluator<G> + Evaluator<Patterned<G>>> Evaluator<G> for OnSub
         Evaluator::<G>::is_deterministic(&self.evaluator)
     }
 
+    fn takes_seeds(&self) -> bool {
+        Evaluator::<G>::takes_seeds(&self.evaluator)
+    }
+
     fn is_indirect(&self) -> bool {
         self.substrate.is_some()
     }

@@ -3,7 +3,7 @@
 use std::fmt;
 
 use neatwork_core::{Seed, Size};
-use neatwork_evolve::{Record, StopReason};
+use neatwork_evolve::{Noise, Record, Shortfall, StopReason};
 use neatwork_genome::Genome;
 use neatwork_net::Network;
 
@@ -24,6 +24,12 @@ pub struct Outcome<G = Genome, P = Network> {
     /// How many evaluations that had no part in choosing it stand behind its fitness. With none,
     /// the fitness is the score that chose it.
     pub samples: u64,
+    /// How many more of those gave NaN, and are left out of its fitness.
+    pub failed_samples: u64,
+    /// What is known of noise: [`Noise::Detect`] if none was seen.
+    pub noise: Noise,
+    /// What it lacks, if its fitness meets the target and it has not solved the task.
+    pub shortfall: Option<Shortfall>,
     /// Whether it reached the target or, if there is none, solved the task.
     pub solved: bool,
     /// The evaluations up to the first solution.
@@ -62,7 +68,7 @@ pub struct Outcome<G = Genome, P = Network> {
     /// What else it kept, if its evaluations have behaviours.
     pub findings: Findings<G>,
     /// Under [`Reward::Pareto`](crate::Reward::Pareto), the best trade-offs, from the best in the
-    /// first objective to the worst. Nothing that the search scored dominates any of them.
+    /// first objective to the worst. Without noise, nothing that the search scored dominates any of them.
     pub front: Vec<FrontMember<G, P>>,
     /// Whether the front trades a single fitness against connections.
     pub front_counts_connections: bool,
@@ -78,10 +84,17 @@ pub struct Outcome<G = Genome, P = Network> {
 pub struct FrontMember<G = Genome, P = Network> {
     /// Its network, without dead structure.
     pub network: P,
-    /// Its objectives, as they were scored once. After a single fitness come the connections,
-    /// negated unless the run minimises.
+    /// Its objectives: the means of its samples or, if it has none, the scores that chose it. After a single
+    /// fitness come the connections, negated unless the run minimises.
     pub objectives: Vec<f64>,
-    /// Whether that score reached the target or, if there is none, solved the task.
+    /// The standard error of each objective. There are none if they are not known.
+    pub standard_errors: Vec<f64>,
+    /// How many evaluations that had no part in choosing it stand behind its objectives.
+    pub samples: u64,
+    /// How many more of those gave NaN.
+    pub failed_samples: u64,
+    /// Whether it reached the target or, if there is none, solved the task. Under noise it must pass
+    /// the test that a champion does.
     pub solved: bool,
     /// Its genome, to start another run from.
     pub genome: G,
@@ -116,30 +129,38 @@ impl<G, P> Outcome<G, P> {
         text
     }
 
-    /// Its fitness, with the standard error and the samples if it varies.
+    /// Its fitness, with what that rests on unless it is known to have no noise.
     pub fn fitness_text(&self) -> String {
-        use crate::figures::{counted, fitness};
-        match self.standard_error.filter(|&error| error > 0.0) {
-            Some(error) => format!(
-                "{} ± {} (standard error of {})",
-                fitness(self.fitness),
-                fitness(error),
-                counted(self.samples, "fresh evaluation")
-            ),
-            None => fitness(self.fitness),
+        use crate::figures::{count, counted, fitness};
+        let (figure, samples) = (fitness(self.fitness), counted(self.samples, "fresh evaluation"));
+        let (error, basis) = match (self.samples, self.standard_error) {
+            (0, _) if self.noise == Noise::Absent => return figure,
+            (0, _) => (None, "from the one evaluation that chose it, which may be luck".into()),
+            (_, Some(error)) if error > 0.0 => (Some(error), format!("standard error of {samples}")),
+            (_, Some(_)) => (None, format!("the same in {samples}")),
+            (_, None) => (None, format!("from {samples} in one world, so its error is not known")),
+        };
+        let error = error.map_or(String::new(), |error| format!(" ± {}", fitness(error)));
+        match self.failed_samples {
+            0 => format!("{figure}{error} ({basis})"),
+            failed => format!("{figure}{error} ({basis}; {} more gave NaN)", count(failed)),
         }
+    }
+
+    /// Sentences on what it lacks, and on anything else that a reader should know.
+    pub fn remarks(&self) -> Vec<String> {
+        use crate::figures::counted;
+        let lacks = self.shortfall.map(|shortfall| format!("It meets the target, but {shortfall}"));
+        let failed = (self.failures > 0).then(|| format!("{} in all gave NaN", counted(self.failures, "evaluation")));
+        let inputs = "The search saw no inputs: give input_ranges, or send readings back with the scores";
+        [lacks, failed, self.saw_no_inputs.then(|| inputs.into())].into_iter().flatten().collect()
     }
 }
 
-/// A summary, such as "solved after 357 evaluations; fitness 3.9".
+/// A summary, such as "solved after 357 evaluations; fitness 3.9", and any [remarks](Outcome::remarks).
 impl<G, P> fmt::Display for Outcome<G, P> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         write!(f, "{}; fitness {}", self.effort(), self.fitness_text())?;
-        if self.saw_no_inputs {
-            f.write_str(
-                ". The search saw no inputs: give input_ranges, or send readings back with the scores",
-            )?;
-        }
-        Ok(())
+        self.remarks().iter().try_for_each(|remark| write!(f, ". {remark}"))
     }
 }

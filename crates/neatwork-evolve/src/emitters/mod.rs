@@ -18,7 +18,7 @@ use settings::MIN_BATCH;
 
 use crate::{
     Error, Kept, Needs, Next, Strategy,
-    map_elites::{check_tournament, newest},
+    map_elites::{check_tournament, doubted, newest},
 };
 
 /// This share of the Gaussian emitters that start at an elite take a smaller step, down to the second
@@ -260,6 +260,7 @@ impl<G: Grow, A: EliteArchive<G>> Strategy for Emitters<G, A> {
             emitter.learn(&improvements, own, next.late, self.settings.initial_step)
         });
         let late = next.take_late(&mut self.children);
+        self.waiting.extend(doubted(&mut self.elites, self.children.len(), next));
         self.start(next);
         self.exploring += late.len();
         self.children.splice(..0, late);

@@ -32,12 +32,17 @@ settings! {
 }
 
 /// An evaluation's objectives or, if it has only a fitness, that and the fewest connections.
-fn point_of(genome: &impl Genome, evaluation: &Evaluation) -> Vec<f64> {
+pub(crate) fn point_of(genome: &impl Genome, evaluation: &Evaluation) -> Vec<f64> {
     match evaluation.objectives() {
         _ if evaluation.fitness.is_nan() => vec![f64::NAN],
         [] => vec![evaluation.fitness, 0.0 - genome.pruned_size().connections as f64],
         objectives => objectives.into(),
     }
+}
+
+/// The indices of the points that none dominates. Of equal ones there is only one.
+pub(crate) fn undominated(points: &[Vec<f64>]) -> Vec<usize> {
+    sorting::fronts(points, sorting::Ties::Queued).into_iter().next().unwrap_or_default()
 }
 
 /// Whether `a` dominates or equals `b`.

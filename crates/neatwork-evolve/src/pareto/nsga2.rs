@@ -11,7 +11,10 @@ use super::{
     point_of,
     sorting::{Ties, fronts},
 };
-use crate::{Error, Kept, Needs, Next, Strategy};
+use crate::{Error, Kept, Needs, Next, Noise, Strategy};
+
+/// Under noise, one in this many of a generation breeds and is scored again.
+const SURVIVORS: usize = 3;
 
 /// Trades off any genome's [objectives](Evaluation::of_objectives) or, if evaluations have only a
 /// fitness, that against its connections. [`Search::front`](crate::Search::front) has the result.
@@ -166,7 +169,17 @@ impl<G: Genome> Strategy for Nsga2<G> {
         if !late.is_empty() {
             next.take_late(evaluations.to_mut());
         }
+        // Old points would be the luckiest ever scored. So the best parents earn theirs again, beside their children.
+        let is_noisy = next.noise == Noise::Present;
+        if is_noisy {
+            (self.parents, self.front) = Default::default();
+        }
         self.select(&evaluations);
+        if is_noisy {
+            self.parents.truncate(self.parents.len().div_ceil(SURVIVORS));
+            let survivors = self.parents.iter().map(|(parent, _)| parent.clone());
+            self.waiting.extend(survivors.take((self.population - next.reserved) / 2));
+        }
         self.start(next);
         self.children.splice(..0, late);
     }

@@ -2,7 +2,7 @@
 
 use neatwork_core::{Evaluation, Genome};
 
-use super::{Recalled, Recheck, Search, Stream};
+use super::{Progress, Recalled, Recheck, Search, Stream};
 use crate::{
     Batch, BatchTicket, Next, Noise, Purpose, SpeciesId, Strategy, Trial,
     batch::Trials,
@@ -90,11 +90,12 @@ impl<S: Strategy> Search<S> {
             genomes: &self.members()[first..first + count],
             trials: Trials::Generation {
                 stage: self.stage(),
-                checks: self.progress.checks.len(),
+                checks: self.progress.checks.partition_point(|one| one.purpose() == Purpose::Validation),
                 scoring: &self.local.scoring,
             },
             ticket: BatchTicket { seed, first, count },
             ends_on: self.stops_early().then_some(&self.goal),
+            steps_left: self.steps_left(),
             workers: &self.local.workers,
             pause: &self.local.pause,
             prefetch: |genomes| genomes.iter().for_each(Genome::prefetch),
@@ -103,36 +104,58 @@ impl<S: Strategy> Search<S> {
 
     /// Whether the budgets allow another call. Past them, a caller who goes on has none.
     pub(super) fn has_budget(&self) -> bool {
-        let finished = self.progress.generation - u64::from(!self.are_all_told());
-        self.progress.counts.exhausted(&self.goal).is_none()
-            && self.goal.max_generations.is_none_or(|budget| finished < budget)
+        self.allows(self.progress.generation + u64::from(self.are_all_told()))
+    }
+
+    /// The steps that the current generation may still take.
+    pub(super) fn steps_left(&self) -> Option<u64> {
+        let limit = self.progress.step_limit?.min(self.goal.max_total_steps?);
+        Some(limit.saturating_sub(self.steps()).max(1))
     }
 
     pub(super) fn horizon(&self, generation: u64) -> Horizon {
-        let has_budget = self.progress.counts.exhausted(&self.goal).is_none()
-            && self.goal.max_generations.is_none_or(|budget| generation <= budget);
+        let (counts, population) = (&self.progress.counts, self.strategy.needs().population);
+        let has_budget = self.allows(generation);
         let last = self.goal.max_generations.filter(|_| has_budget);
+        let generations_left = last.map(|last| last + 1 - generation);
+        let candidates = self.strategy.candidates().len() - self.carried;
+        let calls = counts.checks_allowed(&self.goal).filter(|_| has_budget);
+        let by_generations = generations_left.map(|left| {
+            left.saturating_mul(population.unwrap_or(candidates) as u64).saturating_add(counts.calls())
+        });
+        let is_in_steps = self.goal.max_total_steps.is_some() && counts.steps_per_call > 0.0;
         Horizon {
             generation,
-            population: self.strategy.needs().population,
-            candidates: self.strategy.candidates().len() - self.carried,
-            calls_made: self.progress.counts.calls(),
-            calls_left: self.progress.counts.calls_left(&self.goal).filter(|_| has_budget),
-            generations_left: last.map(|last| last + 1 - generation),
+            population,
+            candidates,
+            calls_made: counts.calls(),
+            total_calls: calls.map(|[all, _]| all).into_iter().chain(by_generations).min().unwrap_or(u64::MAX),
+            calls_left: calls.map(|[_, left]| left),
+            candidate_cost: if is_in_steps { counts.steps_per_call / counts.check_steps() } else { 1.0 },
+            generations_left,
         }
+    }
+
+    /// The calls that the current generation must leave for the end of the run, unless the budget is spent.
+    fn kept_back(&self) -> Option<u64> {
+        let Progress { generation, validation, members, .. } = &self.progress;
+        self.allows(*generation).then(|| match members {
+            Members::WithCandidates => validation.calls_kept_back(&self.horizon(*generation), self.context()),
+            Members::ChecksAlone => 0,
+        })
+    }
+
+    /// Whether the budgets allow a call in that generation.
+    fn allows(&self, generation: u64) -> bool {
+        self.progress.counts.exhausted(&self.goal).is_none()
+            && self.goal.max_generations.is_none_or(|budget| generation <= budget)
     }
 
     /// How many more of the current generation's members the budget has room for.
     pub(super) fn room(&self) -> usize {
-        let horizon = self.horizon(self.progress.generation);
-        let kept_back = match self.progress.members {
-            Members::WithCandidates => {
-                self.progress.validation.calls_kept_back(&horizon, self.context())
-            }
-            Members::ChecksAlone => 0,
-        };
-        let room = horizon.calls_left.unwrap_or(u64::MAX).saturating_sub(kept_back);
-        room.min((self.members().len() - self.position()) as u64) as usize
+        let left = self.members().len() - self.position();
+        let kept_back = if left > 0 { self.kept_back() } else { None };
+        kept_back.map_or(left, |calls| self.progress.counts.room(&self.goal, calls).min(left as u64) as usize)
     }
 
     /// Breeding waits until here, so that the last generation is never bred for nothing.
@@ -143,32 +166,38 @@ impl<S: Strategy> Search<S> {
         }
         // A generation that was planned always gets somewhere, even if it takes a kept-back call.
         self.progress.admitted = self.position() + self.room().max(1);
+        let kept_back = self.goal.max_total_steps.and_then(|_| self.kept_back());
+        self.progress.step_limit = kept_back.and_then(|calls| self.progress.counts.step_limit(&self.goal, calls));
     }
 
     fn open_generation(&mut self) {
         let generation = self.progress.generation + 1;
         let horizon = self.horizon(generation);
-        if self.progress.validation.is_closing_quietly(&horizon, self.declared_noise()) {
+        if self.progress.validation.is_closing_quietly(&horizon, self.context()) {
             self.before_closing.get_or_insert_with(|| self.progress.clone().into());
         } else {
             self.before_closing = None;
         }
         let is_final = self.before_closing.is_some();
-        let nominations = if !is_final && self.has_earned_a_stage() {
+        let mut nominations = if !is_final && self.has_earned_a_stage() {
             self.stage_starts.push(generation);
             self.forget_scores();
             Nominations::NONE
         } else {
-            self.nominate(self.context())
+            let (context, told) = (self.context().with_goal(), if self.has_candidates() { &self.told[..] } else { &[] });
+            self.progress.validation.nominate(self.strategy.candidates(), told, &horizon, context(&self.goal))
         };
+        // A front or an archive scores its members again by itself, and would be lost if the run ended now.
+        if self.progress.validation.take_change() && self.collection().len() == 0 {
+            self.forget_strategys_scores();
+        }
         // Where places need no reserving, the strategy goes first, and has a fresher favourite.
         if horizon.population.is_none() && self.noise() == Noise::Present {
             self.breed(0);
         }
-        let favourite = (self.noise() == Noise::Present).then(|| self.kept().favourite());
+        self.add_kept(&mut nominations, &self.progress, &horizon, self.context());
         let (validation, context) = self.validation();
-        let Plan { mut checks, mut members } =
-            validation.plan(nominations, favourite.flatten(), &horizon, context);
+        let Plan { mut checks, mut members } = validation.plan(nominations, &horizon, context);
 
         checks.truncate(
             horizon.calls_left.map_or(usize::MAX, |left| left.min(u32::MAX.into()) as usize),
@@ -193,9 +222,13 @@ impl<S: Strategy> Search<S> {
         self.lay_out();
     }
 
-    pub(super) fn nominate(&self, context: Context<'_>) -> Nominations<S::Genome> {
-        let told = self.told_with_carried();
-        self.progress.validation.nominate(self.strategy.candidates(), told, context)
+    /// Adds what validation wants of all that the strategy has besides candidates.
+    pub(super) fn add_kept(&self, nominations: &mut Nominations<S::Genome>, progress: &Progress<S::Genome>, horizon: &Horizon, context: Context<'_>) {
+        if progress.validation.noise(context.declared) == Noise::Present {
+            nominations.favourite = self.kept().favourite();
+            let is_wanted = progress.validation.wants_collection(horizon, context);
+            nominations.collection = is_wanted.then(|| self.collection());
+        }
     }
 
     fn has_earned_a_stage(&self) -> bool {
@@ -206,8 +239,12 @@ impl<S: Strategy> Search<S> {
     }
 
     pub(super) fn forget_scores(&mut self) {
-        self.strategy.forget_scores();
         self.progress.validation.forget_scores();
+        self.forget_strategys_scores();
+    }
+
+    fn forget_strategys_scores(&mut self) {
+        self.strategy.forget_scores();
         self.told.clear();
         self.records.clear();
         self.ledger.give_up_all();
@@ -239,8 +276,7 @@ impl<S: Strategy> Search<S> {
         let Some(population) = self.strategy.needs().population else { return };
         let places = population.saturating_sub(candidates.len());
         if places <= self.progress.checks.len() && places != checks.len() {
-            let genome = candidates[0].clone();
-            checks.resize(places, Check { genome, episode: 0, kind: CheckKind::Filler });
+            checks.resize(places, Check::new(&candidates[0], 0, CheckKind::Filler));
         }
     }
 

@@ -1,6 +1,7 @@
 //! Ask and tell.
 
 mod ask;
+mod kept;
 mod ledger;
 mod outcome;
 mod run;
@@ -12,10 +13,9 @@ pub mod v1;
 
 use std::collections::VecDeque;
 
+pub use kept::NEWEST_ENTRIES;
 use ledger::Ledger;
-use neatwork_core::{
-    Archived, Checked, Evaluation, Genome, InputStats, NonDominated, Seed, Tessellation,
-};
+use neatwork_core::{Checked, Evaluation, Genome, InputStats, Seed};
 pub use outcome::Outcome;
 use serde::{Deserialize, Serialize};
 
@@ -51,6 +51,9 @@ pub struct Search<S: Strategy> {
     seed: Seed,
     /// Whether the task says that it has no noise.
     is_deterministic: bool,
+    /// Whether the fitness is known not to read its trials.
+    #[serde(default)]
+    ignores_seeds: bool,
     progress: Progress<S::Genome>,
     /// The results of the strategy's first candidates, oriented so that more is better. NaN stands in
     /// for one whose ticket is out.
@@ -89,6 +92,9 @@ struct Progress<G> {
     members: Members,
     /// How many of the generation's members the budget has let in.
     admitted: usize,
+    /// The count of steps at which the rest of those are turned away.
+    #[serde(default)]
+    step_limit: Option<u64>,
 }
 
 /// What is not saved.
@@ -156,6 +162,7 @@ impl<G: Genome> Progress<G> {
             check_scores: Vec::new(),
             members: Members::WithCandidates,
             admitted: 0,
+            step_limit: None,
         }
     }
 }
@@ -179,6 +186,7 @@ impl<S: Strategy> Search<S> {
             goal,
             seed,
             is_deterministic: false,
+            ignores_seeds: false,
             told: Vec::new(),
             carried: 0,
             ledger: Ledger::default(),
@@ -205,8 +213,7 @@ impl<S: Strategy> Search<S> {
         let Progress { validation, counts, generation, .. } = &self.progress;
         // Only a stop that is the same however a generation was split into batches may cut it short.
         let is_between_batches = self.waiting() == 0;
-        if validation.is_solved()
-            && !self.goal.keep_going
+        if validation.is_over(&self.goal, counts.evaluations)
             && (is_between_batches || self.stops_early())
         {
             return Some(StopReason::Solved);
@@ -220,8 +227,8 @@ impl<S: Strategy> Search<S> {
             .max_generations
             .filter(|&budget| generations >= budget)
             .map(|_| StopReason::Generations))?;
-        let is_solved = validation.believable_claim().is_some() && !self.goal.keep_going;
-        Some(if is_solved { StopReason::Solved } else { spent })
+        let is_solved = validation.is_solved() || validation.believable_claim(self.context()).is_some();
+        Some(if is_solved && !self.goal.keep_going { StopReason::Solved } else { spent })
     }
 
     /// The best so far.
@@ -232,31 +239,6 @@ impl<S: Strategy> Search<S> {
     /// Each candidate with a behaviour that set a record, up to the last 1,000, oldest first.
     pub fn records(&self) -> impl Iterator<Item = &Champion<S::Genome>> {
         self.records.iter()
-    }
-
-    /// The newest `most` genomes in the strategy's archive, oldest first.
-    pub fn archive(&self, most: usize) -> Vec<Archived<S::Genome>> {
-        let mut archive = self.kept().archive(&self.told, most).0;
-        for entry in &mut archive {
-            entry.fitness = self.goal.objective.orient(entry.fitness);
-        }
-        archive
-    }
-
-    /// The cells of that archive, if it is a map of elites.
-    pub fn tessellation(&self) -> Option<Tessellation> {
-        self.kept().archive(&self.told, 0).1
-    }
-
-    /// The strategy's best trade-offs between objectives, from the best in the first to the worst.
-    pub fn front(&self) -> Vec<NonDominated<S::Genome>> {
-        let mut front = self.kept().front(&self.told);
-        let first = |member: &NonDominated<_>| member.objectives.first().map_or(0.0, |&x| x);
-        front.sort_by(|a, b| first(b).total_cmp(&first(a)));
-        for value in front.iter_mut().flat_map(|member| &mut member.objectives) {
-            *value = self.goal.objective.orient(*value);
-        }
-        front
     }
 
     /// How many [objectives](Evaluation::objectives) each evaluation has: 0 if only a fitness.
@@ -423,6 +405,8 @@ impl<S: Strategy> Search<S> {
         Context {
             goal: &self.goal,
             declared: self.declared_noise(),
+            takes_seeds: !self.ignores_seeds,
+            has_front: self.strategy.needs().objectives,
             can_solve: self.is_last_stage(),
             generation: self.progress.generation,
             evaluations: self.evaluations(),
@@ -431,8 +415,7 @@ impl<S: Strategy> Search<S> {
 
     /// The validation to change, with its context.
     fn validation(&mut self) -> (&mut Validation<S::Genome>, Context<'_>) {
-        let Context { declared, can_solve, generation, evaluations, .. } = self.context();
-        let context = Context { goal: &self.goal, declared, can_solve, generation, evaluations };
+        let context = self.context().with_goal()(&self.goal);
         (&mut self.progress.validation, context)
     }
 

@@ -1,9 +1,9 @@
 //! What a search says of a generation, and of the whole run.
 
-use neatwork_core::{Genome, Size, Verdict};
+use neatwork_core::{Archived, Genome, NonDominated, Size, Verdict};
 
 use super::{Progress, Search};
-use crate::{Champion, Error, Record, SpeciesId, SpeciesSize, StopReason, Strategy, Workers};
+use crate::{validation::Results, Champion, Error, Measured, Noise, Record, Shortfall, SpeciesId, SpeciesSize, StopReason, Strategy, Workers};
 
 /// How a run ended.
 #[derive(Clone, Debug, PartialEq)]
@@ -11,6 +11,14 @@ use crate::{Champion, Error, Record, SpeciesId, SpeciesSize, StopReason, Strateg
 pub struct Outcome<G> {
     /// The best candidate.
     pub champion: Champion<G>,
+    /// What it lacks, if it meets the target and has not solved the task.
+    pub shortfall: Option<Shortfall>,
+    /// The best trade-offs between objectives, from the best in the first to the worst.
+    pub front: Vec<Measured<NonDominated<G>>>,
+    /// Every elite of a map, or the [newest entries](crate::NEWEST_ENTRIES) of another archive, oldest first.
+    pub archive: Vec<Measured<Archived<G>>>,
+    /// What is known of noise.
+    pub noise: Noise,
     /// Why it ended.
     pub stop: StopReason,
     /// Every call of the fitness.
@@ -40,19 +48,25 @@ impl<S: Strategy> Search<S> {
 
     pub(super) fn outcome_of(
         &self,
-        Progress { validation, counts, .. }: &Progress<S::Genome>,
+        progress: &Progress<S::Genome>,
         stop: StopReason,
     ) -> Result<Outcome<S::Genome>, Error> {
+        let (Progress { validation, counts, .. }, context) = (progress, self.context());
         let mut champion = validation.champion.clone().ok_or(match counts.evaluations {
             0 => Error::NothingScored,
             evaluations => Error::AllNan { evaluations },
         })?;
-        let claim = validation.believable_claim().filter(|_| self.goal_reached().is_some());
+        let claim = validation.believable_claim(context).filter(|_| self.goal_reached().is_some());
         if claim.is_some() {
             champion.evaluation.verdict = Verdict::Solved;
         }
+        let Results { front, archive } = self.results(progress);
         Ok(Outcome {
             champion,
+            shortfall: validation.shortfall(context).filter(|_| claim.is_none()),
+            front,
+            archive,
+            noise: validation.noise(context.declared),
             stop,
             evaluations: counts.evaluations,
             solved_at: validation.solved_at.or(claim),

@@ -8,11 +8,9 @@ use crate::{
     batch::Trials, budget::Horizon, validation::Context, validation::Nominations,
 };
 
-/// What [`Search::confirm`] may spend, as a multiple of
-/// [`GoalSettings::confirmations`](crate::GoalSettings::confirmations), and the length of a run
-/// that would keep that much for its end.
-const CONFIRMING_CALLS: u64 = 4;
-const CONFIRMING_RUN: u64 = 48;
+/// [`Search::confirm`] closes as a run would that had this many times
+/// [`GoalSettings::confirmations`](crate::GoalSettings::confirmations) calls. That takes four times them.
+const CONFIRMING_RUN: u64 = 28;
 
 impl<S: Strategy> Search<S> {
     /// Runs until the goal or `observer` says to stop. After an error the search still has its
@@ -37,12 +35,18 @@ impl<S: Strategy> Search<S> {
         evaluator: &mut dyn Evaluator<S::Genome>,
     ) -> Result<Option<Record>, Error> {
         self.set_deterministic(evaluator.is_deterministic());
+        self.ignores_seeds = !evaluator.takes_seeds();
         let before = self.evaluations();
         // A test is left over only if an interrupt or a failure came before it.
         let had_test = self.pending_test().is_some() && self.local.recheck.is_none();
         if !had_test {
             let mut results = std::mem::take(&mut self.local.results);
             let mut ended = evaluate(evaluator, &self.ask(), &mut results);
+            // Members that other threads had begun are left out, so that threads do not change the run.
+            if let Some(last) = self.batch().steps_left.and_then(|_| results.iter().position(self.batch().end_test())) {
+                results.truncate(last + 1);
+                ended = Ok(());
+            }
             if let Err((index, error)) = self.screen(&mut results, self.checks_in_batch()) {
                 results.truncate(index);
                 ended = Err(error);
@@ -63,7 +67,7 @@ impl<S: Strategy> Search<S> {
     }
 
     /// The outcome that the run would have if it closed now: under noise, with a last choice of
-    /// champion and a last check. The calls are added to the outcome's counts, whatever the budget.
+    /// champion, pruning, fresh figures for a front or an archive, and a last check. The calls are added to the outcome's counts, whatever the budget.
     /// The search is not changed, so it can go on as if it had never stopped.
     pub fn confirm(
         &self,
@@ -74,27 +78,25 @@ impl<S: Strategy> Search<S> {
         if evaluator.is_deterministic() && context.declared == Noise::Detect {
             context.declared = Noise::Absent;
         }
-        let full = self.goal.confirmations as u64;
-        let mut nominations = self.nominate(context);
+        let free = Horizon {
+            population: None,
+            total_calls: CONFIRMING_RUN * self.goal.confirmations as u64,
+            calls_left: Some(u64::MAX),
+            generations_left: None,
+            ..self.horizon(progress.generation + 1)
+        };
+        let (candidates, told) = (self.strategy.candidates(), self.told_with_carried());
+        let mut nominations = progress.validation.nominate(candidates, told, &free, context);
+        progress.validation.prepare_to_close(self.collection().len(), &free, context);
         let mut spent = 0;
         for generation in progress.generation + 1.. {
-            let allowed = match progress.validation.noise(context.declared) {
-                Noise::Present => CONFIRMING_CALLS * full,
-                Noise::Detect | Noise::Absent => 1,
-            };
+            let allowed = progress.validation.closing_calls(&free, &self.goal).unwrap_or(1);
             let Some(left) = allowed.checked_sub(spent).filter(|&left| left > 0) else { break };
-            let horizon = Horizon {
-                population: None,
-                calls_made: CONFIRMING_RUN * full,
-                calls_left: Some(left),
-                generations_left: None,
-                ..self.horizon(generation)
-            };
+            let horizon = Horizon { generation, calls_left: Some(left), ..free };
             let context = Context { generation, ..context };
-            let nominations = std::mem::replace(&mut nominations, Nominations::NONE);
-            let favourite = self.kept().favourite();
-            let mut checks =
-                progress.validation.plan(nominations, favourite, &horizon, context).checks;
+            let mut nominations = std::mem::replace(&mut nominations, Nominations::NONE);
+            self.add_kept(&mut nominations, &progress, &horizon, context);
+            let mut checks = progress.validation.plan(nominations, &horizon, context).checks;
             checks.truncate(left as usize);
             let (genomes, scoring): (Vec<_>, Vec<_>) =
                 checks.iter().map(|check| (check.genome.clone(), check.scoring())).unzip();
@@ -107,6 +109,7 @@ impl<S: Strategy> Search<S> {
                     trials: Trials::Generation { stage, checks: checks.len(), scoring: &scoring },
                     ticket: BatchTicket { seed, first, count: checks.len() - first },
                     ends_on: None,
+                    steps_left: None,
                     ..self.batch()
                 };
                 let mut results = Vec::new();

@@ -40,7 +40,7 @@ impl<S: Strategy> Search<S> {
             states().all(|state| state.is_sound(candidates - self.carried, told - self.carried)),
             "a count is out of range",
         )?;
-        let (archive, front) = (self.archive(usize::MAX), self.front());
+        let (archive, front) = (self.archive(usize::MAX), self.kept().front(&self.told));
         let mut genomes = states()
             .flat_map(Progress::genomes)
             .chain(self.ledger.checks.iter().map(|asked| &asked.check.genome))

@@ -4,7 +4,7 @@ use neatwork_core::{BehaviourError, Evaluation, TestResult};
 
 use super::{Progress, Recheck, Search};
 use crate::{
-    BatchTicket, Champion, Error, MAX_OBJECTIVES, Needs, Noise, Record, Strategy,
+    BatchTicket, Champion, Error, MAX_OBJECTIVES, Needs, Noise, Purpose, Record, Strategy,
     champion::beats,
     validation::{Check, CheckKind, Context, Members},
 };
@@ -212,6 +212,9 @@ impl<S: Strategy> Search<S> {
     }
 
     pub(super) fn after_accepting(&mut self) {
+        if self.progress.step_limit.is_some() && self.has_spent_its_steps() {
+            self.turn_the_rest_away();
+        }
         let is_batch_told = self.position() == self.progress.admitted;
         let counts = &mut self.progress.counts;
         if is_batch_told && counts.generation_steps > 0 {
@@ -222,10 +225,25 @@ impl<S: Strategy> Search<S> {
         }
     }
 
+    fn has_spent_its_steps(&self) -> bool {
+        let limit = self.progress.step_limit.zip(self.goal.max_total_steps);
+        limit.is_some_and(|(own, all)| self.steps() >= own.min(all))
+    }
+
+    fn turn_the_rest_away(&mut self) {
+        let Progress { checks, check_scores, .. } = &self.progress;
+        let has_cut_checks = check_scores.len() < checks.len() && self.position() < self.progress.admitted;
+        self.progress.admitted = self.position();
+        if has_cut_checks {
+            let (validation, context) = self.validation();
+            validation.settle(context);
+        }
+    }
+
     fn accept_check(&mut self, result: &Evaluation) {
         let place = self.progress.check_scores.len();
         let (trial, check) = (self.batch().trial(0), self.progress.checks[place].clone());
-        let score = self.count_check(result);
+        let score = self.count_check(check.purpose(), result);
         self.progress.check_scores.push(score);
         let is_last = place + 1 == self.progress.checks.len();
         let (validation, context) = self.validation();
@@ -236,9 +254,8 @@ impl<S: Strategy> Search<S> {
     }
 
     /// Counts the call, and returns its score.
-    pub(super) fn count_check(&mut self, result: &Evaluation) -> f64 {
-        self.progress.counts.add(result);
-        self.progress.counts.confirmations += 1;
+    pub(super) fn count_check(&mut self, purpose: Purpose, result: &Evaluation) -> f64 {
+        self.progress.counts.add_check(purpose, result);
         self.goal.objective.orient(result.fitness)
     }
 
@@ -258,16 +275,14 @@ impl<S: Strategy> Search<S> {
 
     /// Counts and orients the results of the candidates from `first` on, and looks for a champion.
     pub(super) fn accept_candidates(&mut self, first: usize, results: &mut [Evaluation]) {
-        let Context { declared, can_solve, generation, .. } = self.context();
-        let (goal, objective) = (&*self.goal, self.goal.objective);
+        let (context, objective) = (self.context().with_goal()(&self.goal), self.goal.objective);
+        let generation = context.generation;
         let needs_behaviour = self.strategy.needs().behaviour_axes.is_some();
         let Progress { counts, validation, .. } = &mut self.progress;
         let candidates = &self.strategy.candidates()[first..];
         for (genome, result) in candidates.iter().zip(&mut *results) {
             counts.add(result);
-            let evaluations = counts.evaluations;
-            let context = Context { goal, declared, can_solve, generation, evaluations };
-            validation.consider(genome, result, context);
+            validation.consider(genome, result, Context { evaluations: counts.evaluations, ..context });
             if let Some(behaviour) = result.behaviour.as_ref().filter(|_| !result.fitness.is_nan())
             {
                 if needs_behaviour {
@@ -295,7 +310,7 @@ impl<S: Strategy> Search<S> {
     /// A different score means another task. The call then becomes a generation of its own.
     fn accept_recheck(&mut self, recheck: Recheck<S::Genome>, result: &Evaluation) {
         let Recheck { genome: [genome], trial: [trial], expected } = recheck;
-        if result.fitness == expected || result.fitness.is_nan() && expected.is_nan() {
+        if self.progress.validation.agrees(expected, result.fitness) {
             return;
         }
         let is_new = self.is_generation_over();
@@ -303,11 +318,11 @@ impl<S: Strategy> Search<S> {
         let progress = &mut self.progress;
         progress.generation += u64::from(is_new);
         progress.checks =
-            vec![Check { genome: genome.clone(), episode: 0, kind: CheckKind::Filler }];
+            vec![Check::new(&genome, 0, CheckKind::Filler)];
         progress.check_scores.clear();
         (progress.members, progress.admitted) = (Members::ChecksAlone, 1);
         self.before_closing = None;
-        let score = self.count_check(result);
+        let score = self.count_check(Purpose::Validation, result);
         self.progress.check_scores.push(score);
         self.lay_out();
         let (validation, context) = self.validation();

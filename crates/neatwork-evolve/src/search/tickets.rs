@@ -175,8 +175,8 @@ impl<S: Strategy> Search<S> {
                 self.accept_candidates(index, std::slice::from_mut(&mut result));
                 self.told[index] = result;
             }
-            Some(Entry { candidate: None, .. }) => {
-                let score = self.count_check(&result);
+            Some(Entry { candidate: None, trial, .. }) => {
+                let score = self.count_check(trial.purpose, &result);
                 if let Some(asked) = self.ledger.check_at(number) {
                     let asked = &mut self.ledger.checks[asked];
                     let own = self.progress.check_scores.get_mut(asked.place);

@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use crate::{Scoring, budget::Horizon};
+use crate::{Purpose, Scoring, budget::Horizon};
 
 /// A genome that validation wants scored again.
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -10,11 +10,25 @@ pub(crate) struct Check<G> {
     pub genome: G,
     pub episode: u32,
     pub kind: CheckKind,
+    /// Whether pruning wants the inputs that it sees.
+    #[serde(default)]
+    pub is_watched: bool,
 }
 
-impl<G> Check<G> {
+impl<G: Clone> Check<G> {
+    pub fn new(genome: &G, episode: usize, kind: CheckKind) -> Self {
+        Self { genome: genome.clone(), episode: episode as u32, kind, is_watched: false }
+    }
+
     pub fn scoring(&self) -> Scoring {
-        Scoring { episode: self.episode, is_watched: false }
+        Scoring { episode: self.episode, is_watched: self.is_watched }
+    }
+
+    pub fn purpose(&self) -> Purpose {
+        match self.kind {
+            CheckKind::Smaller => Purpose::Search,
+            _ => Purpose::Validation,
+        }
     }
 }
 
@@ -26,6 +40,14 @@ pub(crate) enum CheckKind {
     Race,
     /// It helps to measure the champion, and has no part in choosing it.
     HeldOut,
+    /// It helps to compare the champion with its prunings.
+    Pruning,
+    /// The same without noise, where a pruning is one more candidate, and one score decides.
+    Smaller,
+    /// It helps to choose the members of a front, among which it has this index.
+    Sifting(usize),
+    /// It measures the member of a front or an archive that has this index.
+    Survey(usize),
     /// It only keeps a set population exact.
     Filler,
 }

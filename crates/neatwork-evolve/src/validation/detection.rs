@@ -3,7 +3,11 @@
 use neatwork_core::{Evaluation, Genome};
 use serde::{Deserialize, Serialize};
 
-use super::check::{Check, CheckKind, Plan};
+use super::{
+    Context,
+    check::{Check, CheckKind, Plan},
+    target::worlds_without_a_miss,
+};
 use crate::{Champion, Objective, budget::Horizon};
 
 /// Up to this many different scores, as in win or lose, equal ones may well be chance.
@@ -16,6 +20,22 @@ const AGREEMENTS: u64 = 4;
 const SOLVER_AGREEMENTS: u64 = 2;
 /// A record is a leap if its gain is this many times all the gain before. A run has few.
 const LEAP: f64 = 2.0;
+/// Two scores of one genome agree if they differ by less than this share of the champion's lead over an
+/// ordinary candidate.
+const SLIGHT: f64 = 0.01;
+/// Among equal candidates, they agree if they differ by rounding: by the first share of their size, and the
+/// second of the champion's lead over the first candidates.
+const ROUNDING: [f64; 2] = [1e-6, 1e-3];
+/// A score may yet move by this many times the largest difference so far.
+const JITTER_REACH: f64 = 4.0;
+/// The ordinary candidate is the median of up to this many.
+const ORDINARY_SAMPLES: usize = 15;
+/// The fitness may have changed, so a champion is scored again once the calls have grown by the factor,
+/// and by this many.
+const AGE_FACTOR: f64 = 1.5;
+const LEAST_AGE: u64 = 1500;
+/// Other probes end with this generation.
+const LAST_PROBE: u64 = 128;
 /// The calls kept for the end of a run, in case its champion was a windfall.
 const CLOSING_CALLS: u64 = 3;
 /// A run with fewer calls or generations spends none on that.
@@ -26,7 +46,7 @@ const LEAST_GENERATIONS: u64 = 20;
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub(super) struct Detection {
     pub noise_seen: bool,
-    /// Rescorings that gave the same score.
+    /// Rescorings that agreed.
     pub agreements: u64,
     /// The last generation in which the strategy scored its best again by itself.
     pub elite_seen_in: Option<u64>,
@@ -34,6 +54,15 @@ pub(super) struct Detection {
     has_leapt: bool,
     /// The first few different scores.
     scores: Vec<f64>,
+    /// The largest difference between rescorings that counted as agreeing.
+    #[serde(default)]
+    pub jitter: f64,
+    /// The score of an ordinary candidate in the latest generation.
+    #[serde(default)]
+    ordinary: Option<f64>,
+    /// The run's evaluations when the champion was last scored.
+    #[serde(default)]
+    pub scored_at: u64,
 }
 
 impl Detection {
@@ -44,7 +73,8 @@ impl Detection {
         }
     }
 
-    pub fn note_agreement(&mut self) {
+    pub fn note_agreement(&mut self, difference: f64) {
+        self.jitter = self.jitter.max(difference);
         (self.agreements, self.has_leapt) = (self.agreements + 1, false);
     }
 
@@ -59,84 +89,110 @@ impl Detection {
         self.scores.len() <= FEW_SCORES
     }
 
-    /// Whether a solver's score can be believed.
-    pub fn trusts<G>(&self, solver: &Champion<G>) -> bool {
-        if self.has_few_scores() {
-            solver.samples >= AGREEMENTS_AMONG_FEW
-        } else {
-            solver.samples >= SOLVER_AGREEMENTS && self.agreements >= AGREEMENTS
+    /// Looks at the results of a generation's candidates, of which more is better.
+    pub fn note_generation(&mut self, told: &[Evaluation]) {
+        let (mut scores, mut count) = ([0.0; ORDINARY_SAMPLES], 0);
+        let sample = told.iter().step_by(told.len().div_ceil(ORDINARY_SAMPLES).max(1));
+        for score in sample.map(|one| one.fitness).filter(|score| score.is_finite()) {
+            (scores[count], count) = (score, count + 1);
+        }
+        if count > 0 {
+            self.ordinary = Some(*scores[..count].select_nth_unstable_by(count / 2, f64::total_cmp).1);
         }
     }
 
+    /// Whether a difference between two scores of one genome is too slight to matter, beside the `best` score.
+    pub fn is_slight(&self, difference: f64, best: f64) -> bool {
+        let first = self.first_scores().filter(|one| one.is_finite()).fold(best, f64::min);
+        let rounding = (ROUNDING[0] * best.abs()).min(ROUNDING[1] * (best - first));
+        let slight = SLIGHT * (best - self.ordinary.unwrap_or(best));
+        difference == 0.0 || best.is_finite() && difference <= slight.max(rounding)
+    }
+
+    pub fn first_scores(&self) -> impl Iterator<Item = f64> {
+        self.scores.iter().copied()
+    }
+
+    /// How far a score may move by jitter.
+    pub fn reach(&self) -> f64 {
+        JITTER_REACH * self.jitter
+    }
+
+    /// The rescorings that a solver needs. A fitness that takes seeds may fail in a rare world.
+    pub fn agreements_needed(&self, context: Context<'_>) -> u64 {
+        let least = if self.has_few_scores() { AGREEMENTS_AMONG_FEW } else { SOLVER_AGREEMENTS };
+        if context.takes_seeds { least.max(worlds_without_a_miss(context.goal) as u64) } else { least }
+    }
+
+    /// Whether a solver's score can be believed.
+    pub fn trusts<G>(&self, solver: &Champion<G>, context: Context<'_>) -> bool {
+        solver.samples >= self.agreements_needed(context) && self.agreements >= AGREEMENTS
+    }
+
     /// Whether a solver's score can be believed when no call is left to check it.
-    pub fn gives_benefit_of_doubt(&self) -> bool {
-        self.agreements > 0 && !self.has_few_scores()
+    pub fn gives_benefit_of_doubt(&self, context: Context<'_>) -> bool {
+        let needed = if context.takes_seeds { context.goal.confirmations as u64 } else { 1 };
+        self.agreements >= needed && !self.has_few_scores()
     }
 
     pub fn calls_kept_back(horizon: &Horizon) -> u64 {
-        if horizon.total_calls() >= LEAST_CALLS { CLOSING_CALLS } else { 0 }
+        if horizon.total_calls >= LEAST_CALLS { CLOSING_CALLS } else { 0 }
     }
 
-    /// Whether all that is left of the run is to score its champion again.
-    pub fn is_closing(horizon: &Horizon) -> bool {
-        horizon.population.is_none()
-            && (horizon.calls_left.is_some_and(|left| left <= Self::calls_kept_back(horizon))
-                || horizon.is_among_last(1, LEAST_GENERATIONS))
+    /// Whether this is the last generation, and all that it need do is to score the champion again.
+    pub fn is_last_generation(horizon: &Horizon) -> bool {
+        horizon.population.is_none() && horizon.is_among_last(1, LEAST_GENERATIONS)
     }
 
     /// Whether a generation may want [`runners_up`] members of the one before.
     pub fn wants_runners_up(generation: u64, has_claim: bool) -> bool {
-        has_claim || generation.is_power_of_two()
+        has_claim || generation.is_power_of_two() && generation <= LAST_PROBE
+    }
+
+    /// The checks of a champion that meets the goal.
+    pub fn plan_claim<G: Genome>(&self, solver: &Champion<G>, runners_up: Vec<Check<G>>, horizon: &Horizon, context: Context<'_>) -> Plan<G> {
+        let lacking = self.agreements_needed(context).saturating_sub(solver.samples);
+        // A fitness may take its world from the generation's seed, so the more generations the better.
+        let copies = match horizon.population {
+            _ if self.has_few_scores() => 1,
+            Some(population) => lacking.min(population as u64 / 2),
+            None => lacking.div_ceil(horizon.generations_left.unwrap_or(u64::MAX).max(1)),
+        };
+        let is_first = solver.samples < SOLVER_AGREEMENTS && !self.has_few_scores();
+        let copies = copies.max(if is_first { SOLVER_AGREEMENTS } else { 1 }) as usize;
+        let mut checks = Vec::from_iter((0..copies).map(|episode| probe(solver, episode)));
+        checks.extend(runners_up.into_iter().filter(|_| !self.has_few_scores()));
+        checks.truncate(horizon.population.map_or(usize::MAX, |population| population - 1));
+        Plan::alone_if_allowed(checks, horizon)
     }
 
     /// Probes are ever rarer. They try the leader and [`runners_up`] by turns.
-    pub fn plan<G: Genome>(
-        &self,
-        leader: &Champion<G>,
-        has_claim: bool,
-        runners_up: Vec<Check<G>>,
-        horizon: &Horizon,
-    ) -> Plan<G> {
-        let probe = |episode| Check {
-            genome: leader.genome.clone(),
-            episode,
-            kind: CheckKind::Probe { expected: leader.evaluation.fitness },
-        };
+    pub fn plan<G: Genome>(&self, leader: &Champion<G>, runners_up: Vec<Check<G>>, horizon: &Horizon) -> Plan<G> {
         let (generation, mut checks) = (horizon.generation, Vec::new());
-        if has_claim {
-            checks.push(probe(0));
-            if !self.has_few_scores() {
-                checks.push(probe(1));
-                checks.extend(runners_up);
-            }
-            checks.truncate(horizon.population.map_or(usize::MAX, |population| population - 1));
-            return Plan::alone_if_allowed(checks, horizon);
-        }
-        if Self::is_closing(horizon) {
-            return Plan::alone_if_allowed(vec![probe(0)], horizon);
-        }
-        let is_due = generation.is_power_of_two();
+        let is_due = Self::wants_runners_up(generation, false);
         let is_unchecked = leader.samples == 0;
+        let age = horizon.calls_made.saturating_sub(self.scored_at);
+        let is_old = age >= LEAST_AGE && horizon.calls_made as f64 >= AGE_FACTOR * self.scored_at as f64;
         let wants_leader = match horizon.population {
-            None => {
-                generation == 2
-                    || is_due && generation.ilog2().is_multiple_of(2)
-                    || is_unchecked && self.has_leapt
-            }
+            None => generation == 2 || generation == 4 || is_old || is_unchecked && self.has_leapt,
             // The second generation shows whether there is an elite.
             Some(_) if generation <= 2 => return Plan::beside_candidates(checks),
-            Some(_) if self.elite_seen_in != Some(generation - 1) => is_unchecked,
+            Some(_) if self.elite_seen_in != Some(generation - 1) => is_old || is_unchecked,
             // An elite that is scored in every generation shows any noise that matters.
             Some(_) => return Plan::beside_candidates(checks),
         };
         if wants_leader {
-            checks.push(probe(0));
+            checks.push(probe(leader, 0));
         }
-        if is_due && (generation == 2 || !wants_leader) {
+        if is_due && generation.ilog2() % 2 == 1 {
             checks.extend(runners_up.into_iter().take(1));
         }
         Plan::beside_candidates(checks)
     }
+}
+
+pub(super) fn probe<G: Genome>(leader: &Champion<G>, episode: usize) -> Check<G> {
+    Check::new(&leader.genome, episode, CheckKind::Probe { expected: leader.evaluation.fitness })
 }
 
 /// Probes of the candidates with a generation's second and third best scores, and its median one.
@@ -153,7 +209,7 @@ pub(crate) fn runners_up<G: Genome>(
     let probe = |rank: usize| {
         let &(score, genome) = scores.get(rank).or(scores.last())?;
         let kind = CheckKind::Probe { expected: objective.orient(score) };
-        Some(Check { genome: genome.clone(), episode: 0, kind })
+        Some(Check::new(genome, 0, kind))
     };
     [1, 2, (scores.len() / 2).max(3)].into_iter().filter_map(probe).collect()
 }

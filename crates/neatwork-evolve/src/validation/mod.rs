@@ -2,29 +2,33 @@
 //! fitness: it only adds members to generations.
 //!
 //! While scores are taken as exact, the best is champion, and `detection` probes for noise. Once
-//! there is noise, a `race` chooses, on the calls that `schedule` allows it.
+//! there is noise, a `race` chooses, on the calls that `schedule` allows it. A run ends in the phases of
+//! `closing`: a last race, `pruning`, a `survey` of its front or archive, and a last check. Each figure comes
+//! from held-out `samples`, and `target` says whether they solve the task.
 
 mod check;
+mod closing;
 mod detection;
+mod exact;
+mod pruning;
 mod race;
 mod samples;
 mod schedule;
+mod survey;
+mod target;
 mod task_test;
 
 pub(crate) use check::{Check, CheckKind, Members, Plan};
 use detection::Detection;
 use neatwork_core::{COUNTER_LIMIT, Evaluation, Genome, TestResult, Verdict, rank_key};
 use race::Race;
-use samples::Sample;
-use schedule::{Closing, Schedule};
+use samples::{Estimate, Sample};
+use schedule::{Offers, Schedule};
 use serde::{Deserialize, Serialize};
+pub(crate) use survey::{Collection, Results};
 pub(crate) use task_test::TaskTests;
 
-use crate::{Champion, GoalSettings, Noise, Trial, budget::Horizon, champion::beats};
-
-/// With this many equal rescorings before the first unequal one, noise is rare, and older scores
-/// can be believed.
-const AGREEMENTS_IF_RARE: u64 = 2;
+use crate::{Champion, GoalSettings, Noise, Objective, Shortfall, Trial, budget::Horizon, champion::beats};
 
 /// Where the run stands as a result comes in.
 #[derive(Clone, Copy)]
@@ -32,27 +36,48 @@ pub(crate) struct Context<'a> {
     pub goal: &'a GoalSettings,
     /// What has been said of noise, by the goal or by the task.
     pub declared: Noise,
+    /// Whether the fitness can read its trial.
+    pub takes_seeds: bool,
+    /// Whether the strategy keeps a front.
+    pub has_front: bool,
     /// Only the last stage of a curriculum can be solved.
     pub can_solve: bool,
     pub generation: u64,
     pub evaluations: u64,
 }
 
+impl Context<'_> {
+    /// A way to make it again from its goal, which borrows nothing else.
+    pub fn with_goal(self) -> impl Fn(&GoalSettings) -> Context<'_> + use<> {
+        let Self { declared, takes_seeds, has_front, can_solve, generation, evaluations, .. } = self;
+        move |goal| Context { goal, declared, takes_seeds, has_front, can_solve, generation, evaluations }
+    }
+}
+
 /// What the generation that has just ended offers to the next one's plan.
 pub(crate) struct Nominations<G> {
     best: Option<Champion<G>>,
     runners_up: Vec<Check<G>>,
+    pub favourite: Option<G>,
+    pub collection: Option<Collection<G>>,
 }
 
 impl<G> Nominations<G> {
-    pub const NONE: Self = Self { best: None, runners_up: Vec::new() };
+    pub const NONE: Self = Self { best: None, runners_up: Vec::new(), favourite: None, collection: None };
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
+#[serde(bound(deserialize = "G: Deserialize<'de>"))]
 pub(crate) struct Validation<G> {
     pub champion: Option<Champion<G>>,
     /// The second best, in case the best was a windfall.
     runner_up: Option<Champion<G>>,
+    /// The best of the last generation of candidates, in case the fitness has changed since those two.
+    #[serde(default = "Option::default")]
+    latest_best: Option<Champion<G>>,
+    /// Whether scores that always agreed have just differed, so that the strategy's records are in doubt.
+    #[serde(default)]
+    is_changed: bool,
     /// Whether the champion's score is from before the task changed, so that any other replaces it.
     pub is_stale: bool,
     /// The run's evaluations when the champion met the goal, while that may yet prove to be luck.
@@ -61,7 +86,7 @@ pub(crate) struct Validation<G> {
     pub tests: TaskTests<G>,
     detection: Detection,
     race: Option<Race<G>>,
-    schedule: Schedule,
+    schedule: Schedule<G>,
 }
 
 impl<G: Genome> Validation<G> {
@@ -71,6 +96,8 @@ impl<G: Genome> Validation<G> {
         Self {
             champion: None,
             runner_up: None,
+            latest_best: None,
+            is_changed: false,
             is_stale: false,
             claimed_at: None,
             solved_at: None,
@@ -95,78 +122,10 @@ impl<G: Genome> Validation<G> {
         self.solved_at.is_some()
     }
 
-    /// When the goal was met, if that went unchecked only for lack of calls and is believable.
-    pub fn believable_claim(&self) -> Option<u64> {
-        self.claimed_at.filter(|_| self.detection.gives_benefit_of_doubt())
-    }
-
-    /// Looks at a candidate's result.
-    #[inline(always)]
-    pub fn consider(&mut self, genome: &G, evaluation: &Evaluation, context: Context<'_>) {
-        // Nearly every result of a task without noise ends here.
-        let orient = |one: &Evaluation| context.goal.objective.orient(one.fitness);
-        let is_plain = context.declared == Noise::Absent
-            && match evaluation.verdict {
-                Verdict::Unsolved => true,
-                Verdict::Promising => false,
-                Verdict::Solved => self.is_solved(),
-            };
-        if !is_plain
-            || self.leader().is_none_or(|best| orient(evaluation) > orient(&best.evaluation))
-        {
-            self.examine(genome, evaluation, context);
-        }
-    }
-
-    fn examine(&mut self, genome: &G, evaluation: &Evaluation, context: Context<'_>) {
-        let Context { goal, generation, .. } = context;
-        let is_held = self.is_solved() || self.claimed_at.is_some();
-        let (noise, score) =
-            (self.noise(context.declared), goal.objective.orient(evaluation.fitness));
-        if noise == Noise::Detect && !score.is_nan() {
-            self.detection.note_score(score);
-        }
-        if self.race.is_some() || is_held && !goal.keep_going {
-            return;
-        }
-        if noise == Noise::Detect
-            && let Some(leader) = self.leader().filter(|leader| leader.genome == *genome)
-        {
-            if leader.generation < generation {
-                self.compare(genome, leader.evaluation.fitness, evaluation, context);
-                self.detection.elite_seen_in = Some(generation);
-            }
-            return;
-        }
-        if evaluation.fitness.is_nan() {
-            return;
-        }
-        let may_solve = context.can_solve && noise != Noise::Present;
-        if may_solve && evaluation.verdict == Verdict::Promising && goal.target.is_none() {
-            self.queue_for_test(genome, evaluation, context);
-        }
-        let meets = may_solve && goal.is_met_by(evaluation);
-        let score_of = |other: &Champion<G>| goal.objective.orient(other.evaluation.fitness);
-        let entry = || {
-            let mut evaluation = evaluation.clone();
-            evaluation.verdict = Verdict::Unsolved;
-            Champion::new(genome.clone(), evaluation, generation)
-        };
-        if self.leader().is_none_or(|leader| (meets, score) > (is_held, score_of(leader))) {
-            let former = self.champion.replace(entry());
-            self.runner_up = former.filter(|_| noise == Noise::Detect && !self.is_stale);
-            self.is_stale = false;
-            if let Some(former) = &self.runner_up {
-                self.detection.note_record(score, score_of(former));
-            }
-            if meets {
-                self.claim(context);
-            }
-        } else if noise == Noise::Detect
-            && self.runner_up.as_ref().is_none_or(|second| score > score_of(second))
-        {
-            self.runner_up = Some(entry());
-        }
+    /// Whether the run has a solver to stop at, and has closed.
+    #[inline]
+    pub fn is_over(&self, goal: &GoalSettings, evaluations: u64) -> bool {
+        self.is_solved() && !goal.keep_going && !self.schedule.is_unfinished(evaluations)
     }
 
     /// The champion, unless its score is stale.
@@ -175,68 +134,16 @@ impl<G: Genome> Validation<G> {
         self.champion.as_ref().filter(|_| !self.is_stale)
     }
 
-    fn queue_for_test(&mut self, genome: &G, evaluation: &Evaluation, context: Context<'_>) {
-        let objective = context.goal.objective;
-        let as_solver = evaluation.clone().solved_if(true);
-        if beats(&as_solver, self.leader(), objective)
-            && !self.tests.tested.contains(&evaluation.fitness)
-            && beats(evaluation, self.tests.waiting.as_ref(), objective)
-        {
-            let candidate = Champion::new(genome.clone(), evaluation.clone(), context.generation);
-            self.tests.waiting = Some(candidate);
-        }
-    }
-
-    /// The champion's score meets the goal. That solves the task once it can be believed.
-    fn claim(&mut self, context: Context<'_>) {
-        let claimed_at = *self.claimed_at.get_or_insert(context.evaluations);
-        let Some(champion) = &mut self.champion else { return };
-        if context.declared == Noise::Absent
-            || self.solved_at.is_some()
-            || self.detection.trusts(champion)
-        {
-            champion.evaluation.verdict = Verdict::Solved;
-            self.solved_at.get_or_insert(claimed_at);
-            self.claimed_at = None;
-        }
-    }
-
-    /// Takes a second score of a genome, while noise is not known of.
-    fn compare(&mut self, genome: &G, expected: f64, again: &Evaluation, context: Context<'_>) {
-        let leader = self.champion.as_mut().filter(|leader| leader.genome == *genome);
-        if again.fitness == expected {
-            self.detection.note_agreement();
-            if let Some(leader) = leader {
-                (leader.samples, leader.standard_error) = (leader.samples + 1, Some(0.0));
-            }
-            return;
-        }
-        self.detection.noise_seen = true;
-        (self.claimed_at, self.solved_at) = (None, None);
-        if let Some(leader) = leader.filter(|_| !again.fitness.is_nan()) {
-            (leader.evaluation.fitness, leader.samples) = (again.fitness, 1);
-            let is_better = |second: &Champion<G>| {
-                beats(&second.evaluation, self.champion.as_ref(), context.goal.objective)
-            };
-            if self.detection.agreements >= AGREEMENTS_IF_RARE
-                && self.runner_up.as_ref().is_some_and(is_better)
-            {
-                std::mem::swap(&mut self.champion, &mut self.runner_up);
-            }
-        }
-        self.start_race();
-    }
-
     fn start_race(&mut self) {
         let Some(champion) = self.champion.as_mut().filter(|_| self.race.is_none()) else { return };
         if self.solved_at.is_none() {
             (champion.evaluation.verdict, champion.standard_error) = (Verdict::Unsolved, None);
         }
         let race = self.race.insert(Race::new(champion.clone()));
-        if let Some(second) = self.runner_up.take() {
-            race.enter(second);
-        }
+        [self.runner_up.take(), self.latest_best.take()].into_iter().flatten().for_each(|one| race.enter(one));
+        self.detection.first_scores().for_each(|score| race.note_score(score));
         (self.claimed_at, self.tests.waiting) = (None, None);
+        self.schedule.reopen();
     }
 
     /// Takes the result of a check.
@@ -249,7 +156,12 @@ impl<G: Genome> Validation<G> {
     ) {
         let score = context.goal.objective.orient(evaluation.fitness);
         let sample = Sample { generation: context.generation, episode: check.episode, score };
+        self.schedule.pruning.accept(check, sample, evaluation);
+        if let Some(survey) = &mut self.schedule.survey {
+            survey.accept(check, sample, evaluation, context.goal.objective);
+        }
         match (check.kind, &mut self.race) {
+            (CheckKind::Smaller, None) => self.consider_smaller(&check.genome, evaluation, context),
             (CheckKind::Probe { expected }, None) if context.declared == Noise::Detect => {
                 self.compare(&check.genome, expected, evaluation, context);
             }
@@ -270,10 +182,16 @@ impl<G: Genome> Validation<G> {
             return;
         };
         let Context { goal, can_solve, .. } = context;
-        if let Some(mut measured) = race.champion(goal) {
+        if race.is_credulous {
+            return self.believe_scores(goal.objective);
+        }
+        if let Some(mut measured) = race.champion(goal.objective) {
             match if can_solve { race.test(goal) } else { Verdict::Unsolved } {
                 Verdict::Solved => {
                     measured.evaluation.verdict = Verdict::Solved;
+                    if self.solved_at.is_none() && !goal.keep_going {
+                        self.schedule.note_solver(context.evaluations);
+                    }
                     self.solved_at.get_or_insert(context.evaluations);
                 }
                 Verdict::Promising => self.tests.waiting = Some(measured.clone()),
@@ -287,6 +205,12 @@ impl<G: Genome> Validation<G> {
         race.settle(self.schedule.patience());
     }
 
+    fn believe_scores(&mut self, objective: Objective) {
+        let Some(race) = &mut self.race else { return };
+        race.believe_scores(objective);
+        self.champion = Some(race.champion(objective).unwrap_or_else(|| race.incumbent.entry.clone()));
+    }
+
     /// Takes the result of the task's own test.
     pub fn accept_test(&mut self, result: TestResult, context: Context<'_>) {
         let Some(mut solver) = self.tests.finish(result, context.evaluations) else { return };
@@ -298,87 +222,123 @@ impl<G: Genome> Validation<G> {
     }
 
     /// Picks from the generation that has just ended, before the strategy replaces it.
-    pub fn nominate(
-        &self,
-        candidates: &[G],
-        told: &[Evaluation],
-        context: Context<'_>,
-    ) -> Nominations<G> {
-        let objective = context.goal.objective;
-        let mut nominations = Nominations::NONE;
-        match self.noise(context.declared) {
-            Noise::Present => {
-                let best = candidates.iter().zip(told).min_by_key(|(_, one)| rank_key(one.fitness));
-                let best = best.filter(|(_, evaluation)| !evaluation.fitness.is_nan());
-                nominations.best = best.map(|(genome, evaluation)| {
-                    Champion::new(genome.clone(), evaluation.clone(), context.generation)
-                });
-            }
-            Noise::Detect
-                if Detection::wants_runners_up(
-                    context.generation + 1,
-                    self.claimed_at.is_some(),
-                ) =>
-            {
-                nominations.runners_up = detection::runners_up(candidates, told, objective);
-            }
-            Noise::Detect | Noise::Absent => {}
+    pub fn nominate(&mut self, candidates: &[G], told: &[Evaluation], horizon: &Horizon, context: Context<'_>) -> Nominations<G> {
+        let (objective, mut nominations) = (context.goal.objective, Nominations::NONE);
+        if self.noise(context.declared) == Noise::Detect {
+            self.detection.note_generation(told);
+            self.review_jitter(context);
+        }
+        let noise = self.noise(context.declared);
+        if noise == Noise::Present || noise == Noise::Detect && self.is_closing_quietly(horizon, context) {
+            let best = candidates.iter().zip(told).min_by_key(|(_, one)| rank_key(one.fitness));
+            nominations.best = best.filter(|(_, one)| !one.fitness.is_nan()).map(|(genome, own)| {
+                let mut evaluation = Evaluation::new(objective.orient(own.fitness));
+                evaluation.behaviour.clone_from(&own.behaviour);
+                Champion::new(genome.clone(), evaluation, context.generation)
+            });
+        }
+        if noise == Noise::Detect && Detection::wants_runners_up(horizon.generation, self.claimed_at.is_some()) {
+            nominations.runners_up = detection::runners_up(candidates, told, objective);
         }
         nominations
     }
 
+    /// Whether the strategy should forget its scores, since the fitness seems to have changed.
+    pub fn take_change(&mut self) -> bool {
+        std::mem::take(&mut self.is_changed)
+    }
+
+    /// Whether the next plan needs the strategy's front or archive.
+    pub fn wants_collection(&self, horizon: &Horizon, context: Context<'_>) -> bool {
+        let wants = |race| self.schedule.wants_collection(race, horizon, context.goal);
+        self.noise(context.declared) == Noise::Present && self.race.as_ref().is_none_or(wants)
+    }
+
+    /// Gets ready to close at once, with a front or an archive of so many members.
+    pub fn prepare_to_close(&mut self, members: usize, horizon: &Horizon, context: Context<'_>) {
+        if self.noise(context.declared) == Noise::Present && !self.is_over(context.goal, context.evaluations) {
+            self.start_race();
+            self.schedule.reopen();
+            self.schedule.count_members(members, horizon);
+        }
+    }
+
     /// The checks of the next generation.
-    pub fn plan(
-        &mut self,
-        nominations: Nominations<G>,
-        favourite: Option<G>,
-        horizon: &Horizon,
-        context: Context<'_>,
-    ) -> Plan<G> {
+    pub fn plan(&mut self, nominations: Nominations<G>, horizon: &Horizon, context: Context<'_>) -> Plan<G> {
         let noise = self.noise(context.declared);
         if noise == Noise::Present {
             self.start_race();
         } else if self.race.take().is_some() {
             // The user now says that there is no noise, so a mean is no record to beat.
             self.is_stale = !self.is_solved();
+            self.schedule.reopen();
         } else if self.claimed_at.is_some() && noise == Noise::Absent {
             self.claim(context);
         }
-        let is_over = self.is_solved() && !context.goal.keep_going;
-        if let Some(race) = self.race.as_mut().filter(|_| !is_over) {
-            let unscored = Evaluation::new(f64::NAN);
-            let favourite = favourite.map(|one| Champion::new(one, unscored, context.generation));
-            let nominees = favourite.into_iter().chain(nominations.best).collect();
-            return self.schedule.plan(race, nominees, horizon, context.goal, context.can_solve);
+        let is_over = self.is_over(context.goal, horizon.calls_made);
+        // Until then, tickets that are out are still closing it.
+        if self.is_over(context.goal, context.evaluations) {
+            self.schedule.reopen();
         }
-        match self.leader().filter(|_| noise == Noise::Detect && !is_over) {
-            Some(leader) => {
-                let has_claim = self.claimed_at.is_some();
-                self.detection.plan(leader, has_claim, nominations.runners_up, horizon)
+        match &mut self.race {
+            _ if is_over => Plan::beside_candidates(Vec::new()),
+            Some(race) if race.is_credulous => Plan::alone_if_allowed(schedule::held_out_checks(race, 1), horizon),
+            Some(race) => {
+                let Nominations { best, favourite, collection, .. } = nominations;
+                let unscored = Evaluation::new(f64::NAN);
+                let favourite = favourite.map(|one| Champion::new(one, unscored, context.generation));
+                let nominees = favourite.into_iter().chain(best).collect();
+                let offers = Offers { nominees, collection, can_solve: context.can_solve };
+                self.schedule.plan(race, offers, horizon, context.goal)
             }
-            None => Plan::beside_candidates(Vec::new()),
+            None if noise == Noise::Present => Plan::beside_candidates(Vec::new()),
+            None => self.plan_exact(nominations, horizon, context),
         }
     }
 
-    /// Whether planning the next generation makes the last choice of a champion.
+    /// Whether planning the next generation acts on checks for the last time.
     pub fn is_about_to_decide(&self, horizon: &Horizon, goal: &GoalSettings) -> bool {
         self.race.as_ref().is_some_and(|race| self.schedule.is_about_to_decide(race, horizon, goal))
     }
 
-    /// The calls that candidates must leave for the end of the run.
-    pub fn calls_kept_back(&self, horizon: &Horizon, context: Context<'_>) -> u64 {
-        let is_over = self.is_solved() && !context.goal.keep_going;
-        match self.noise(context.declared) {
-            _ if horizon.population.is_some() || is_over => 0,
-            Noise::Detect if self.leader().is_some() => Detection::calls_kept_back(horizon),
-            Noise::Present if self.champion.is_some() => Closing::of(horizon, context.goal).calls(),
-            _ => 0,
-        }
+    /// The calls that closing takes under noise, or `None` if there is none.
+    pub fn closing_calls(&self, horizon: &Horizon, goal: &GoalSettings) -> Option<u64> {
+        Some(self.schedule.closing(self.race.as_ref()?, horizon, goal).0.cost())
     }
 
-    /// Whether the next generation only checks that a run without noise did not end on a windfall.
-    pub fn is_closing_quietly(&self, horizon: &Horizon, declared: Noise) -> bool {
-        self.noise(declared) == Noise::Detect && Detection::is_closing(horizon)
+    /// The calls that candidates must leave for the end of the run.
+    pub fn calls_kept_back(&self, horizon: &Horizon, context: Context<'_>) -> u64 {
+        if horizon.population.is_some() || self.is_solved() && !context.goal.keep_going {
+            return 0;
+        }
+        let exact = || self.exact_closing(horizon, context).iter().sum();
+        self.closing_calls(horizon, context.goal).unwrap_or_else(exact)
+    }
+
+    /// The front or archive as closing has measured it.
+    pub fn survey(&self, goal: &GoalSettings) -> Option<Results<G>> {
+        let (race, survey) = self.race.as_ref().zip(self.schedule.survey.as_ref())?;
+        let own = Estimate::of(&race.incumbent.held_out).filter(|own| own.worlds(race.luck()) > 1);
+        Some(survey.results(race.first_test(goal), own.map(|own| own.deviation)))
+    }
+
+    /// What the champion lacks, if its fitness meets the target and it has not solved the task.
+    pub fn shortfall(&self, context: Context<'_>) -> Option<Shortfall> {
+        let goal = context.goal;
+        let champion = self.leader().filter(|one| !self.is_solved() && goal.is_met_by(&one.evaluation))?;
+        let worlds = |needed| Shortfall::Worlds { tried: champion.samples, needed };
+        Some(match &self.race {
+            _ if !context.can_solve => Shortfall::Stage,
+            Some(race) if race.incumbent.entry.genome == champion.genome => race.shortfall(goal),
+            None if self.noise(context.declared) != Noise::Present => worlds(self.detection.agreements_needed(context)),
+            _ if champion.samples < goal.confirmations as u64 => worlds(goal.confirmations as u64),
+            _ => Shortfall::Margin,
+        })
+    }
+
+    /// Whether a fitness is the one that was expected, but for jitter.
+    pub fn agrees(&self, expected: f64, fitness: f64) -> bool {
+        fitness == expected || (fitness - expected).abs() <= self.detection.reach() || fitness.is_nan() && expected.is_nan()
     }
 
     /// A genome with a fitness that it must get again if the task is unchanged, and under noise the
@@ -403,7 +363,8 @@ impl<G: Genome> Validation<G> {
         if let Some(champion) = &mut self.champion {
             champion.evaluation.verdict = Verdict::Unsolved;
         }
-        (self.runner_up, self.claimed_at, self.solved_at) = (None, None, None);
+        self.schedule.reopen();
+        (self.runner_up, self.latest_best, self.claimed_at, self.solved_at) = (None, None, None, None);
         (self.tests.waiting, self.tests.tested) = (None, Vec::new());
         (self.is_stale, self.detection.agreements) = (true, 0);
     }
@@ -411,7 +372,7 @@ impl<G: Genome> Validation<G> {
     /// Takes the [reference](Self::reference)'s new score, after the old ones were forgotten.
     pub fn restart(&mut self, genome: &G, trial: Trial, score: &Evaluation, context: Context<'_>) {
         if self.race.is_some() {
-            let check = Check { genome: genome.clone(), episode: 0, kind: CheckKind::HeldOut };
+            let check = Check::new(genome, 0, CheckKind::HeldOut);
             self.accept(&check, trial, score, context);
             return self.settle(context);
         }
@@ -423,6 +384,7 @@ impl<G: Genome> Validation<G> {
     pub fn retarget(&mut self, context: Context<'_>) {
         let Context { goal, .. } = context;
         self.tests.waiting = None;
+        self.schedule.forget_solver();
         let Some(champion) = self.champion.as_mut().filter(|_| !self.is_stale) else { return };
         let was_solved_at = self.solved_at.take().or(self.claimed_at.take());
         champion.evaluation.verdict = Verdict::Unsolved;
@@ -445,8 +407,10 @@ impl<G: Genome> Validation<G> {
     /// Every genome that it holds.
     pub fn genomes(&self) -> impl Iterator<Item = &G> {
         let racing = self.race.iter().flat_map(Race::contenders).map(|one| &one.entry);
-        let held = [&self.champion, &self.runner_up, &self.tests.waiting].into_iter().flatten();
-        held.chain(racing).map(|entry| &entry.genome)
+        let held = [&self.champion, &self.runner_up, &self.latest_best, &self.tests.waiting];
+        let surveyed = self.schedule.survey.iter().flat_map(survey::Survey::genomes);
+        let entries = held.into_iter().flatten().chain(racing).map(|entry| &entry.genome);
+        entries.chain(self.schedule.pruning.genomes()).chain(surveyed)
     }
 
     /// Whether a deserialised state can be counted on from.

@@ -4,8 +4,11 @@
 use neatwork_core::{Evaluation, Genome, Verdict};
 use serde::{Deserialize, Serialize};
 
-use super::samples::{Estimate, Pairs, Sample};
-use crate::{Champion, GoalSettings, Trial};
+use super::{
+    samples::{Estimate, Luck, Pairs, Sample, failures},
+    target::TargetTest,
+};
+use crate::{Champion, GoalSettings, Objective, Shortfall, Trial};
 
 /// A contender keeps this many of its latest scores in races.
 const RACE_MEMORY: usize = 256;
@@ -24,8 +27,6 @@ const HOPELESS_LEAD: f64 = -1.5;
 const MOST_PAIRS: usize = 24;
 /// The lead in reliability that promotes a challenger, or bars it.
 const RELIABILITY_LEAD: f64 = 2.0;
-/// The fewest held-out samples that can judge a champion by a new target.
-const LEAST_SAMPLES: usize = 8;
 /// The bound on [`Race::own_luck`], so that it can turn round.
 const MOST_VOTES: i8 = 4;
 
@@ -70,17 +71,23 @@ pub(super) struct Race<G> {
     pub challengers: Vec<Contender<G>>,
     /// Above 0 if copies of a genome in one generation meet different luck; below 0 if they share
     /// a world, so that one is enough.
-    pub own_luck: i8,
+    own_luck: i8,
     /// The tests against the target so far. Each makes the next one stricter.
     target_tests: u32,
     /// The incumbent's latest held-out trial and its score, to replay after a resume.
     pub latest: Option<(Trial, f64)>,
+    /// The least finite score of any candidate or check since there was known to be noise.
+    #[serde(default)]
+    lowest: Option<f64>,
+    /// Whether it still [believes](Race::believe_scores) single scores.
+    #[serde(default)]
+    pub is_credulous: bool,
 }
 
 impl<G: Genome> Race<G> {
     pub fn new(incumbent: Champion<G>) -> Self {
         let incumbent = Contender::new(incumbent);
-        Self { incumbent, challengers: Vec::new(), own_luck: 0, target_tests: 0, latest: None }
+        Self { incumbent, challengers: Vec::new(), own_luck: 0, target_tests: 0, latest: None, lowest: None, is_credulous: false }
     }
 
     pub fn contenders(&self) -> impl Iterator<Item = &Contender<G>> {
@@ -121,11 +128,32 @@ impl<G: Genome> Race<G> {
         }
         self.own_luck = with_vote(self.own_luck, &incumbent.held_out);
         self.latest = Some((trial, sample.score));
+        self.note_score(sample.score);
     }
 
-    /// Samples that share a world count once.
-    fn independent(&self, estimate: &Estimate) -> usize {
-        if self.own_luck > 0 { estimate.count } else { estimate.generations }
+    #[inline]
+    pub fn note_score(&mut self, score: f64) {
+        if score.is_finite() && self.lowest.is_none_or(|lowest| score < lowest) {
+            self.lowest = Some(score);
+        }
+    }
+
+    pub fn luck(&self) -> Luck {
+        match self.own_luck {
+            1.. => Luck::Own,
+            // One vote may be chance.
+            -1..=0 => Luck::Unknown,
+            _ => Luck::Shared,
+        }
+    }
+
+    /// The test of a genome that has never had one.
+    pub fn first_test<'a>(&self, goal: &'a GoalSettings) -> TargetTest<'a> {
+        TargetTest { goal, luck: self.luck(), earlier: 0, lowest: self.lowest }
+    }
+
+    fn next_test<'a>(&self, goal: &'a GoalSettings) -> TargetTest<'a> {
+        TargetTest { earlier: self.target_tests, ..self.first_test(goal) }
     }
 
     fn standing(&self, challenger: &Contender<G>) -> Standing {
@@ -137,7 +165,7 @@ impl<G: Genome> Race<G> {
         let Some(gap) = Estimate::of(&paired.half_gaps) else {
             return Standing { lead: 0.0, reliability_lead, pairs: 0, played, is_fluke };
         };
-        let pairs = self.independent(&gap);
+        let pairs = gap.worlds(self.luck());
         let prior = Estimate::of(&self.incumbent.raced).map_or(0.0, |own| own.deviation / 2.0);
         let prior = if prior.is_finite() { prior } else { gap.deviation };
         let (k, weight) = (pairs as f64, pairs as f64 - 1.0 + PRIOR_PAIRS);
@@ -193,83 +221,89 @@ impl<G: Genome> Race<G> {
         self.challengers.clear();
     }
 
+    /// Puts one of the incumbent's prunings in its place.
+    pub fn replace_genome(&mut self, genome: G) {
+        self.incumbent = Contender::new(Champion { genome, ..self.incumbent.entry.clone() });
+        self.latest = None;
+    }
+
+    /// Where noise is rare, or the fitness has changed, a score can be believed until another contradicts it.
+    /// So the best by its latest scores leads, until one that has been scored again stays the best.
+    pub fn believe_scores(&mut self, objective: Objective) {
+        let score = |one: &Contender<G>| match Estimate::of(&one.held_out) {
+            Some(estimate) => estimate.mean,
+            None => objective.orient(one.entry.evaluation.fitness),
+        };
+        for challenger in &mut self.challengers {
+            if score(challenger) > score(&self.incumbent) {
+                std::mem::swap(&mut self.incumbent, challenger);
+                self.latest = None;
+            }
+        }
+        self.is_credulous = self.incumbent.held_out.is_empty() && !self.challengers.is_empty();
+    }
+
     /// The incumbent with its held-out fitness, once it has one.
-    pub fn champion(&self, goal: &GoalSettings) -> Option<Champion<G>> {
+    pub fn champion(&self, objective: Objective) -> Option<Champion<G>> {
         let (estimate, entry) = (Estimate::of(&self.incumbent.held_out)?, &self.incumbent.entry);
-        let mut evaluation = Evaluation::new(goal.objective.orient(estimate.mean));
+        let mut evaluation = Evaluation::new(objective.orient(estimate.mean));
         evaluation.behaviour.clone_from(&entry.evaluation.behaviour);
-        let is_known = self.independent(&estimate) > 1 || estimate.deviation > 0.0;
+        let is_known = estimate.worlds(self.luck()) > 1 || estimate.deviation > 0.0;
         Some(Champion {
-            samples: if self.own_luck < 0 { estimate.generations } else { estimate.count } as u64,
+            samples: estimate.samples(self.luck()),
+            failures: failures(&self.incumbent.held_out, self.luck()),
             standard_error: is_known.then_some(estimate.standard_error),
             ..Champion::new(entry.genome.clone(), evaluation, entry.generation)
         })
     }
 
-    /// How many more held-out samples the incumbent needs for a test against the goal, if those
-    /// that it has meet it.
-    pub fn samples_wanted(&self, goal: &GoalSettings) -> Option<usize> {
+    /// How many more worlds the incumbent needs for a test against the goal, if it meets that so far.
+    pub fn worlds_wanted(&self, goal: &GoalSettings) -> Option<usize> {
         let Contender { held_out, verdict, next_test, .. } = &self.incumbent;
-        let estimate = Estimate::of(held_out)?;
-        let has_fallen_short = match goal.target_score() {
-            Some(target) if estimate.mean >= target => {
-                held_out.iter().any(|one| one.score < target)
-            }
-            None if *verdict > Verdict::Unsolved => false,
-            _ => return None,
-        };
-        // Scores that never fell short say nothing of how far the next may fall, so more are needed.
-        let caution = if has_fallen_short { 1.0 } else { 1.5 };
-        let growth = 1.0 + libm::log(f64::from(self.target_tests) + 1.0) / 2.0;
-        let needed = (goal.confirmations as f64 * caution * growth) as usize;
-        Some(needed.max(*next_test).saturating_sub(self.independent(&estimate)))
+        let needed = self.next_test(goal).worlds_needed(held_out, *verdict)?.max(*next_test);
+        Some(needed.saturating_sub(Estimate::of(held_out)?.worlds(self.luck())))
     }
 
     /// Tests the incumbent against the goal if it has the samples for that, and gives the verdict.
     pub fn test(&mut self, goal: &GoalSettings) -> Verdict {
-        let Some(estimate) = Estimate::of(&self.incumbent.held_out) else {
-            return Verdict::Unsolved;
-        };
-        if self.samples_wanted(goal) != Some(0) {
-            return Verdict::Unsolved;
+        let (test, wanted) = (self.next_test(goal), self.worlds_wanted(goal));
+        let Contender { held_out, verdict, next_test, .. } = &mut self.incumbent;
+        if test.is_passed_early(held_out) {
+            return Verdict::Solved;
         }
-        let verdict = match goal.target {
-            Some(_) if self.clears_target(goal) => Verdict::Solved,
-            Some(_) => Verdict::Unsolved,
-            None => self.incumbent.verdict,
+        let Some(estimate) = Estimate::of(held_out).filter(|_| wanted == Some(0)) else {
+            return Verdict::Unsolved;
         };
-        self.incumbent.next_test = 2 * self.independent(&estimate);
+        *next_test = 2 * estimate.worlds(test.luck);
         self.target_tests = self.target_tests.saturating_add(1);
-        verdict
+        test.verdict(held_out, *verdict)
     }
 
-    /// Whether a lower bound on the incumbent's mean reaches the target. The bound widens with
-    /// each test, so that repeating it does not pass in the end by luck.
-    fn clears_target(&self, goal: &GoalSettings) -> bool {
-        let errors = (2.0 * libm::log(8.0 * (f64::from(self.target_tests) + 1.0))).sqrt();
-        let estimate = Estimate::of(&self.incumbent.held_out).filter(|one| one.count > 1);
-        estimate.zip(goal.target_score()).is_some_and(|(estimate, target)| {
-            estimate.mean == f64::INFINITY
-                || estimate.mean - errors * estimate.standard_error >= target
-        })
-    }
-
-    /// [`Self::clears_target`] on the samples that there are, since a finished run can get no more.
-    /// A few will do only if they show how much they vary.
+    /// Whether the samples that there are clear a new target, since a finished run can get no more.
     pub fn clears_new_target(&self, goal: &GoalSettings) -> bool {
-        let is_enough = |estimate: Estimate| {
-            let needed = if estimate.deviation > 0.0 { LEAST_SAMPLES } else { usize::MAX };
-            self.independent(&estimate) >= needed.min(goal.confirmations)
-        };
-        Estimate::of(&self.incumbent.held_out).is_some_and(is_enough) && self.clears_target(goal)
+        self.next_test(goal).is_passed_without_more(&self.incumbent.held_out)
+    }
+
+    /// What the incumbent lacks, if it meets the target and has not passed.
+    pub fn shortfall(&self, goal: &GoalSettings) -> Shortfall {
+        let Contender { held_out, verdict, .. } = &self.incumbent;
+        let tried = Estimate::of(held_out).map_or(0, |estimate| estimate.worlds(self.luck()));
+        let needed = self.next_test(goal).worlds_needed(held_out, *verdict);
+        match needed.unwrap_or(goal.confirmations) {
+            needed if tried < needed && self.incumbent.next_test == 0 => {
+                Shortfall::Worlds { tried: tried as u64, needed: needed as u64 }
+            }
+            _ => Shortfall::Margin,
+        }
     }
 
     /// Keeps the contenders, and drops their scores.
     pub fn forget_scores(&mut self) {
         for contender in std::iter::once(&mut self.incumbent).chain(&mut self.challengers) {
             *contender = Contender::new(contender.entry.clone());
+            contender.entry.evaluation.fitness = f64::NAN;
         }
-        self.latest = None;
+        (self.latest, self.lowest, self.is_credulous) = (None, None, false);
     }
 }
 

@@ -16,6 +16,15 @@ impl Sample {
     }
 }
 
+/// Whether copies of a genome in one generation meet different luck.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Luck {
+    Own,
+    Unknown,
+    /// They share a world, so one is enough.
+    Shared,
+}
+
 /// What some samples say. Failed episodes are left out.
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Estimate {
@@ -29,6 +38,16 @@ pub(super) struct Estimate {
 }
 
 impl Estimate {
+    /// The different worlds that the samples are known to come from.
+    pub fn worlds(&self, luck: Luck) -> usize {
+        if luck == Luck::Own { self.count } else { self.generations }
+    }
+
+    /// The samples to report, where known copies count once.
+    pub fn samples(&self, luck: Luck) -> u64 {
+        (if luck == Luck::Shared { self.generations } else { self.count }) as u64
+    }
+
     /// `None` unless a score is a number.
     pub fn of(samples: &[Sample]) -> Option<Self> {
         let numbers: Vec<Sample> =
@@ -70,6 +89,13 @@ impl Estimate {
             generations,
         })
     }
+}
+
+/// How many samples failed, where known copies count once.
+pub(super) fn failures(samples: &[Sample], luck: Luck) -> u64 {
+    let mut failed = Vec::from_iter(samples.iter().filter(|sample| sample.score.is_nan()));
+    failed.dedup_by(|a, b| luck == Luck::Shared && a.generation == b.generation);
+    failed.len() as u64
 }
 
 /// Two genomes in the worlds that both have played.

@@ -5,19 +5,21 @@ use serde::{Deserialize, Serialize};
 
 use super::{
     check::{Check, CheckKind, Plan},
+    closing::{Closing, Phase, Tasks},
+    pruning::Pruning,
     race::{Patience, Race},
+    samples::Luck,
+    survey::{Collection, Survey},
 };
 use crate::{Champion, GoalSettings, budget::Horizon};
 
-/// Races always get this share of the calls.
-const LEAST_SHARE: f64 = 0.05;
-/// They get this much more early on, when champions change quickly.
+/// Races get this share of the calls, and this much more early on, when champions change quickly.
+const SHARE: f64 = 0.05;
 const EARLY_SHARE: f64 = 0.07;
 /// The calls after which half of the early share is left.
 const EARLY_CALLS: f64 = 10_000.0;
-/// The final selection takes one call in this many, and the last check one in this many.
-const SELECTION_DIVISOR: u64 = 12;
-const LAST_CHECK_DIVISOR: u64 = 16;
+/// What closing takes comes out of that, down to this.
+const LEAST_SHARE: f64 = 0.025;
 /// Evidence that the target is reached may take one call in this many, and some to start with.
 const TARGET_DIVISOR: u64 = 4;
 const TARGET_HEAD_START: u64 = 64;
@@ -30,83 +32,138 @@ const COPIES: usize = 4;
 /// The most held-out samples, as a multiple of [`GoalSettings::confirmations`].
 const MOST_HELD_OUT: usize = 32;
 const FINALISTS: usize = 3;
-/// A run with fewer generations spends none on validation alone.
-const LEAST_GENERATIONS: u64 = 10;
+/// Where generations are free, pruning and a survey take about this many.
+const PRUNING_GENERATIONS: usize = 12;
+const SURVEY_GENERATIONS: usize = 5;
+/// A front or an archive is counted again once the calls have grown by one in this many.
+const RECOUNT: u64 = 32;
 
-/// The calls kept for the end of a run: to choose the champion, and then to measure it.
-#[derive(Clone, Copy, Debug)]
-pub(super) struct Closing {
-    selection: u64,
-    last_check: u64,
-    /// The generations of a set size that the last check is spread over.
-    generations: u64,
+/// What a strategy offers to the next generation's plan.
+pub(super) struct Offers<G> {
+    /// Its favourite, and its latest best candidate.
+    pub nominees: Vec<Champion<G>>,
+    pub collection: Option<Collection<G>>,
+    /// Whether only the last stage is left to solve.
+    pub can_solve: bool,
 }
 
-impl Closing {
-    pub fn of(horizon: &Horizon, goal: &GoalSettings) -> Self {
-        let (total, full) = (horizon.total_calls(), goal.confirmations as u64);
-        let size = horizon.population.unwrap_or(horizon.candidates) as u64;
-        Self {
-            selection: (total / SELECTION_DIVISOR).min(FINALISTS as u64 * full + total / 100),
-            last_check: (total / LAST_CHECK_DIVISOR).max(2).min(total / 4).min(full),
-            generations: if total / size >= LEAST_GENERATIONS { 2 } else { 1 },
-        }
-    }
-
-    pub fn calls(self) -> u64 {
-        self.selection + self.last_check
-    }
-}
-
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
-enum Phase {
-    #[default]
-    Search,
-    Selection,
-    LastCheck,
-}
-
-#[derive(Clone, Debug, Default, Serialize, Deserialize)]
-pub(super) struct Schedule {
+#[derive(Clone, Debug, Serialize, Deserialize)]
+#[serde(bound(deserialize = "G: Deserialize<'de>"))]
+pub(super) struct Schedule<G> {
     phase: Phase,
     /// The calls that races may spend.
     credit: f64,
     /// The calls that have gone to evidence about the target.
     target_calls: u64,
+    /// The members of the strategy's front or archive, and the calls when they were counted.
+    #[serde(default)]
+    members: [u64; 2],
+    /// The calls that closing would take, if a solver came now.
+    #[serde(default)]
+    closing_calls: u64,
+    /// If a solver has ended the search, the run's calls then and when it will have closed.
+    #[serde(default)]
+    solved: Option<[u64; 2]>,
+    #[serde(default = "Pruning::default")]
+    pub pruning: Pruning<G>,
+    #[serde(default = "Option::default")]
+    pub survey: Option<Survey<G>>,
 }
 
-impl Schedule {
+impl<G> Default for Schedule<G> {
+    fn default() -> Self {
+        let (phase, credit, target_calls, members, closing_calls, solved, pruning, survey) = Default::default();
+        Self { phase, credit, target_calls, members, closing_calls, solved, pruning, survey }
+    }
+}
+
+impl<G: Genome> Schedule<G> {
     pub fn patience(&self) -> Patience {
         if self.phase == Phase::Search { Patience::Short } else { Patience::Long }
     }
 
-    pub fn is_about_to_decide<G>(
-        &self,
-        race: &Race<G>,
-        horizon: &Horizon,
-        goal: &GoalSettings,
-    ) -> bool {
-        self.phase == Phase::Selection
-            && phase_of(horizon, Closing::of(horizon, goal), race) == Phase::LastCheck
+    fn has_members(&self) -> bool {
+        self.members[0] > 0
+    }
+
+    pub fn count_members(&mut self, members: usize, horizon: &Horizon) {
+        self.members = [members as u64, horizon.calls_made];
+    }
+
+    /// Has a run that stops at its solver close first.
+    pub fn note_solver(&mut self, evaluations: u64) {
+        if self.phase == Phase::Search {
+            self.solved = Some([evaluations, evaluations.saturating_add(self.closing_calls)]);
+        }
+    }
+
+    pub fn forget_solver(&mut self) {
+        self.solved = None;
+    }
+
+    /// Whether a run that has a solver has yet to close. One that found it while closing goes on with that.
+    pub fn is_unfinished(&self, evaluations: u64) -> bool {
+        match self.solved {
+            Some([_, end]) => evaluations < end,
+            None => self.has_members() && (Phase::Selection..Phase::LastCheck).contains(&self.phase),
+        }
+    }
+
+    /// Goes back to the search, whose results will outdate what closing has found.
+    pub fn reopen(&mut self) {
+        (self.phase, self.solved, self.survey) = (Phase::Search, None, None);
+        self.pruning = Pruning::default();
+    }
+
+    pub fn closing(&self, race: &Race<G>, horizon: &Horizon, goal: &GoalSettings) -> (Closing, Horizon) {
+        let mut horizon = *horizon;
+        if let Some([start, end]) = self.solved {
+            let left = end.saturating_sub(horizon.calls_made);
+            horizon.calls_left = Some(horizon.calls_left.map_or(left, |own| own.min(left)));
+            horizon.total_calls = start;
+        }
+        (Closing::of(&horizon, goal, self.tasks(race, goal, self.solved.is_some())), horizon)
+    }
+
+    fn tasks(&self, race: &Race<G>, goal: &GoalSettings, has_solver: bool) -> Tasks {
+        let has_begun = !matches!(self.pruning, Pruning::Watching(..));
+        let is_prunable = has_begun || race.incumbent.entry.genome.size().connections > 1;
+        let members = self.members[0];
+        Tasks { luck: race.luck(), is_prunable: goal.prune && is_prunable, members, has_solver }
+    }
+
+    /// Whether planning the next generation acts on checks for the last time.
+    pub fn is_about_to_decide(&self, race: &Race<G>, horizon: &Horizon, goal: &GoalSettings) -> bool {
+        let (closing, horizon) = self.closing(race, horizon, goal);
+        self.phase != Phase::Search && closing.phase(&horizon) > self.phase || self.phase == Phase::Pruning
+    }
+
+    /// Whether the next plan needs the strategy's front or archive.
+    pub fn wants_collection(&self, race: &Race<G>, horizon: &Horizon, goal: &GoalSettings) -> bool {
+        let (closing, own) = self.closing(race, horizon, goal);
+        match closing.phase(&own) {
+            Phase::Search => horizon.calls_made >= self.members[1] + self.members[1] / RECOUNT,
+            _ => self.phase == Phase::Search,
+        }
     }
 
     pub fn is_sound(&self) -> bool {
-        self.credit.is_finite() && self.target_calls < COUNTER_LIMIT
+        let counts = [self.target_calls, self.closing_calls].into_iter().chain(self.members);
+        self.credit.is_finite() && counts.max() < Some(COUNTER_LIMIT) && self.pruning.is_sound()
     }
 
-    /// Plans a generation. `nominees` are the strategy's favourite and its latest best candidate.
-    pub fn plan<G: Genome>(
-        &mut self,
-        race: &mut Race<G>,
-        mut nominees: Vec<Champion<G>>,
-        horizon: &Horizon,
-        goal: &GoalSettings,
-        wants_target: bool,
-    ) -> Plan<G> {
-        let closing = Closing::of(horizon, goal);
-        let phase = phase_of(horizon, closing, race);
-        let before = std::mem::replace(&mut self.phase, phase);
+    /// Plans a generation.
+    pub fn plan(&mut self, race: &mut Race<G>, offers: Offers<G>, horizon: &Horizon, goal: &GoalSettings) -> Plan<G> {
+        let Offers { mut nominees, collection, can_solve } = offers;
+        if let Some(collection) = collection.as_ref().filter(|_| self.solved.is_none()) {
+            self.count_members(collection.len(), horizon);
+        }
+        let (closing, horizon) = self.closing(race, horizon, goal);
+        let phase = closing.phase(&horizon);
         if phase == Phase::Search {
+            self.reopen();
+            let now = Horizon { total_calls: horizon.calls_made, ..horizon };
+            self.closing_calls = Closing::of(&now, goal, self.tasks(race, goal, true)).cost();
             // The two kinds of nominee take turns to come first.
             let turn = (horizon.generation / 2) as usize % nominees.len().max(1);
             nominees.rotate_left(turn);
@@ -117,49 +174,52 @@ impl Schedule {
                     race.enter(nominee);
                 }
             }
-            return self.plan_search(race, horizon, goal, wants_target);
+            return self.plan_search(race, &horizon, &closing, goal, can_solve);
         }
-        if before == Phase::Search && phase == Phase::Selection {
-            race.keep_best(FINALISTS - nominees.len());
-            nominees.into_iter().for_each(|nominee| race.enter(nominee));
-            race.keep_best(horizon.places() - 1);
+        if std::mem::replace(&mut self.phase, phase) == Phase::Search {
+            self.survey = collection.filter(|all| all.len() > 0).map(Survey::of);
+            if phase == Phase::Selection {
+                race.keep_best(FINALISTS - nominees.len());
+                nominees.into_iter().for_each(|nominee| race.enter(nominee));
+            } else if self.solved.is_some() {
+                race.challengers.clear();
+            }
         }
-        plan_closing(race, horizon, closing, phase)
+        let mut checks = self.closing_checks(race, &horizon, &closing, goal);
+        if closing.has(Phase::Pruning) {
+            self.pruning.watch(&mut checks);
+        }
+        if let Some(population) = horizon.population.filter(|&size| checks.len() > size / 2) {
+            checks.resize(population, Check::new(&race.incumbent.entry.genome, 0, CheckKind::Filler));
+        }
+        Plan::alone_if_allowed(checks, &horizon)
     }
 
-    fn plan_search<G: Genome>(
-        &mut self,
-        race: &Race<G>,
-        horizon: &Horizon,
-        goal: &GoalSettings,
-        wants_target: bool,
-    ) -> Plan<G> {
+    fn plan_search(&mut self, race: &Race<G>, horizon: &Horizon, closing: &Closing, goal: &GoalSettings, can_solve: bool) -> Plan<G> {
         let (held_out, places) = (race.incumbent.held_out.len(), horizon.places());
         let allowed = (horizon.calls_made / TARGET_DIVISOR)
-            + TARGET_HEAD_START.min(horizon.total_calls() / (2 * TARGET_DIVISOR));
-        let wanted = race.samples_wanted(goal).filter(|_| {
-            wants_target
-                && self.target_calls < allowed
-                && held_out < MOST_HELD_OUT * goal.confirmations
+            + TARGET_HEAD_START.min(horizon.total_calls / (2 * TARGET_DIVISOR));
+        let wanted = race.worlds_wanted(goal).filter(|_| {
+            can_solve && self.target_calls < allowed && held_out < MOST_HELD_OUT * goal.confirmations
         });
         // A champion that only just meets the target must not keep better ones from racing.
         let is_races_turn = horizon.generation.is_multiple_of(2 * HELD_OUT_PERIOD);
         if let Some(wanted) = wanted.filter(|_| !is_races_turn) {
-            // Doubling wastes little on a champion whose first scores were luck.
-            let count = wanted.clamp(1, held_out.max(2)).min(places).min(4 * COPIES);
-            let checks = held_out_checks(race, copies(race, horizon, count));
+            // Doubling wastes little on a champion whose first scores were luck. Copies count only once they
+            // are known to meet different luck, and two will show that.
+            let most = if race.luck() == Luck::Own { held_out.clamp(2, 4 * COPIES) } else { 2 };
+            let checks = held_out_checks(race, copies(race, horizon, wanted.clamp(1, most).min(places)));
             self.target_calls += checks.len() as u64;
             return Plan::alone_if_allowed(checks, horizon);
         }
 
-        let size = horizon.population.unwrap_or(horizon.candidates) as f64;
-        let racers = 1 + race.challengers.len();
-        self.credit = (self.credit + share(horizon, goal) * size).min(size.max(racers as f64));
+        let (size, racers) = (horizon.size() as f64, 1 + race.challengers.len());
+        self.credit = (self.credit + share(horizon, closing, goal) * size).min(size.max(racers as f64));
         let is_lagging = held_out < goal.confirmations
             && 2 * held_out < race.incumbent.raced.len()
             && horizon.generation.is_multiple_of(HELD_OUT_PERIOD);
         let affordable = (self.credit as usize).min(places);
-        let is_unmeasured = race.champion(goal).is_none_or(|champion| champion.samples < 2);
+        let is_unmeasured = race.champion(goal.objective).is_none_or(|champion| champion.samples < 2);
         // An incumbent that only ever fails must be raced, or it would never be replaced.
         let checks = if is_unmeasured && held_out < COPIES {
             held_out_checks(race, copies(race, horizon, 2))
@@ -173,96 +233,72 @@ impl Schedule {
         self.credit -= checks.len() as f64;
         Plan::beside_candidates(checks)
     }
+
+    /// The checks of the current phase or, if that has nothing left to do, of the next that has.
+    fn closing_checks(&mut self, race: &mut Race<G>, horizon: &Horizon, closing: &Closing, goal: &GoalSettings) -> Vec<Check<G>> {
+        let allowance = |phase| closing.allowance(phase, horizon);
+        let worlds = copies(race, horizon, usize::MAX);
+        if self.phase == Phase::Selection {
+            let own = allowance(Phase::Selection);
+            race.keep_best(own.at_once.unwrap_or(usize::MAX).saturating_sub(1));
+            let racers = 1 + race.challengers.len();
+            let calls = own.at_once.unwrap_or(COPIES * racers).min(own.left);
+            if racers > 1 && calls >= racers {
+                return race_checks(race, worlds.min(calls / racers));
+            }
+        }
+        race.decide();
+        if self.phase <= Phase::Pruning && closing.has(Phase::Pruning) {
+            let own = allowance(Phase::Pruning);
+            let calls = own.at_once.unwrap_or((own.total / PRUNING_GENERATIONS).clamp(COPIES, 4 * COPIES));
+            let champion = &race.incumbent.entry.genome;
+            let checks = self.pruning.plan(champion, calls.min(own.left), worlds, own.left);
+            if !checks.is_empty() {
+                return checks;
+            }
+        }
+        if let Some(smallest) = self.pruning.finish(race.luck()) {
+            race.replace_genome(smallest);
+        }
+        if let Some(survey) = self.survey.as_mut().filter(|_| self.phase <= Phase::Survey) {
+            let own = allowance(Phase::Survey);
+            let calls = own.at_once.unwrap_or(own.total.div_ceil(SURVEY_GENERATIONS));
+            let mut outsiders = self.pruning.genomes();
+            outsiders.push(&race.incumbent.entry.genome);
+            let checks = survey.plan(calls.min(own.left), own.left, &outsiders, race.first_test(goal));
+            if !checks.is_empty() {
+                return checks;
+            }
+        }
+        // Where the generations are few or of a set size, a smaller one would save nothing.
+        let count = allowance(Phase::LastCheck).at_once.unwrap_or(worlds.min(COPIES));
+        held_out_checks(race, count.max(1))
+    }
 }
 
-/// The share of the calls that races get at this point. What closing takes comes out of it.
-fn share(horizon: &Horizon, goal: &GoalSettings) -> f64 {
+/// The share of the calls that races get at this point.
+fn share(horizon: &Horizon, closing: &Closing, goal: &GoalSettings) -> f64 {
     let early = EARLY_SHARE / (1.0 + horizon.calls_made as f64 / EARLY_CALLS);
-    let closing = Closing::of(horizon, goal).calls() as f64 / horizon.total_calls() as f64;
-    LEAST_SHARE + if horizon.population.is_some() { early } else { (early - closing).max(0.0) }
-}
-
-fn phase_of<G>(horizon: &Horizon, closing: Closing, race: &Race<G>) -> Phase {
-    let is_within = |calls: u64| horizon.calls_left.is_some_and(|left| left <= calls);
-    let (is_last_check, is_selection) = match horizon.population {
-        None => (
-            is_within(closing.last_check) || horizon.is_among_last(1, LEAST_GENERATIONS),
-            is_within(closing.calls()) || horizon.is_among_last(2, LEAST_GENERATIONS),
-        ),
-        Some(population) => {
-            let last = closing.generations * population as u64 + closing.last_check / 4;
-            let generations = closing.selection.div_ceil(horizon.places() as u64);
-            let is_near = is_within(last.saturating_add(generations * population as u64))
-                || horizon.is_among_last(closing.generations + generations, 0);
-            // With one world in a generation, a few generations cannot tell finalists apart.
-            (
-                is_within(last) || horizon.is_among_last(closing.generations, 0),
-                is_near && race.own_luck > 0,
-            )
-        }
-    };
-    match (is_last_check, is_selection) {
-        (true, _) => Phase::LastCheck,
-        (false, true) => Phase::Selection,
-        (false, false) => Phase::Search,
-    }
-}
-
-fn plan_closing<G: Genome>(
-    race: &mut Race<G>,
-    horizon: &Horizon,
-    closing: Closing,
-    phase: Phase,
-) -> Plan<G> {
-    // Where generations are what runs out, each must hold all that it can.
-    let is_short_of_generations =
-        horizon.population.is_some() || horizon.is_among_last(2, LEAST_GENERATIONS);
-    let most = if is_short_of_generations { usize::MAX } else { COPIES };
-    if phase == Phase::Selection {
-        let left = horizon.calls_left.unwrap_or(u64::MAX).saturating_sub(closing.last_check);
-        let calls = (left.min(closing.selection) as usize).min(horizon.places());
-        let racers = 1 + race.challengers.len();
-        if racers > 1 && calls >= racers {
-            let checks = race_checks(race, copies(race, horizon, (calls / racers).min(most)));
-            return Plan::alone_if_allowed(checks, horizon);
-        }
-    }
-    race.decide();
-    let places = match (phase, horizon.population) {
-        (Phase::LastCheck, Some(population)) => population - 1,
-        _ => horizon.places(),
-    };
-    let parts = if horizon.population.is_some() { closing.generations } else { 1 };
-    let count = (closing.last_check.div_ceil(parts) as usize).clamp(1, most.min(places));
-    // The last generations' candidates cannot become champion, so their places cost nothing.
-    let is_free = is_short_of_generations && phase == Phase::LastCheck;
-    let count = if is_free { count } else { copies(race, horizon, count) };
-    Plan::alone_if_allowed(held_out_checks(race, count), horizon)
+    // A run that stops at its target finds its solver by racing.
+    let least = if goal.target.is_some() && !goal.keep_going { SHARE } else { LEAST_SHARE };
+    (SHARE + early - closing.calls() as f64 / horizon.total_calls as f64).max(least)
 }
 
 /// As many of the `wanted` copies of one genome as are worth scoring in one generation.
-fn copies<G>(race: &Race<G>, horizon: &Horizon, wanted: usize) -> usize {
-    match race.own_luck {
-        // One vote may be chance.
-        -1.. => wanted,
-        _ if horizon.generation.is_multiple_of(RETRY_PERIOD) => wanted.min(2),
-        _ => wanted.min(1),
+fn copies<G: Genome>(race: &Race<G>, horizon: &Horizon, wanted: usize) -> usize {
+    match race.luck() {
+        Luck::Own | Luck::Unknown => wanted,
+        Luck::Shared if horizon.generation.is_multiple_of(RETRY_PERIOD) => wanted.min(2),
+        Luck::Shared => wanted.min(1),
     }
 }
 
-fn held_out_checks<G: Genome>(race: &Race<G>, copies: usize) -> Vec<Check<G>> {
-    let genome = &race.incumbent.entry.genome;
-    let check = |episode| Check { genome: genome.clone(), episode, kind: CheckKind::HeldOut };
-    (0..copies as u32).map(check).collect()
+pub(super) fn held_out_checks<G: Genome>(race: &Race<G>, copies: usize) -> Vec<Check<G>> {
+    let check = |episode| Check::new(&race.incumbent.entry.genome, episode, CheckKind::HeldOut);
+    (0..copies).map(check).collect()
 }
 
 fn race_checks<G: Genome>(race: &Race<G>, copies: usize) -> Vec<Check<G>> {
-    let mut checks = Vec::new();
-    for episode in 0..copies as u32 {
-        for contender in race.contenders() {
-            let genome = contender.entry.genome.clone();
-            checks.push(Check { genome, episode, kind: CheckKind::Race });
-        }
-    }
-    checks
+    let round = |episode| race.contenders().map(move |one| Check::new(&one.entry.genome, episode, CheckKind::Race));
+    (0..copies).flat_map(round).collect()
 }

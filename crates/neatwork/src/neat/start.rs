@@ -25,7 +25,8 @@ impl Neat<'_> {
         self,
         fitness: impl Fn(&mut Network) -> R + Sync,
     ) -> Result<Outcome, Error> {
-        self.run_with(|| (), |(), network, _| fitness(network))
+        let closure = Closure::new(|| (), |(), network, _| fitness(network));
+        self.evaluate_networks(|_| Ok(closure.without_seeds()))
     }
 
     /// [`Neat::run`], with seeds for each evaluation.

@@ -5,7 +5,7 @@ mod saved;
 use std::fmt;
 
 use neatwork_core::rank_key;
-use neatwork_evolve::{SpeciesSize, Strategy, Ticket};
+use neatwork_evolve::{Noise, SpeciesSize, Strategy, Ticket};
 use neatwork_genome::Genome;
 use serde::{Deserialize, Serialize};
 
@@ -65,6 +65,8 @@ pub struct RealTime<G = Genome> {
     /// Those of the members that have not been told.
     tickets: Vec<Option<Ticket>>,
     newest: Option<Ticket>,
+    /// Under noise, the slot of the latest validated champion that was alive, and its fitness.
+    validated: Option<(usize, f64)>,
     /// An error that replacing could not return, for the next score to.
     failure: Option<Error>,
 }
@@ -110,7 +112,7 @@ impl RealTime {
         let (size, births) = (population(settings), evolution.search().evaluations());
         let (genomes, lives, tickets) = Default::default();
         let mut world =
-            Self { evolution, births, genomes, lives, tickets, newest: None, failure: None };
+            Self { evolution, births, genomes, lives, tickets, newest: None, validated: None, failure: None };
         while world.lives.len() < size && world.add_member().is_some() {}
         Ok(world)
     }
@@ -121,9 +123,12 @@ impl RealTime {
         (0..self.lives.len()).map(|slot| self.member(slot))
     }
 
-    /// The member with the best latest fitness. It is never replaced while it has that. Under noise it
-    /// may only be lucky, and the run's [outcome](crate::Run::outcome) has a champion that is not.
+    /// The best member, which is never replaced while it is that. Under noise it is the one that validation
+    /// chose, with the mean of lives that had no part in choosing it. Otherwise it has the best latest fitness.
     pub fn champion(&self) -> Option<Member<'_>> {
+        if let Some((slot, fitness)) = self.validated {
+            return Some(Member { fitness: Some(fitness), ..self.member(slot) });
+        }
         let numbers = self.scored().filter(|(_, score)| !score.is_nan());
         Some(self.member(numbers.min_by_key(|&(_, score)| rank_key(score))?.0))
     }
@@ -157,6 +162,7 @@ impl RealTime {
                 self.failure.get_or_insert(error);
             }
         }
+        self.follow_champion();
         if self.lives.len() < population(self.evolution.settings()) {
             return self.add_member().map(|slot| self.member(slot));
         }
@@ -181,6 +187,20 @@ impl RealTime {
     /// The run, to change its settings, observe it or make its report.
     pub fn evolution_mut(&mut self) -> &mut Evolution {
         &mut self.evolution
+    }
+
+    /// A champion is measured in lives of its own, so one of those is nearly always still there.
+    fn follow_champion(&mut self) {
+        let search = self.evolution.search();
+        let Some(champion) = search.champion().filter(|_| search.noise() == Noise::Present) else {
+            self.validated = None;
+            return;
+        };
+        let held = self.validated.map(|(slot, _)| slot).into_iter();
+        let mut slots = held.chain(self.scored().map(|(slot, _)| slot));
+        let slot = slots.find(|&slot| champion.samples > 0 && self.genomes[slot] == champion.genome);
+        drop(slots);
+        self.validated = slot.map(|slot| (slot, champion.evaluation.fitness)).or(self.validated);
     }
 
     /// Gives a new member a new slot.

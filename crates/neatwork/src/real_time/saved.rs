@@ -29,15 +29,16 @@ struct Saved<E> {
 enum Search<E> {
     Maximize,
     Minimize,
-    /// The whole run, and its members' tickets. Only the members are then read from the other fields.
-    Run(E, Vec<Option<Ticket>>),
+    /// The whole run, its members' tickets and its validated champion. Only the members are then read from
+    /// the other fields.
+    Run(E, Vec<Option<Ticket>>, Option<(usize, f64)>),
 }
 
 impl Saved<Evolution> {
     fn into_world(self) -> Result<RealTime, Error> {
         let Self { mut context, settings: breeding, seed, births, genomes, lives, .. } = self;
-        let (evolution, tickets) = match self.objective {
-            Search::Run(evolution, tickets) => (evolution, tickets),
+        let (evolution, tickets, validated) = match self.objective {
+            Search::Run(evolution, tickets, validated) => (evolution, tickets, validated),
             // The members become a new run's first generation.
             earlier => {
                 let mut settings = Settings { breeding, ..Settings::default() };
@@ -52,17 +53,18 @@ impl Saved<Evolution> {
                 let engine = Engine::in_raw_units(context, &settings)?;
                 let mut evolution = Evolution::on(Workers::all(), engine, settings)?;
                 let tickets = genomes.iter().map(|_| Some(evolution.ask_one()?.ticket)).collect();
-                (evolution, tickets)
+                (evolution, tickets, None)
             }
         };
-        let is_whole = genomes.len() == lives.len() && tickets.len() == lives.len();
+        let is_whole = genomes.len() == lives.len() && tickets.len() == lives.len()
+            && validated.is_none_or(|(slot, _)| slot < lives.len());
         consistent(is_whole, "a member has no genome")?;
         let are_born = lives.iter().all(|life| life.birth < births) && births < COUNTER_LIMIT;
         consistent(are_born, "a member's id is out of range")?;
         let fit = genomes.iter().all(|genome| genome.has_shape_of(&evolution.genomes()[0]));
         consistent(fit, "a genome does not fit its population")?;
         let newest = tickets.iter().copied().max().flatten();
-        Ok(RealTime { evolution, births, genomes, lives, tickets, newest, failure: None })
+        Ok(RealTime { evolution, births, genomes, lives, tickets, newest, validated, failure: None })
     }
 }
 
@@ -72,7 +74,7 @@ impl Serialize for RealTime {
         let saved = Saved {
             context: search.strategy().pool().clone(),
             settings: self.evolution.settings().breeding.clone(),
-            objective: Search::Run(&self.evolution, self.tickets.clone()),
+            objective: Search::Run(&self.evolution, self.tickets.clone(), self.validated),
             seed: search.seed(),
             births: self.births,
             genomes: self.genomes.clone(),

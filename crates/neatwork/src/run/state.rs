@@ -1,7 +1,7 @@
 //! The part of a run that a checkpoint holds.
 
 use neatwork_core::{NonDominated, Size};
-use neatwork_evolve::{Search, StopReason, Strategy};
+use neatwork_evolve::{Measured, Search, StopReason, Strategy};
 use neatwork_net::Names;
 use neatwork_substrate::{Pattern, Substrate};
 use serde::{Deserialize, Serialize, de::DeserializeOwned};
@@ -85,7 +85,7 @@ impl<S: SerdeStrategy> State<S> {
         let best = outcome.champion;
         let (champion, size) = self.finished::<P>(&best.genome);
         let front =
-            Vec::from_iter(self.search.front().into_iter().map(|one| self.front_member(one)));
+            Vec::from_iter(outcome.front.into_iter().map(|one| self.front_member(one)));
         let is_watchable = self.substrate.is_none() && champion.as_network().is_some();
         Outcome {
             saw_no_inputs: is_watchable && self.search.saw_no_inputs(),
@@ -94,6 +94,9 @@ impl<S: SerdeStrategy> State<S> {
             fitness: best.evaluation.fitness,
             standard_error: best.standard_error,
             samples: best.samples,
+            failed_samples: best.failures,
+            noise: outcome.noise,
+            shortfall: outcome.shortfall,
             solved: best.evaluation.is_solved(),
             solved_at: outcome.solved_at,
             genome: best.genome,
@@ -109,7 +112,7 @@ impl<S: SerdeStrategy> State<S> {
             tests: outcome.tests,
             test_episodes: outcome.test_episodes,
             stage_starts: self.search.stage_starts().into(),
-            findings: Findings::of(&self.search, &self.settings, &self.end_points)
+            findings: Findings::of(&self.search, outcome.archive, &self.settings, &self.end_points)
                 .on(self.substrate.as_ref()),
             front_counts_connections: !front.is_empty() && self.search.objective_count() == 0,
             front,
@@ -120,13 +123,11 @@ impl<S: SerdeStrategy> State<S> {
 
     fn front_member<P: Phenotype<S::Genome>>(
         &self,
-        NonDominated { genome, objectives, is_solver }: NonDominated<S::Genome>,
+        measured: Measured<NonDominated<S::Genome>>,
     ) -> FrontMember<S::Genome, P> {
+        let Measured { member, samples, standard_errors, failures: failed_samples, .. } = measured;
+        let NonDominated { genome, objectives, is_solver: solved } = member;
         let (network, size) = self.finished(&genome);
-        let goal = &self.settings.goal;
-        let solved = goal.target.zip(objectives.first()).map_or(is_solver, |(target, &fitness)| {
-            goal.objective.orient(fitness) >= goal.objective.orient(target)
-        });
-        FrontMember { network, objectives, solved, genome, size }
+        FrontMember { network, objectives, standard_errors, samples, failed_samples, solved, genome, size }
     }
 }
