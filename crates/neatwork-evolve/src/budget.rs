@@ -92,11 +92,13 @@ impl Counts {
         Some(goal.max_total_steps?.saturating_sub((kept_back as f64 * self.check_steps()) as u64))
     }
 
-    /// The calls that the budgets have room for, besides `kept_back` checks.
-    pub fn room(&self, goal: &GoalSettings, kept_back: u64) -> u64 {
-        let calls = goal.evaluation_budget().map(|all| all.saturating_sub(self.calls() + kept_back));
-        let steps = self.step_limit(goal, kept_back).filter(|_| self.steps_per_call > 0.0);
-        let steps = steps.map(|most| calls_in(most.saturating_sub(self.steps), self.steps_per_call));
+    /// The calls that the budgets have room for, besides `kept_back` calls and below a limit on steps.
+    pub fn room(&self, goal: &GoalSettings, kept_back: u64, step_limit: Option<u64>) -> u64 {
+        let calls =
+            goal.evaluation_budget().map(|all| all.saturating_sub(self.calls() + kept_back));
+        let steps = step_limit.filter(|_| self.steps_per_call > 0.0);
+        let steps =
+            steps.map(|most| calls_in(most.saturating_sub(self.steps), self.steps_per_call));
         calls.into_iter().chain(steps).min().unwrap_or(u64::MAX)
     }
 
@@ -125,6 +127,10 @@ pub(crate) struct Horizon {
     pub calls_left: Option<u64>,
     /// What a candidate costs, as a share of what a check does.
     pub candidate_cost: f64,
+    /// Whether the champion may be pruned.
+    pub may_prune: bool,
+    /// Whether the strategy selects on behaviours or objectives.
+    pub seeks_diversity: bool,
     /// This one included.
     pub generations_left: Option<u64>,
 }

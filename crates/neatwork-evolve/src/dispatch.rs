@@ -173,6 +173,12 @@ impl<S: Default> Dispatcher<S> {
             // A failure beyond the end came after a solution or another failure.
             failure = failure.or(jobs.failure.filter(|(index, _)| *index == end));
         }
+        // Members that were begun before the steps ran out are left out, so that threads do not change the run.
+        if let Some(last) = batch.steps_left.and_then(|_| results.iter().position(batch.end_test()))
+        {
+            results.truncate(last + 1);
+            return Ok(());
+        }
         match failure {
             Some((_, failure)) if !results.last().is_some_and(|last| batch.ends_at(last)) => {
                 Err(failure)
@@ -272,7 +278,8 @@ impl<'a> Jobs<'a> {
                     self.queue.end.fetch_min(index + 1, Relaxed);
                 }
                 if let Some(left) = &self.queue.steps_left {
-                    let spend = |left: usize| Some(left.saturating_sub(saturated(evaluation.steps)));
+                    let spend =
+                        |left: usize| Some(left.saturating_sub(saturated(evaluation.steps)));
                     let _ = left.fetch_update(Relaxed, Relaxed, spend);
                 }
                 if index == self.leading.len() {

@@ -8,7 +8,7 @@ use crate::{Batch, Dispatcher, Failure, Workers};
 pub trait Evaluator<G> {
     /// Pushes the members' results onto the empty `results`, in order. It may stop after any one
     /// of them, and is then asked for the rest if they are still wanted. Results that come before
-    /// a failure are kept.
+    /// a failure are kept. It should stop where [`Batch::end_test`] says, or a budget in steps may be passed.
     fn evaluate(
         &mut self,
         batch: &Batch<'_, G>,

@@ -189,6 +189,7 @@ impl Evaluator<Vector> for Splitting {
     ) -> Result<(), Failure> {
         let whole = batch.genomes().len();
         let count = self.rng.as_mut().map_or(whole, |rng| 1 + rng.index(whole));
+        let mut ends_batch = batch.end_test();
         for (index, genome) in batch.genomes()[..count].iter().enumerate() {
             let trial = batch.trial(index);
             let mut rng =
@@ -201,8 +202,11 @@ impl Evaluator<Vector> for Splitting {
             };
             let fitness = luck - sphere(genome) - 0.1 * trial.stage as f64;
             results.push(neatwork_core::Evaluation::new(fitness).with_steps(1 + trial.seed.0 % 9));
+            if ends_batch(&results[index]) {
+                break;
+            }
         }
-        self.calls += count as u64;
+        self.calls += results.len() as u64;
         Ok(())
     }
 }

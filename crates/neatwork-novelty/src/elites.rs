@@ -18,8 +18,16 @@ use crate::{
 const FLOOR_SAMPLES: usize = 15;
 /// An elite to score again is the least rescored of this many.
 const DOUBT_DRAWS: usize = 8;
+/// Its fitness follows about this many fresh scores, since the task may drift.
+const RESCORING_MEMORY: f64 = 8.0;
 /// Its result is awaited for about this many generations.
 const LATE_DOUBTS: usize = 8;
+/// A newcomer must beat a rescored elite by this many times the usual luck. A fresh score that falls short
+/// by the second shows that the earlier ones held a windfall.
+const LUCK_MARGIN: f64 = 1.75;
+const WINDFALL: f64 = 10.0;
+/// The usual luck moves by this factor towards each that is seen, and so follows their median.
+const LUCK_STEP: f64 = 1.1;
 
 /// The holder of a cell.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -36,7 +44,7 @@ pub struct Elite<P> {
     /// A map from version 0.1.0 has none.
     #[serde(default)]
     threshold: Option<Threshold>,
-    /// How often it has been scored again. Its fitness is then the mean of those scores.
+    /// How often it has been scored again. Its fitness is then a mean of those scores.
     #[serde(default)]
     rescorings: u32,
 }
@@ -95,6 +103,9 @@ pub struct Elites<P> {
     /// The cells whose holders are out to be scored again.
     #[serde(default)]
     doubted: Vec<u64>,
+    /// About how far a fresh score lies from the mean of a holder's earlier ones.
+    #[serde(default)]
+    luck: f64,
     /// From a cell to an index into `elites`.
     #[serde(skip)]
     holders: BTreeMap<u64, usize>,
@@ -114,6 +125,7 @@ impl<P> Elites<P> {
             held: None,
             first_scores: Vec::new(),
             doubted: Vec::new(),
+            luck: 0.0,
             holders: BTreeMap::new(),
         }
     }
@@ -328,7 +340,9 @@ impl<P> Elites<P> {
             Some(held) => {
                 held.tries = held.tries.saturating_add(1);
                 held.threshold = raised(held.threshold());
-                if fitness < held.fitness {
+                // Against a fair mean, any newcomer would win in the end by luck.
+                let margin = if held.rescorings > 0 { LUCK_MARGIN * self.luck } else { 0.0 };
+                if fitness < held.fitness + margin {
                     return false;
                 }
                 *held = elite(held.tries, held.threshold);
@@ -397,15 +411,33 @@ impl<G: PartialEq> Elites<G> {
     fn rescore(&mut self, genome: &G, fitness: f64) -> bool {
         let holders = self.doubted.iter().map(|cell| self.holders.get(cell).copied());
         let mut own = holders.enumerate().filter_map(|(place, index)| Some((place, index?)));
-        let Some((place, index)) = own.find(|&(_, index)| self.elites[index].payload == *genome) else {
+        let Some((place, index)) = own.find(|&(_, index)| self.elites[index].payload == *genome)
+        else {
             return false;
         };
         self.doubted.remove(place);
+        let floor = self.floor([]);
         let elite = &mut self.elites[index];
-        let share = 1.0 / (f64::from(elite.rescorings) + 1.0);
-        let mean = if elite.rescorings == 0 { fitness } else { (1.0 - share) * elite.fitness + share * fitness };
+        let gap = (fitness - elite.fitness).abs();
+        if elite.rescorings > 0 && gap.is_finite() && gap > 0.0 {
+            let step = if gap > self.luck { LUCK_STEP } else { 1.0 / LUCK_STEP };
+            self.luck = if self.luck > 0.0 { self.luck * step } else { gap };
+        }
+        if fitness < elite.fitness - WINDFALL * self.luck {
+            elite.rescorings = 0;
+        }
+        let share = 1.0 / (f64::from(elite.rescorings) + 1.0).min(RESCORING_MEMORY);
+        let mean = if elite.rescorings == 0 {
+            fitness
+        } else {
+            (1.0 - share) * elite.fitness + share * fitness
+        };
         if !mean.is_nan() {
             (elite.fitness, elite.rescorings) = (mean, elite.rescorings.saturating_add(1));
+            // A threshold that luck has raised would keep emitters away.
+            if elite.threshold().improvement(mean, floor) < 0.0 {
+                elite.threshold = Some(Threshold::at(mean));
+            }
         }
         true
     }
@@ -426,9 +458,12 @@ impl<G: Clone + PartialEq> EliteArchive<G> for Elites<G> {
     fn add(&mut self, genomes: &[G], evaluations: &[Evaluation]) -> Vec<f64> {
         let mut improvements = vec![f64::NAN; evaluations.len()];
         let scored = evaluations.iter().enumerate().take(genomes.len());
-        let scored = Vec::from_iter(scored.filter(|&(index, one)| !self.rescore(&genomes[index], one.fitness)));
-        let mut points =
-            Vec::from_iter(scored.into_iter().filter_map(|(index, one)| Some((index, self.point(one)?))));
+        let scored = Vec::from_iter(
+            scored.filter(|&(index, one)| !self.rescore(&genomes[index], one.fitness)),
+        );
+        let mut points = Vec::from_iter(
+            scored.into_iter().filter_map(|(index, one)| Some((index, self.point(one)?))),
+        );
         let length = points.first().map(|(_, point)| point.len());
         points.retain(|(_, point)| Some(point.len()) == length);
         let behaviours = Vec::from_iter(points.iter().map(|(_, point)| &point[..]));

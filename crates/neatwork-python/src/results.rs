@@ -61,6 +61,7 @@ pub fn outcome<'py>(py: Python<'py>, outcome: &Outcome) -> PyResult<Bound<'py, P
         fitness: outcome.fitness,
         standard_error: outcome.standard_error,
         samples: outcome.samples,
+        failed_samples: outcome.failed_samples,
         solved: outcome.solved,
         solved_at: outcome.solved_at,
         stop: stop(outcome.stop),
@@ -93,6 +94,8 @@ fn found<'py>(py: Python<'py>, all: &[Found]) -> PyResult<Vec<Bound<'py, PyAny>>
         instance!(py, "Found", {
             network: Network::from(found.network()),
             fitness: found.fitness,
+            standard_error: found.standard_error,
+            samples: found.samples,
             behaviour: &found.behaviour,
         })
     };
@@ -104,6 +107,8 @@ fn front<'py>(py: Python<'py>, all: &[FrontMember]) -> PyResult<Vec<Bound<'py, P
         instance!(py, "FrontMember", {
             network: Network::from(member.network.clone()),
             objectives: &member.objectives,
+            standard_errors: &member.standard_errors,
+            samples: member.samples,
             solved: member.solved,
         })
     };

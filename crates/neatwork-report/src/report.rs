@@ -145,7 +145,12 @@ impl Report {
         }
         let interval = self.context.estimate.map(|Estimate { interval: [low, high], .. }| {
             let samples = counted(outcome.samples, "fresh evaluation");
-            format!(" (95% interval {} to {}, from {samples})", fitness(low), fitness(high))
+            let failed = match outcome.failed_samples {
+                0 => String::new(),
+                failed => format!("; {} more gave NaN", neatwork::figures::count(failed)),
+            };
+            let [mean, low, high] = [outcome.fitness, low, high].map(fitness);
+            format!("{mean} (95% interval {low} to {high}, from {samples}{failed})")
         });
         let effort = outcome.effort();
         self.sentence = format!(
@@ -153,7 +158,7 @@ impl Report {
             effort[..1].to_uppercase() + &effort[1..],
             counted(outcome.generations, "generation"),
             outcome.seed,
-            fitness(outcome.fitness) + &interval.unwrap_or_default(),
+            interval.unwrap_or_else(|| outcome.fitness_text()),
         );
         if let Some(network) = outcome.champion.as_network() {
             self.sentence += &format!(
@@ -170,6 +175,7 @@ impl Report {
         }
         self.sentence.push('.');
         self.sentence.extend(front::sentence(outcome));
+        self.sentence.extend(outcome.remarks().iter().map(|remark| format!(" {remark}.")));
         self.figures.extend(front::figures(outcome).into_iter().chain(front::solver(outcome)));
         self.meaning = meaning(&outcome.settings);
         self.settings = vec![(String::new(), outcome.settings.clone())];

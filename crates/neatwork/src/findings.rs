@@ -45,12 +45,22 @@ impl<G: Express> Found<G> {
 impl<G> From<Archived<G>> for Found<G> {
     fn from(Archived { genome, fitness, behaviour }: Archived<G>) -> Self {
         let (standard_error, samples, failed_samples) = Default::default();
-        Self { genome, fitness, standard_error, samples, failed_samples, behaviour, substrate: None }
+        Self {
+            genome,
+            fitness,
+            standard_error,
+            samples,
+            failed_samples,
+            behaviour,
+            substrate: None,
+        }
     }
 }
 
 impl<G> From<Measured<Archived<G>>> for Found<G> {
-    fn from(Measured { member, samples, standard_errors, failures, .. }: Measured<Archived<G>>) -> Self {
+    fn from(
+        Measured { member, samples, standard_errors, failures, .. }: Measured<Archived<G>>,
+    ) -> Self {
         let standard_error = standard_errors.first().copied();
         Self { standard_error, samples, failed_samples: failures, ..member.into() }
     }
@@ -78,7 +88,11 @@ pub struct EliteMap<G = Genome> {
 }
 
 impl<G: neatwork_core::Genome> EliteMap<G> {
-    fn of<S: Strategy<Genome = G>>(search: &Search<S>, elites: Vec<Found<G>>, settings: &Settings) -> Option<Self> {
+    fn of<S: Strategy<Genome = G>>(
+        search: &Search<S>,
+        elites: Vec<Found<G>>,
+        settings: &Settings,
+    ) -> Option<Self> {
         let Tessellation { bounds, sides, centroids, outside, qd_floor } = search.tessellation()?;
         let grid = Grid::with_sides(bounds, sides).ok()?;
         let orient = |fitness| settings.goal.objective.orient(fitness);
@@ -108,6 +122,13 @@ impl<G> EliteMap<G> {
             fitness(self.qd_score),
             fitness(self.qd_floor)
         );
+        let fresh = self.elites.iter().filter(|elite| elite.samples > 0).count();
+        if fresh > 0 {
+            text += &format!(
+                " The figures of {} are from fresh evaluations.",
+                counted(fresh as u64, "elite")
+            );
+        }
         if self.outside > 0 {
             text += &format!(
                 " {} fell outside diversity.bounds, given or learnt, and went to the nearest cell.",

@@ -136,7 +136,9 @@ impl<G, P> Outcome<G, P> {
         let (error, basis) = match (self.samples, self.standard_error) {
             (0, _) if self.noise == Noise::Absent => return figure,
             (0, _) => (None, "from the one evaluation that chose it, which may be luck".into()),
-            (_, Some(error)) if error > 0.0 => (Some(error), format!("standard error of {samples}")),
+            (_, Some(error)) if error > 0.0 => {
+                (Some(error), format!("standard error of {samples}"))
+            }
             (_, Some(_)) => (None, format!("the same in {samples}")),
             (_, None) => (None, format!("from {samples} in one world, so its error is not known")),
         };
@@ -151,8 +153,10 @@ impl<G, P> Outcome<G, P> {
     pub fn remarks(&self) -> Vec<String> {
         use crate::figures::counted;
         let lacks = self.shortfall.map(|shortfall| format!("It meets the target, but {shortfall}"));
-        let failed = (self.failures > 0).then(|| format!("{} in all gave NaN", counted(self.failures, "evaluation")));
-        let inputs = "The search saw no inputs: give input_ranges, or send readings back with the scores";
+        let failed = (self.failures > 0)
+            .then(|| format!("{} in all gave NaN", counted(self.failures, "evaluation")));
+        let inputs =
+            "The search saw no inputs: give input_ranges, or send readings back with the scores";
         [lacks, failed, self.saw_no_inputs.then(|| inputs.into())].into_iter().flatten().collect()
     }
 }

@@ -20,7 +20,10 @@ fn every_form_is_the_same_run() {
         let plain = neat().run(xor).unwrap();
         assert!(plain.solved);
         assert_eq!(neat().run(|net| Ok::<_, std::io::Error>(f64::from(xor(net)))).unwrap(), plain);
-        assert_eq!(neat().run_seeded(|net, _| xor(net)).unwrap(), plain);
+        // A fitness that can see a seed has the same solver tried in more worlds.
+        let solver = (plain.champion, plain.solved_at);
+        let plain = neat().run_seeded(|net, _| xor(net)).unwrap();
+        assert_eq!((plain.champion.clone(), plain.solved_at), solver);
         let calls = std::rc::Rc::new(std::cell::Cell::new(0));
         let count = |net: &mut Network, _| {
             calls.set(calls.get() + 1);

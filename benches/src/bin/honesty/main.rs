@@ -20,7 +20,10 @@ fn median(values: impl IntoIterator<Item = f64>) -> f64 {
 }
 
 /// One result for each seed.
-fn runs<T>(seeds: Range<u64>, run: impl Fn(u64) -> Result<T, neatwork::Error>) -> Result<Vec<T>, Error> {
+fn runs<T>(
+    seeds: Range<u64>,
+    run: impl Fn(u64) -> Result<T, neatwork::Error>,
+) -> Result<Vec<T>, Error> {
     Ok(seeds.map(run).collect::<Result<_, _>>()?)
 }
 

@@ -215,6 +215,7 @@ fn to_json(outcome: &Outcome, seconds: f64) -> serde_json::Value {
         "fitness": outcome.fitness,
         "standard_error": outcome.standard_error,
         "samples": outcome.samples,
+        "failed_samples": outcome.failed_samples,
         "hidden_nodes": outcome.size.hidden_nodes,
         "connections": outcome.size.connections,
         "mean_connections": outcome.last.mean_connections,
@@ -228,6 +229,8 @@ fn to_json(outcome: &Outcome, seconds: f64) -> serde_json::Value {
         let member = |one: &FrontMember| {
             json!({
                 "fitness": one.objectives[0],
+                "standard_error": one.standard_errors.first(),
+                "samples": one.samples,
                 "solved": one.solved,
                 "hidden_nodes": one.size.hidden_nodes,
                 "connections": one.size.connections,
@@ -252,5 +255,6 @@ fn to_sentence(outcome: &Outcome, seconds: f64) -> String {
         let connections = counted(smallest.size.connections as u64, "connection");
         text += &format!(" The smallest solver has {connections}.");
     }
+    text.extend(outcome.remarks().iter().map(|remark| format!(" {remark}.")));
     text
 }

@@ -13,8 +13,8 @@ use super::{
 };
 use crate::{Error, Kept, Needs, Next, Noise, Strategy};
 
-/// Under noise, one in this many of a generation breeds and is scored again.
-const SURVIVORS: usize = 3;
+/// Under noise, one in this many of a generation are the best parents, which earn their points again.
+const RESCORED: usize = 3;
 
 /// Trades off any genome's [objectives](Evaluation::of_objectives) or, if evaluations have only a
 /// fitness, that against its connections. [`Search::front`](crate::Search::front) has the result.
@@ -48,6 +48,9 @@ pub struct Nsga2<G: Genome> {
     children: Vec<G>,
     /// Genomes to score again, before any more are bred.
     waiting: Vec<G>,
+    /// How many of the first parents are among those.
+    #[serde(default)]
+    rescored: usize,
     front: Front<G>,
 }
 
@@ -65,6 +68,7 @@ impl<G: Genome> Nsga2<G> {
             parents: Vec::new(),
             children: Vec::new(),
             waiting: Vec::new(),
+            rescored: 0,
             front: Front::default(),
         })
     }
@@ -169,17 +173,16 @@ impl<G: Genome> Strategy for Nsga2<G> {
         if !late.is_empty() {
             next.take_late(evaluations.to_mut());
         }
-        // Old points would be the luckiest ever scored. So the best parents earn theirs again, beside their children.
+        self.parents.drain(..self.rescored.min(self.parents.len()));
         let is_noisy = next.noise == Noise::Present;
         if is_noisy {
-            (self.parents, self.front) = Default::default();
+            self.front = Front::default();
         }
         self.select(&evaluations);
-        if is_noisy {
-            self.parents.truncate(self.parents.len().div_ceil(SURVIVORS));
-            let survivors = self.parents.iter().map(|(parent, _)| parent.clone());
-            self.waiting.extend(survivors.take((self.population - next.reserved) / 2));
-        }
+        // Otherwise the luckiest ever scored would breed for ever.
+        let count = if is_noisy { (self.population - next.reserved) / RESCORED } else { 0 };
+        self.rescored = count.min(self.parents.len());
+        self.waiting.extend(self.parents[..self.rescored].iter().map(|(parent, _)| parent.clone()));
         self.start(next);
         self.children.splice(..0, late);
     }
@@ -187,7 +190,7 @@ impl<G: Genome> Strategy for Nsga2<G> {
     /// Points from an easier task would never be beaten, so the parents must earn theirs again.
     fn forget_scores(&mut self) {
         self.waiting.extend(self.parents.drain(..).map(|(parent, _)| parent));
-        self.front = Front::default();
+        (self.rescored, self.front) = Default::default();
     }
 
     fn needs(&self) -> Needs {

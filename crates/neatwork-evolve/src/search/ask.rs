@@ -90,7 +90,10 @@ impl<S: Strategy> Search<S> {
             genomes: &self.members()[first..first + count],
             trials: Trials::Generation {
                 stage: self.stage(),
-                checks: self.progress.checks.partition_point(|one| one.purpose() == Purpose::Validation),
+                checks: self
+                    .progress
+                    .checks
+                    .partition_point(|one| one.purpose() == Purpose::Validation),
                 scoring: &self.local.scoring,
             },
             ticket: BatchTicket { seed, first, count },
@@ -114,14 +117,16 @@ impl<S: Strategy> Search<S> {
     }
 
     pub(super) fn horizon(&self, generation: u64) -> Horizon {
-        let (counts, population) = (&self.progress.counts, self.strategy.needs().population);
+        let (counts, needs) = (&self.progress.counts, self.strategy.needs());
+        let population = needs.population;
         let has_budget = self.allows(generation);
         let last = self.goal.max_generations.filter(|_| has_budget);
         let generations_left = last.map(|last| last + 1 - generation);
         let candidates = self.strategy.candidates().len() - self.carried;
         let calls = counts.checks_allowed(&self.goal).filter(|_| has_budget);
         let by_generations = generations_left.map(|left| {
-            left.saturating_mul(population.unwrap_or(candidates) as u64).saturating_add(counts.calls())
+            left.saturating_mul(population.unwrap_or(candidates) as u64)
+                .saturating_add(counts.calls())
         });
         let is_in_steps = self.goal.max_total_steps.is_some() && counts.steps_per_call > 0.0;
         Horizon {
@@ -129,20 +134,30 @@ impl<S: Strategy> Search<S> {
             population,
             candidates,
             calls_made: counts.calls(),
-            total_calls: calls.map(|[all, _]| all).into_iter().chain(by_generations).min().unwrap_or(u64::MAX),
+            total_calls: calls
+                .map(|[all, _]| all)
+                .into_iter()
+                .chain(by_generations)
+                .min()
+                .unwrap_or(u64::MAX),
             calls_left: calls.map(|[_, left]| left),
-            candidate_cost: if is_in_steps { counts.steps_per_call / counts.check_steps() } else { 1.0 },
+            candidate_cost: if is_in_steps {
+                counts.steps_per_call / counts.check_steps()
+            } else {
+                1.0
+            },
+            may_prune: self.goal.prune && self.local.is_prunable,
+            seeks_diversity: needs.objectives || needs.behaviour_axes.is_some(),
             generations_left,
         }
     }
 
-    /// The calls that the current generation must leave for the end of the run, unless the budget is spent.
-    fn kept_back(&self) -> Option<u64> {
-        let Progress { generation, validation, members, .. } = &self.progress;
-        self.allows(*generation).then(|| match members {
-            Members::WithCandidates => validation.calls_kept_back(&self.horizon(*generation), self.context()),
-            Members::ChecksAlone => 0,
-        })
+    /// The count of steps at which the current generation must stop, unless the budget is spent already.
+    fn step_limit(&self) -> Option<u64> {
+        let Progress { generation, validation, counts, .. } = &self.progress;
+        self.goal.max_total_steps.filter(|_| self.allows(*generation))?;
+        let kept_back = || validation.steps_kept_back(&self.horizon(*generation), self.context());
+        counts.step_limit(&self.goal, if self.has_candidates() { kept_back() } else { 0 })
     }
 
     /// Whether the budgets allow a call in that generation.
@@ -153,9 +168,14 @@ impl<S: Strategy> Search<S> {
 
     /// How many more of the current generation's members the budget has room for.
     pub(super) fn room(&self) -> usize {
+        let Progress { generation, validation, counts, .. } = &self.progress;
         let left = self.members().len() - self.position();
-        let kept_back = if left > 0 { self.kept_back() } else { None };
-        kept_back.map_or(left, |calls| self.progress.counts.room(&self.goal, calls).min(left as u64) as usize)
+        if left == 0 || !self.allows(*generation) {
+            return left;
+        }
+        let kept_back = || validation.calls_kept_back(&self.horizon(*generation), self.context());
+        let kept_back = if self.has_candidates() { kept_back() } else { 0 };
+        counts.room(&self.goal, kept_back, self.step_limit()).min(left as u64) as usize
     }
 
     /// Breeding waits until here, so that the last generation is never bred for nothing.
@@ -166,8 +186,7 @@ impl<S: Strategy> Search<S> {
         }
         // A generation that was planned always gets somewhere, even if it takes a kept-back call.
         self.progress.admitted = self.position() + self.room().max(1);
-        let kept_back = self.goal.max_total_steps.and_then(|_| self.kept_back());
-        self.progress.step_limit = kept_back.and_then(|calls| self.progress.counts.step_limit(&self.goal, calls));
+        self.progress.step_limit = self.step_limit();
     }
 
     fn open_generation(&mut self) {
@@ -178,14 +197,23 @@ impl<S: Strategy> Search<S> {
         } else {
             self.before_closing = None;
         }
+        let was_cut = self.progress.step_limit.is_some() && !self.are_all_told();
         let is_final = self.before_closing.is_some();
         let mut nominations = if !is_final && self.has_earned_a_stage() {
             self.stage_starts.push(generation);
             self.forget_scores();
             Nominations::NONE
         } else {
-            let (context, told) = (self.context().with_goal(), if self.has_candidates() { &self.told[..] } else { &[] });
-            self.progress.validation.nominate(self.strategy.candidates(), told, &horizon, context(&self.goal))
+            let (context, told) = (
+                self.context().with_goal(),
+                if self.has_candidates() { &self.told[..] } else { &[] },
+            );
+            self.progress.validation.nominate(
+                self.strategy.candidates(),
+                told,
+                &horizon,
+                context(&self.goal),
+            )
         };
         // A front or an archive scores its members again by itself, and would be lost if the run ended now.
         if self.progress.validation.take_change() && self.collection().len() == 0 {
@@ -199,6 +227,12 @@ impl<S: Strategy> Search<S> {
         let (validation, context) = self.validation();
         let Plan { mut checks, mut members } = validation.plan(nominations, &horizon, context);
 
+        // Candidates that ran out of steps were bred to leave few places, so the checks go alone.
+        if let Some((population, last)) = horizon.population.zip(checks.last()).filter(|_| was_cut)
+        {
+            checks.resize(population, Check::new(&last.genome, 0, CheckKind::Filler));
+            members = Members::ChecksAlone;
+        }
         checks.truncate(
             horizon.calls_left.map_or(usize::MAX, |left| left.min(u32::MAX.into()) as usize),
         );
@@ -223,7 +257,13 @@ impl<S: Strategy> Search<S> {
     }
 
     /// Adds what validation wants of all that the strategy has besides candidates.
-    pub(super) fn add_kept(&self, nominations: &mut Nominations<S::Genome>, progress: &Progress<S::Genome>, horizon: &Horizon, context: Context<'_>) {
+    pub(super) fn add_kept(
+        &self,
+        nominations: &mut Nominations<S::Genome>,
+        progress: &Progress<S::Genome>,
+        horizon: &Horizon,
+        context: Context<'_>,
+    ) {
         if progress.validation.noise(context.declared) == Noise::Present {
             nominations.favourite = self.kept().favourite();
             let is_wanted = progress.validation.wants_collection(horizon, context);

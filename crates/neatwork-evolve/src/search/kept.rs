@@ -48,17 +48,27 @@ impl<S: Strategy> Search<S> {
         let is_exact = validation.noise(self.declared_noise()) != Noise::Present;
         let unmeasured = |mut one: NonDominated<_>| {
             let target = self.goal.target_score().zip(one.objectives.first());
-            one.is_solver = is_exact && target.map_or(one.is_solver, |(target, &own)| own >= target);
+            one.is_solver =
+                is_exact && target.map_or(one.is_solver, |(target, &own)| own >= target);
             Measured::once(one)
         };
-        let mut results = validation.survey(&self.goal).unwrap_or_else(|| match self.collection() {
-            Collection::Front(all) => Results { front: all.into_iter().map(unmeasured).collect(), archive: Vec::new() },
-            Collection::Archive(all) => Results { archive: all.into_iter().map(Measured::once).collect(), front: Vec::new() },
-        });
-        let first = |one: &Measured<NonDominated<_>>| one.member.objectives.first().map_or(0.0, |&x| x);
+        let mut results =
+            validation.survey(&self.goal).unwrap_or_else(|| match self.collection() {
+                Collection::Front(all) => Results {
+                    front: all.into_iter().map(unmeasured).collect(),
+                    archive: Vec::new(),
+                },
+                Collection::Archive(all) => Results {
+                    archive: all.into_iter().map(Measured::once).collect(),
+                    front: Vec::new(),
+                },
+            });
+        let first =
+            |one: &Measured<NonDominated<_>>| one.member.objectives.first().map_or(0.0, |&x| x);
         results.front.sort_by(|a, b| first(b).total_cmp(&first(a)));
         let objectives = results.front.iter_mut().flat_map(|one| &mut one.member.objectives);
-        for value in objectives.chain(results.archive.iter_mut().map(|one| &mut one.member.fitness)) {
+        for value in objectives.chain(results.archive.iter_mut().map(|one| &mut one.member.fitness))
+        {
             *value = objective.orient(*value);
         }
         results

@@ -51,9 +51,6 @@ pub struct Search<S: Strategy> {
     seed: Seed,
     /// Whether the task says that it has no noise.
     is_deterministic: bool,
-    /// Whether the fitness is known not to read its trials.
-    #[serde(default)]
-    ignores_seeds: bool,
     progress: Progress<S::Genome>,
     /// The results of the strategy's first candidates, oriented so that more is better. NaN stands in
     /// for one whose ticket is out.
@@ -102,6 +99,9 @@ struct Progress<G> {
 struct Local<G> {
     workers: Workers,
     pause: Pause,
+    /// Whether the fitness can read its trials, and whether the genomes allow pruning.
+    takes_seeds: bool,
+    is_prunable: bool,
     input_count: Option<usize>,
     assumed_inputs: Option<InputStats>,
     /// The generation's members side by side, if it has checks.
@@ -139,6 +139,8 @@ impl<G> Local<G> {
         Self {
             workers,
             pause,
+            takes_seeds: true,
+            is_prunable: true,
             input_count: None,
             assumed_inputs: None,
             genomes: Vec::new(),
@@ -186,7 +188,6 @@ impl<S: Strategy> Search<S> {
             goal,
             seed,
             is_deterministic: false,
-            ignores_seeds: false,
             told: Vec::new(),
             carried: 0,
             ledger: Ledger::default(),
@@ -227,7 +228,7 @@ impl<S: Strategy> Search<S> {
             .max_generations
             .filter(|&budget| generations >= budget)
             .map(|_| StopReason::Generations))?;
-        let is_solved = validation.is_solved() || validation.believable_claim(self.context()).is_some();
+        let is_solved = validation.is_solved() || validation.believable_claim(&self.goal).is_some();
         Some(if is_solved && !self.goal.keep_going { StopReason::Solved } else { spent })
     }
 
@@ -296,6 +297,13 @@ impl<S: Strategy> Search<S> {
     /// then spent on finding out, and a run stops at its first solver.
     pub fn set_deterministic(&mut self, is_deterministic: bool) {
         self.is_deterministic = is_deterministic;
+    }
+
+    /// Says whether the fitness [can read its trials](crate::Evaluator::takes_seeds), as it is taken to.
+    pub fn set_takes_seeds(&mut self, takes_seeds: bool) {
+        self.local.takes_seeds = takes_seeds;
+        let (validation, context) = self.validation();
+        validation.review_claim(context);
     }
 
     /// The latest stage that counts, from 0. Without a curriculum that is the last from the start.
@@ -377,6 +385,12 @@ impl<S: Strategy> Search<S> {
         (self.local.input_count, self.local.assumed_inputs) = (Some(count), assumed);
     }
 
+    /// Keeps it from pruning, whatever the goal says, because its genomes are held to rules that pruning
+    /// does not know. This is not saved.
+    pub fn forbid_pruning(&mut self) {
+        self.local.is_prunable = false;
+    }
+
     /// Whether the strategy has had members watched, and has never been given their inputs.
     pub fn saw_no_inputs(&self) -> bool {
         self.progress.counts.has_watched && !self.progress.counts.has_inputs
@@ -405,8 +419,7 @@ impl<S: Strategy> Search<S> {
         Context {
             goal: &self.goal,
             declared: self.declared_noise(),
-            takes_seeds: !self.ignores_seeds,
-            has_front: self.strategy.needs().objectives,
+            takes_seeds: self.local.takes_seeds,
             can_solve: self.is_last_stage(),
             generation: self.progress.generation,
             evaluations: self.evaluations(),

@@ -3,7 +3,10 @@
 use neatwork_core::{Archived, Genome, NonDominated, Size, Verdict};
 
 use super::{Progress, Search};
-use crate::{validation::Results, Champion, Error, Measured, Noise, Record, Shortfall, SpeciesId, SpeciesSize, StopReason, Strategy, Workers};
+use crate::{
+    Champion, Error, Measured, Noise, Record, Shortfall, SpeciesId, SpeciesSize, StopReason,
+    Strategy, Workers, validation::Results,
+};
 
 /// How a run ended.
 #[derive(Clone, Debug, PartialEq)]
@@ -56,7 +59,8 @@ impl<S: Strategy> Search<S> {
             0 => Error::NothingScored,
             evaluations => Error::AllNan { evaluations },
         })?;
-        let claim = validation.believable_claim(context).filter(|_| self.goal_reached().is_some());
+        let claim =
+            validation.believable_claim(&self.goal).filter(|_| self.goal_reached().is_some());
         if claim.is_some() {
             champion.evaluation.verdict = Verdict::Solved;
         }

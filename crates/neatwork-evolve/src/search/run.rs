@@ -35,18 +35,13 @@ impl<S: Strategy> Search<S> {
         evaluator: &mut dyn Evaluator<S::Genome>,
     ) -> Result<Option<Record>, Error> {
         self.set_deterministic(evaluator.is_deterministic());
-        self.ignores_seeds = !evaluator.takes_seeds();
+        self.set_takes_seeds(evaluator.takes_seeds());
         let before = self.evaluations();
         // A test is left over only if an interrupt or a failure came before it.
         let had_test = self.pending_test().is_some() && self.local.recheck.is_none();
         if !had_test {
             let mut results = std::mem::take(&mut self.local.results);
             let mut ended = evaluate(evaluator, &self.ask(), &mut results);
-            // Members that other threads had begun are left out, so that threads do not change the run.
-            if let Some(last) = self.batch().steps_left.and_then(|_| results.iter().position(self.batch().end_test())) {
-                results.truncate(last + 1);
-                ended = Ok(());
-            }
             if let Err((index, error)) = self.screen(&mut results, self.checks_in_batch()) {
                 results.truncate(index);
                 ended = Err(error);

@@ -232,7 +232,8 @@ impl<S: Strategy> Search<S> {
 
     fn turn_the_rest_away(&mut self) {
         let Progress { checks, check_scores, .. } = &self.progress;
-        let has_cut_checks = check_scores.len() < checks.len() && self.position() < self.progress.admitted;
+        let has_cut_checks =
+            check_scores.len() < checks.len() && self.position() < self.progress.admitted;
         self.progress.admitted = self.position();
         if has_cut_checks {
             let (validation, context) = self.validation();
@@ -282,7 +283,11 @@ impl<S: Strategy> Search<S> {
         let candidates = &self.strategy.candidates()[first..];
         for (genome, result) in candidates.iter().zip(&mut *results) {
             counts.add(result);
-            validation.consider(genome, result, Context { evaluations: counts.evaluations, ..context });
+            validation.consider(
+                genome,
+                result,
+                Context { evaluations: counts.evaluations, ..context },
+            );
             if let Some(behaviour) = result.behaviour.as_ref().filter(|_| !result.fitness.is_nan())
             {
                 if needs_behaviour {
@@ -317,8 +322,7 @@ impl<S: Strategy> Search<S> {
         self.forget_scores();
         let progress = &mut self.progress;
         progress.generation += u64::from(is_new);
-        progress.checks =
-            vec![Check::new(&genome, 0, CheckKind::Filler)];
+        progress.checks = vec![Check::new(&genome, 0, CheckKind::Filler)];
         progress.check_scores.clear();
         (progress.members, progress.admitted) = (Members::ChecksAlone, 1);
         self.before_closing = None;

@@ -82,7 +82,6 @@ impl<S, G: Genome> Search<S, G> {
             goal,
             seed: self.seed,
             is_deterministic: false,
-            ignores_seeds: false,
             progress,
             told,
             carried: 0,

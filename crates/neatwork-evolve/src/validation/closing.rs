@@ -7,13 +7,13 @@ use crate::{GoalSettings, budget::Horizon};
 
 /// Each phase takes one call in so many, up to the multiple of [`GoalSettings::confirmations`] and one
 /// call in [`LONG_RUN`].
-const SELECTION: (u64, u64) = (16, 3);
+const SELECTION: (u64, u64) = (12, 2);
 const PRUNING: (u64, u64) = (24, 4);
 const LONG_RUN: u64 = 100;
 /// The last check takes one call in this many, up to [`GoalSettings::confirmations`].
 const LAST_CHECK: u64 = 16;
 /// A survey takes one call in the first many. To reach each member once, it takes up to one in the second.
-const SURVEY: [u64; 2] = [20, 4];
+const SURVEY: [u64; 2] = [24, 4];
 /// Pruning is not tried on fewer calls. After a solution it must be worth a second test of the target.
 const LEAST_PRUNING: u64 = 12;
 const LEAST_PRUNING_OF_SOLVER: u64 = 80;
@@ -69,40 +69,58 @@ impl Closing {
         let (total, full) = (horizon.total_calls, goal.confirmations as u64);
         let length = match (horizon.population, horizon.generations_left) {
             (Some(population), _) => total / population as u64,
-            (None, left) => left.map_or(u64::MAX, |left| left.saturating_add(horizon.generation - 1)),
+            (None, left) => {
+                left.map_or(u64::MAX, |left| left.saturating_add(horizon.generation - 1))
+            }
         };
         // With one world in a generation, a few generations cannot tell networks apart.
         let can_compare = horizon.population.is_none() || tasks.luck == Luck::Own;
         let share = |(divisor, multiple): (u64, u64), least_length: u64| {
             let calls = (total / divisor).min(multiple * full + total / LONG_RUN);
+            // The champion is only one of the results of a run that has a survey.
+            let calls = if tasks.members > 0 { calls / 2 } else { calls };
             if can_compare && length >= least_length { calls } else { 0 }
         };
         let selection = if tasks.has_solver { 0 } else { share(SELECTION, LEAST_GENERATIONS) };
         let least = if tasks.has_solver { LEAST_PRUNING_OF_SOLVER } else { LEAST_PRUNING };
         let pruning = Some(share(PRUNING, 2 * LEAST_GENERATIONS));
-        let pruning = pruning.filter(|&calls| tasks.is_prunable && calls >= least).unwrap_or(0);
-        let once_each = tasks.members + tasks.members / 16;
+        let pruning = pruning
+            .filter(|&calls| horizon.may_prune && tasks.is_prunable && calls >= least)
+            .unwrap_or(0);
+        // The collection has grown since it was counted.
+        let once_each = match tasks.members {
+            0 => 0,
+            members if tasks.has_solver => members + members / 16 + horizon.size() as u64,
+            members => (members + members / 16).min(total.max(horizon.calls_made) / SURVEY[1]),
+        };
         let survey = (total / SURVEY[0]).min(tasks.members.saturating_mul(4 * full));
-        let survey = survey.max(once_each.min(total.max(horizon.calls_made) / SURVEY[1]));
+        let survey = survey.max(once_each);
+        // A champion that was chosen or pruned just now needs this many to pass a second test of the target.
+        let retest = full * 9 / 4;
+        let most_checked = if goal.target.is_some() && can_compare { retest } else { full };
         let last_check = match tasks.has_solver {
             true if pruning == 0 => 0,
-            true => full * 9 / 4,
+            true => retest,
             false if horizon.population.is_none() && length < LEAST_GENERATIONS => 0,
-            false => (total / LAST_CHECK).max(2).min(total / 4).min(full),
+            false => (total / LAST_CHECK).max(2).min(total / 4).min(most_checked),
         };
         // In several generations, the last check meets several worlds even if each has only one.
-        let spread = if horizon.population.is_some() && length >= LEAST_GENERATIONS { 2 } else { 1 };
+        let spread =
+            if horizon.population.is_some() && length >= LEAST_GENERATIONS { 2 } else { 1 };
         Self([
             (Phase::Selection, Part::of(selection, 1, horizon)),
             (Phase::Pruning, Part::of(pruning, 1, horizon)),
-            (Phase::Survey, Part::of(if length > 2 { survey } else { 0 }, 1, horizon)),
+            (
+                Phase::Survey,
+                Part::of(if length > 2 || tasks.has_solver { survey } else { 0 }, 1, horizon),
+            ),
             (Phase::LastCheck, Part::of(last_check, spread, horizon)),
         ])
     }
 
-    /// The checks in all.
-    pub fn calls(&self) -> u64 {
-        self.0.iter().map(|(_, part)| part.calls).sum()
+    /// The checks of a phase and those after it.
+    pub fn calls_from(&self, phase: Phase) -> u64 {
+        self.from(phase).calls
     }
 
     /// What it takes from the budget.
@@ -131,10 +149,13 @@ impl Closing {
         let (own, rest) = (self.part(phase), self.from(phase));
         let at_once = own.calls.div_ceil(own.generations.max(1));
         let by_calls = horizon.calls_left.map(|left| left.saturating_sub(rest.cost - own.cost));
-        let generations = horizon.generations_left.map(|left| left.saturating_sub(rest.generations - own.generations));
+        let generations = horizon
+            .generations_left
+            .map(|left| left.saturating_sub(rest.generations - own.generations));
         let (at_once, left) = match horizon.population {
             Some(_) => {
-                let by_calls = by_calls.map(|left| left.div_ceil((own.cost / own.generations.max(1)).max(1)));
+                let by_calls =
+                    by_calls.map(|left| left.div_ceil((own.cost / own.generations.max(1)).max(1)));
                 let generations = by_calls.into_iter().chain(generations).min().unwrap_or(1);
                 (Some(at_once), generations.min(own.generations).max(1) * at_once)
             }
@@ -170,7 +191,8 @@ impl Part {
             return Self { calls, generations: calls.min(1), cost: calls };
         };
         let generations = ((calls + size / 2) / size).max(least_generations);
-        let checks = Some(calls.div_ceil(generations)).filter(|&checks| checks <= size / 2).unwrap_or(size);
+        let checks =
+            Some(calls.div_ceil(generations)).filter(|&checks| checks <= size / 2).unwrap_or(size);
         let candidates = ((size - checks) as f64 * horizon.candidate_cost) as u64;
         Self { calls: generations * checks, generations, cost: generations * (checks + candidates) }
     }

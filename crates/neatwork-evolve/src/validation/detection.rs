@@ -4,11 +4,10 @@ use neatwork_core::{Evaluation, Genome};
 use serde::{Deserialize, Serialize};
 
 use super::{
-    Context,
     check::{Check, CheckKind, Plan},
     target::worlds_without_a_miss,
 };
-use crate::{Champion, Objective, budget::Horizon};
+use crate::{Champion, GoalSettings, Objective, budget::Horizon};
 
 /// Up to this many different scores, as in win or lose, equal ones may well be chance.
 const FEW_SCORES: usize = 3;
@@ -63,6 +62,9 @@ pub(super) struct Detection {
     /// The run's evaluations when the champion was last scored.
     #[serde(default)]
     pub scored_at: u64,
+    /// Whether the fitness that gave the latest solver is known not to read its trials.
+    #[serde(default)]
+    pub ignores_seeds: bool,
 }
 
 impl Detection {
@@ -97,7 +99,8 @@ impl Detection {
             (scores[count], count) = (score, count + 1);
         }
         if count > 0 {
-            self.ordinary = Some(*scores[..count].select_nth_unstable_by(count / 2, f64::total_cmp).1);
+            self.ordinary =
+                Some(*scores[..count].select_nth_unstable_by(count / 2, f64::total_cmp).1);
         }
     }
 
@@ -119,19 +122,19 @@ impl Detection {
     }
 
     /// The rescorings that a solver needs. A fitness that takes seeds may fail in a rare world.
-    pub fn agreements_needed(&self, context: Context<'_>) -> u64 {
+    pub fn agreements_needed(&self, goal: &GoalSettings) -> u64 {
         let least = if self.has_few_scores() { AGREEMENTS_AMONG_FEW } else { SOLVER_AGREEMENTS };
-        if context.takes_seeds { least.max(worlds_without_a_miss(context.goal) as u64) } else { least }
+        if !self.ignores_seeds { least.max(worlds_without_a_miss(goal) as u64) } else { least }
     }
 
     /// Whether a solver's score can be believed.
-    pub fn trusts<G>(&self, solver: &Champion<G>, context: Context<'_>) -> bool {
-        solver.samples >= self.agreements_needed(context) && self.agreements >= AGREEMENTS
+    pub fn trusts<G>(&self, solver: &Champion<G>, goal: &GoalSettings) -> bool {
+        solver.samples >= self.agreements_needed(goal) && self.agreements >= AGREEMENTS
     }
 
     /// Whether a solver's score can be believed when no call is left to check it.
-    pub fn gives_benefit_of_doubt(&self, context: Context<'_>) -> bool {
-        let needed = if context.takes_seeds { context.goal.confirmations as u64 } else { 1 };
+    pub fn gives_benefit_of_doubt(&self, goal: &GoalSettings) -> bool {
+        let needed = if !self.ignores_seeds { goal.confirmations as u64 } else { 1 };
         self.agreements >= needed && !self.has_few_scores()
     }
 
@@ -150,8 +153,14 @@ impl Detection {
     }
 
     /// The checks of a champion that meets the goal.
-    pub fn plan_claim<G: Genome>(&self, solver: &Champion<G>, runners_up: Vec<Check<G>>, horizon: &Horizon, context: Context<'_>) -> Plan<G> {
-        let lacking = self.agreements_needed(context).saturating_sub(solver.samples);
+    pub fn plan_claim<G: Genome>(
+        &self,
+        solver: &Champion<G>,
+        runners_up: Vec<Check<G>>,
+        horizon: &Horizon,
+        goal: &GoalSettings,
+    ) -> Plan<G> {
+        let lacking = self.agreements_needed(goal).saturating_sub(solver.samples);
         // A fitness may take its world from the generation's seed, so the more generations the better.
         let copies = match horizon.population {
             _ if self.has_few_scores() => 1,
@@ -167,14 +176,22 @@ impl Detection {
     }
 
     /// Probes are ever rarer. They try the leader and [`runners_up`] by turns.
-    pub fn plan<G: Genome>(&self, leader: &Champion<G>, runners_up: Vec<Check<G>>, horizon: &Horizon) -> Plan<G> {
+    pub fn plan<G: Genome>(
+        &self,
+        leader: &Champion<G>,
+        runners_up: Vec<Check<G>>,
+        horizon: &Horizon,
+    ) -> Plan<G> {
         let (generation, mut checks) = (horizon.generation, Vec::new());
         let is_due = Self::wants_runners_up(generation, false);
         let is_unchecked = leader.samples == 0;
+        let may_be_lucky =
+            self.has_leapt || self.jitter > ROUNDING[0] * leader.evaluation.fitness.abs();
         let age = horizon.calls_made.saturating_sub(self.scored_at);
-        let is_old = age >= LEAST_AGE && horizon.calls_made as f64 >= AGE_FACTOR * self.scored_at as f64;
+        let is_old =
+            age >= LEAST_AGE && horizon.calls_made as f64 >= AGE_FACTOR * self.scored_at as f64;
         let wants_leader = match horizon.population {
-            None => generation == 2 || generation == 4 || is_old || is_unchecked && self.has_leapt,
+            None => generation == 2 || generation == 4 || is_old || is_unchecked && may_be_lucky,
             // The second generation shows whether there is an elite.
             Some(_) if generation <= 2 => return Plan::beside_candidates(checks),
             Some(_) if self.elite_seen_in != Some(generation - 1) => is_old || is_unchecked,

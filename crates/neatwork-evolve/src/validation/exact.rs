@@ -7,7 +7,7 @@ use super::{
     detection::{Detection, probe},
     pruning::Pruning,
 };
-use crate::{Champion, Noise, budget::Horizon, champion::beats};
+use crate::{Champion, GoalSettings, Noise, budget::Horizon, champion::beats};
 
 /// With this many equal rescorings before the first unequal one, noise is rare, and older scores
 /// can be believed. With the second, the fitness may well have changed.
@@ -19,8 +19,8 @@ const LEAST_CALLS_TO_PRUNE: u64 = 200;
 
 impl<G: Genome> Validation<G> {
     /// When the goal was met, if that went unchecked only for lack of calls and is believable.
-    pub fn believable_claim(&self, context: Context<'_>) -> Option<u64> {
-        self.claimed_at.filter(|_| self.detection.gives_benefit_of_doubt(context))
+    pub fn believable_claim(&self, goal: &GoalSettings) -> Option<u64> {
+        self.claimed_at.filter(|_| self.detection.gives_benefit_of_doubt(goal))
     }
 
     /// Looks at a candidate's result.
@@ -102,11 +102,14 @@ impl<G: Genome> Validation<G> {
 
     /// The champion's score meets the goal. That solves the task once it can be believed.
     pub(super) fn claim(&mut self, context: Context<'_>) {
+        if self.claimed_at.is_none() {
+            self.detection.ignores_seeds = !context.takes_seeds;
+        }
         let claimed_at = *self.claimed_at.get_or_insert(context.evaluations);
         let Some(champion) = &mut self.champion else { return };
         if context.declared == Noise::Absent
             || self.solved_at.is_some()
-            || self.detection.trusts(champion, context)
+            || self.detection.trusts(champion, context.goal)
         {
             champion.evaluation.verdict = Verdict::Solved;
             self.solved_at.get_or_insert(claimed_at);
@@ -114,10 +117,25 @@ impl<G: Genome> Validation<G> {
         }
     }
 
+    /// Judges a claim anew, now that it is known whether the fitness takes seeds.
+    pub fn review_claim(&mut self, context: Context<'_>) {
+        if self.claimed_at.is_some() && self.detection.ignores_seeds == context.takes_seeds {
+            self.detection.ignores_seeds = !context.takes_seeds;
+            self.claim(context);
+        }
+    }
+
     /// Takes a second score of a genome, while noise is not known of.
-    pub(super) fn compare(&mut self, genome: &G, expected: f64, again: &Evaluation, context: Context<'_>) {
+    pub(super) fn compare(
+        &mut self,
+        genome: &G,
+        expected: f64,
+        again: &Evaluation,
+        context: Context<'_>,
+    ) {
         let (objective, detection) = (context.goal.objective, &mut self.detection);
-        let difference = if again.fitness == expected { 0.0 } else { (again.fitness - expected).abs() };
+        let difference =
+            if again.fitness == expected { 0.0 } else { (again.fitness - expected).abs() };
         let best = self.champion.as_ref().map_or(expected, |leader| leader.evaluation.fitness);
         let agrees = detection.is_slight(difference, objective.orient(best));
         let leader = self.champion.as_mut().filter(|leader| leader.genome == *genome);
@@ -143,16 +161,24 @@ impl<G: Genome> Validation<G> {
         if is_leader && self.detection.agreements >= AGREEMENTS_IF_RARE {
             self.believe_scores(objective);
         }
+        if let Some(race) =
+            self.race.as_mut().filter(|_| self.detection.agreements >= AGREEMENTS_IF_RARE)
+        {
+            race.upsets = 1;
+        }
     }
 
     /// Jitter counts as noise once it is no longer slight, or could decide whether the target is met.
     pub fn review_jitter(&mut self, context: Context<'_>) {
         let (Some(leader), Context { goal, .. }) = (self.leader(), context) else { return };
         let best = goal.objective.orient(leader.evaluation.fitness);
-        let is_near = |target: f64| self.claimed_at.is_some() && best - self.detection.reach() < target;
+        let is_near =
+            |target: f64| self.claimed_at.is_some() && best - self.detection.reach() < target;
         if self.detection.jitter > 0.0
             && self.noise(context.declared) == Noise::Detect
-            && (!self.detection.is_slight(self.detection.jitter, best) && !self.is_solved() && self.claimed_at.is_none()
+            && (!self.detection.is_slight(self.detection.jitter, best)
+                && !self.is_solved()
+                && self.claimed_at.is_none()
                 || goal.target_score().is_some_and(is_near))
         {
             self.accept_noise();
@@ -167,14 +193,17 @@ impl<G: Genome> Validation<G> {
 
     /// The calls that are kept for pruning, and then for probes.
     pub(super) fn exact_closing(&self, horizon: &Horizon, context: Context<'_>) -> [u64; 2] {
-        let Some(leader) = self.leader().filter(|_| horizon.population.is_none()) else { return [0; 2] };
+        let Some(leader) = self.leader().filter(|_| horizon.population.is_none()) else {
+            return [0; 2];
+        };
         let has_begun = !matches!(self.schedule.pruning, Pruning::Watching(..));
-        // A smaller solver would need its checks again, and a front has its own smaller members.
-        let prunes = context.goal.prune
-            && !(self.is_solved() || self.claimed_at.is_some() || context.has_front)
+        // A smaller solver would need its checks again, and a front or an archive would not know of it.
+        let prunes = horizon.may_prune
+            && !(self.is_solved() || self.claimed_at.is_some() || horizon.seeks_diversity)
             && horizon.total_calls >= LEAST_CALLS_TO_PRUNE
             && (has_begun || leader.genome.size().connections > 1);
-        let probes = if context.declared == Noise::Detect { Detection::calls_kept_back(horizon) } else { 0 };
+        let probes =
+            if context.declared == Noise::Detect { Detection::calls_kept_back(horizon) } else { 0 };
         [if prunes { PRUNING_CALLS } else { 0 }, probes]
     }
 
@@ -184,11 +213,18 @@ impl<G: Genome> Validation<G> {
         match self.noise(context.declared) {
             Noise::Present => false,
             Noise::Detect if Detection::is_last_generation(horizon) => true,
-            Noise::Detect | Noise::Absent => horizon.calls_left.is_some_and(|left| left <= kept_back),
+            Noise::Detect | Noise::Absent => {
+                horizon.calls_left.is_some_and(|left| left <= kept_back)
+            }
         }
     }
 
-    pub(super) fn plan_exact(&mut self, nominations: Nominations<G>, horizon: &Horizon, context: Context<'_>) -> Plan<G> {
+    pub(super) fn plan_exact(
+        &mut self,
+        nominations: Nominations<G>,
+        horizon: &Horizon,
+        context: Context<'_>,
+    ) -> Plan<G> {
         let ([pruning, probes], is_closing) =
             (self.exact_closing(horizon, context), self.is_closing_quietly(horizon, context));
         if !is_closing {
@@ -199,14 +235,23 @@ impl<G: Genome> Validation<G> {
             return Plan::beside_candidates(Vec::new());
         };
         if self.claimed_at.is_some() {
-            return self.detection.plan_claim(leader, nominations.runners_up, horizon, context);
+            return self.detection.plan_claim(
+                leader,
+                nominations.runners_up,
+                horizon,
+                context.goal,
+            );
         }
         if is_closing {
-            let is_pruning = pruning > 0 && horizon.calls_left > Some(probes) && !Detection::is_last_generation(horizon);
+            let is_pruning = pruning > 0
+                && horizon.calls_left > Some(probes)
+                && !Detection::is_last_generation(horizon);
             let smaller = is_pruning.then(|| self.schedule.pruning.next_exact(&leader.genome));
-            let check = smaller.flatten().unwrap_or_else(|| match is_pruning || probes == 0 && pruning > 0 {
-                true => Check::new(&leader.genome, 0, CheckKind::Smaller),
-                false => probe(leader, 0),
+            let check = smaller.flatten().unwrap_or_else(|| {
+                match is_pruning || probes == 0 && pruning > 0 {
+                    true => Check::new(&leader.genome, 0, CheckKind::Smaller),
+                    false => probe(leader, 0),
+                }
             });
             return Plan::alone_if_allowed(vec![check], horizon);
         }
@@ -217,9 +262,16 @@ impl<G: Genome> Validation<G> {
     }
 
     /// Takes the score of one of the champion's prunings, which wins a tie.
-    pub(super) fn consider_smaller(&mut self, genome: &G, evaluation: &Evaluation, context: Context<'_>) {
+    pub(super) fn consider_smaller(
+        &mut self,
+        genome: &G,
+        evaluation: &Evaluation,
+        context: Context<'_>,
+    ) {
         let is_held = self.is_solved() || self.claimed_at.is_some();
-        let is_tied = |leader: &Champion<G>| leader.genome != *genome && leader.evaluation.fitness == evaluation.fitness;
+        let is_tied = |leader: &Champion<G>| {
+            leader.genome != *genome && leader.evaluation.fitness == evaluation.fitness
+        };
         if !is_held && self.leader().is_some_and(is_tied) && !context.goal.is_met_by(evaluation) {
             self.crown(genome, evaluation, context);
         } else {

@@ -28,7 +28,9 @@ use serde::{Deserialize, Serialize};
 pub(crate) use survey::{Collection, Results};
 pub(crate) use task_test::TaskTests;
 
-use crate::{Champion, GoalSettings, Noise, Objective, Shortfall, Trial, budget::Horizon, champion::beats};
+use crate::{
+    Champion, GoalSettings, Noise, Objective, Shortfall, Trial, budget::Horizon, champion::beats,
+};
 
 /// Where the run stands as a result comes in.
 #[derive(Clone, Copy)]
@@ -38,8 +40,6 @@ pub(crate) struct Context<'a> {
     pub declared: Noise,
     /// Whether the fitness can read its trial.
     pub takes_seeds: bool,
-    /// Whether the strategy keeps a front.
-    pub has_front: bool,
     /// Only the last stage of a curriculum can be solved.
     pub can_solve: bool,
     pub generation: u64,
@@ -49,8 +49,8 @@ pub(crate) struct Context<'a> {
 impl Context<'_> {
     /// A way to make it again from its goal, which borrows nothing else.
     pub fn with_goal(self) -> impl Fn(&GoalSettings) -> Context<'_> + use<> {
-        let Self { declared, takes_seeds, has_front, can_solve, generation, evaluations, .. } = self;
-        move |goal| Context { goal, declared, takes_seeds, has_front, can_solve, generation, evaluations }
+        let Self { declared, takes_seeds, can_solve, generation, evaluations, .. } = self;
+        move |goal| Context { goal, declared, takes_seeds, can_solve, generation, evaluations }
     }
 }
 
@@ -63,7 +63,8 @@ pub(crate) struct Nominations<G> {
 }
 
 impl<G> Nominations<G> {
-    pub const NONE: Self = Self { best: None, runners_up: Vec::new(), favourite: None, collection: None };
+    pub const NONE: Self =
+        Self { best: None, runners_up: Vec::new(), favourite: None, collection: None };
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -140,7 +141,10 @@ impl<G: Genome> Validation<G> {
             (champion.evaluation.verdict, champion.standard_error) = (Verdict::Unsolved, None);
         }
         let race = self.race.insert(Race::new(champion.clone()));
-        [self.runner_up.take(), self.latest_best.take()].into_iter().flatten().for_each(|one| race.enter(one));
+        [self.runner_up.take(), self.latest_best.take()]
+            .into_iter()
+            .flatten()
+            .for_each(|one| race.enter(one));
         self.detection.first_scores().for_each(|score| race.note_score(score));
         (self.claimed_at, self.tests.waiting) = (None, None);
         self.schedule.reopen();
@@ -166,7 +170,9 @@ impl<G: Genome> Validation<G> {
                 self.compare(&check.genome, expected, evaluation, context);
             }
             (CheckKind::Race, Some(race)) => race.add_raced(&check.genome, sample),
-            (CheckKind::HeldOut, Some(race)) if race.incumbent.entry.genome == check.genome => {
+            (CheckKind::HeldOut | CheckKind::Survey(_), Some(race))
+                if race.incumbent.entry.genome == check.genome =>
+            {
                 race.add_held_out(sample, evaluation.verdict, trial);
             }
             _ => {}
@@ -208,7 +214,8 @@ impl<G: Genome> Validation<G> {
     fn believe_scores(&mut self, objective: Objective) {
         let Some(race) = &mut self.race else { return };
         race.believe_scores(objective);
-        self.champion = Some(race.champion(objective).unwrap_or_else(|| race.incumbent.entry.clone()));
+        self.champion =
+            Some(race.champion(objective).unwrap_or_else(|| race.incumbent.entry.clone()));
     }
 
     /// Takes the result of the task's own test.
@@ -222,22 +229,36 @@ impl<G: Genome> Validation<G> {
     }
 
     /// Picks from the generation that has just ended, before the strategy replaces it.
-    pub fn nominate(&mut self, candidates: &[G], told: &[Evaluation], horizon: &Horizon, context: Context<'_>) -> Nominations<G> {
+    pub fn nominate(
+        &mut self,
+        candidates: &[G],
+        told: &[Evaluation],
+        horizon: &Horizon,
+        context: Context<'_>,
+    ) -> Nominations<G> {
         let (objective, mut nominations) = (context.goal.objective, Nominations::NONE);
         if self.noise(context.declared) == Noise::Detect {
-            self.detection.note_generation(told);
+            // A front or a map tells far finer differences apart than those within a generation.
+            if !horizon.seeks_diversity {
+                self.detection.note_generation(told);
+            }
             self.review_jitter(context);
         }
         let noise = self.noise(context.declared);
-        if noise == Noise::Present || noise == Noise::Detect && self.is_closing_quietly(horizon, context) {
+        if noise == Noise::Present
+            || noise == Noise::Detect && self.is_closing_quietly(horizon, context)
+        {
             let best = candidates.iter().zip(told).min_by_key(|(_, one)| rank_key(one.fitness));
-            nominations.best = best.filter(|(_, one)| !one.fitness.is_nan()).map(|(genome, own)| {
-                let mut evaluation = Evaluation::new(objective.orient(own.fitness));
-                evaluation.behaviour.clone_from(&own.behaviour);
-                Champion::new(genome.clone(), evaluation, context.generation)
-            });
+            nominations.best =
+                best.filter(|(_, one)| !one.fitness.is_nan()).map(|(genome, own)| {
+                    let mut evaluation = Evaluation::new(objective.orient(own.fitness));
+                    evaluation.behaviour.clone_from(&own.behaviour);
+                    Champion::new(genome.clone(), evaluation, context.generation)
+                });
         }
-        if noise == Noise::Detect && Detection::wants_runners_up(horizon.generation, self.claimed_at.is_some()) {
+        if noise == Noise::Detect
+            && Detection::wants_runners_up(horizon.generation, self.claimed_at.is_some())
+        {
             nominations.runners_up = detection::runners_up(candidates, told, objective);
         }
         nominations
@@ -256,7 +277,9 @@ impl<G: Genome> Validation<G> {
 
     /// Gets ready to close at once, with a front or an archive of so many members.
     pub fn prepare_to_close(&mut self, members: usize, horizon: &Horizon, context: Context<'_>) {
-        if self.noise(context.declared) == Noise::Present && !self.is_over(context.goal, context.evaluations) {
+        if self.noise(context.declared) == Noise::Present
+            && !self.is_over(context.goal, context.evaluations)
+        {
             self.start_race();
             self.schedule.reopen();
             self.schedule.count_members(members, horizon);
@@ -264,7 +287,12 @@ impl<G: Genome> Validation<G> {
     }
 
     /// The checks of the next generation.
-    pub fn plan(&mut self, nominations: Nominations<G>, horizon: &Horizon, context: Context<'_>) -> Plan<G> {
+    pub fn plan(
+        &mut self,
+        nominations: Nominations<G>,
+        horizon: &Horizon,
+        context: Context<'_>,
+    ) -> Plan<G> {
         let noise = self.noise(context.declared);
         if noise == Noise::Present {
             self.start_race();
@@ -282,13 +310,21 @@ impl<G: Genome> Validation<G> {
         }
         match &mut self.race {
             _ if is_over => Plan::beside_candidates(Vec::new()),
-            Some(race) if race.is_credulous => Plan::alone_if_allowed(schedule::held_out_checks(race, 1), horizon),
+            Some(race) if race.is_credulous => {
+                Plan::alone_if_allowed(schedule::held_out_checks(race, 1), horizon)
+            }
             Some(race) => {
                 let Nominations { best, favourite, collection, .. } = nominations;
                 let unscored = Evaluation::new(f64::NAN);
-                let favourite = favourite.map(|one| Champion::new(one, unscored, context.generation));
+                let favourite =
+                    favourite.map(|one| Champion::new(one, unscored, context.generation));
                 let nominees = favourite.into_iter().chain(best).collect();
-                let offers = Offers { nominees, collection, can_solve: context.can_solve };
+                let solver = self
+                    .champion
+                    .as_ref()
+                    .filter(|_| self.solved_at.is_some())
+                    .map(|one| &one.genome);
+                let offers = Offers { nominees, collection, solver, can_solve: context.can_solve };
                 self.schedule.plan(race, offers, horizon, context.goal)
             }
             None if noise == Noise::Present => Plan::beside_candidates(Vec::new()),
@@ -315,22 +351,39 @@ impl<G: Genome> Validation<G> {
         self.closing_calls(horizon, context.goal).unwrap_or_else(exact)
     }
 
+    /// The checks whose steps candidates must leave. Episodes may grow long without warning, so even a set
+    /// population is cut short to save the last check.
+    pub fn steps_kept_back(&self, horizon: &Horizon, context: Context<'_>) -> u64 {
+        let race = self.race.as_ref().filter(|_| horizon.population.is_some() && !self.is_solved());
+        let last_check = |race| self.schedule.last_check_to_come(race, horizon, context.goal);
+        race.map_or_else(|| self.calls_kept_back(horizon, context), last_check)
+    }
+
     /// The front or archive as closing has measured it.
     pub fn survey(&self, goal: &GoalSettings) -> Option<Results<G>> {
         let (race, survey) = self.race.as_ref().zip(self.schedule.survey.as_ref())?;
-        let own = Estimate::of(&race.incumbent.held_out).filter(|own| own.worlds(race.luck()) > 1);
-        Some(survey.results(race.first_test(goal), own.map(|own| own.deviation)))
+        let mut results =
+            survey.results(race.first_test(goal), Estimate::of(&race.incumbent.held_out));
+        let solver = self.champion.as_ref().filter(|_| self.is_solved()).map(|one| &one.genome);
+        results
+            .front
+            .iter_mut()
+            .for_each(|one| one.member.is_solver |= Some(&one.member.genome) == solver);
+        Some(results)
     }
 
     /// What the champion lacks, if its fitness meets the target and it has not solved the task.
     pub fn shortfall(&self, context: Context<'_>) -> Option<Shortfall> {
         let goal = context.goal;
-        let champion = self.leader().filter(|one| !self.is_solved() && goal.is_met_by(&one.evaluation))?;
+        let champion =
+            self.leader().filter(|one| !self.is_solved() && goal.is_met_by(&one.evaluation))?;
         let worlds = |needed| Shortfall::Worlds { tried: champion.samples, needed };
         Some(match &self.race {
             _ if !context.can_solve => Shortfall::Stage,
             Some(race) if race.incumbent.entry.genome == champion.genome => race.shortfall(goal),
-            None if self.noise(context.declared) != Noise::Present => worlds(self.detection.agreements_needed(context)),
+            None if self.noise(context.declared) != Noise::Present => {
+                worlds(self.detection.agreements_needed(goal))
+            }
             _ if champion.samples < goal.confirmations as u64 => worlds(goal.confirmations as u64),
             _ => Shortfall::Margin,
         })
@@ -338,7 +391,9 @@ impl<G: Genome> Validation<G> {
 
     /// Whether a fitness is the one that was expected, but for jitter.
     pub fn agrees(&self, expected: f64, fitness: f64) -> bool {
-        fitness == expected || (fitness - expected).abs() <= self.detection.reach() || fitness.is_nan() && expected.is_nan()
+        fitness == expected
+            || (fitness - expected).abs() <= self.detection.reach()
+            || fitness.is_nan() && expected.is_nan()
     }
 
     /// A genome with a fitness that it must get again if the task is unchanged, and under noise the
@@ -364,7 +419,8 @@ impl<G: Genome> Validation<G> {
             champion.evaluation.verdict = Verdict::Unsolved;
         }
         self.schedule.reopen();
-        (self.runner_up, self.latest_best, self.claimed_at, self.solved_at) = (None, None, None, None);
+        (self.runner_up, self.latest_best, self.claimed_at, self.solved_at) =
+            (None, None, None, None);
         (self.tests.waiting, self.tests.tested) = (None, Vec::new());
         (self.is_stale, self.detection.agreements) = (true, 0);
     }

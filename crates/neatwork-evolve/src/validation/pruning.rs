@@ -16,9 +16,11 @@ const LEAST_WATCHED: usize = 4;
 const TOLERANCE: f64 = 0.1;
 /// It is dropped if it fails more often than the champion by this many standard deviations.
 const RELIABILITY_LAG: f64 = 0.9;
+/// One that loses by this many standard errors more is not tried again.
+const CLEAR_LOSS: f64 = 2.0;
 /// The worlds that a pruning must play: the first if it answers as the champion does, rising to the
 /// second if it is nothing like it. A few equal scores may be chance.
-const WORLDS: [f64; 2] = [2.0, 16.0];
+const WORLDS: [f64; 2] = [2.0, 24.0];
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub(super) enum Pruning<G> {
@@ -68,7 +70,13 @@ impl<G: Genome> Pruning<G> {
 
     /// Up to `calls` checks of the champion and its prunings, in up to `worlds` worlds. There are none
     /// if nothing is left to try. `calls_left` are all that pruning will get.
-    pub fn plan(&mut self, champion: &G, calls: usize, worlds: usize, calls_left: usize) -> Vec<Check<G>> {
+    pub fn plan(
+        &mut self,
+        champion: &G,
+        calls: usize,
+        worlds: usize,
+        calls_left: usize,
+    ) -> Vec<Check<G>> {
         if let Self::Watching(_, watched) = *self
             && watched < LEAST_WATCHED
         {
@@ -81,16 +89,25 @@ impl<G: Genome> Pruning<G> {
         // Many calls at once go to many prunings, evenly spaced.
         let count = (calls / (2 * worlds.min(2)).max(2)).saturating_sub(1).max(1);
         let tried = match lost - held - 1 {
-            0 if held == 0 => return Vec::new(),
-            0 => vec![held],
+            // A loss may have been bad luck, and so may the lack of one. A smaller pruning may also do better.
+            0 => {
+                let is_open = |&at: &usize| !loses(&all[at], &all[0], CLEAR_LOSS);
+                let untried = (lost..all.len()).find(|&at| all[at].samples.is_empty());
+                let beyond = (lost..all.len()).take(1).find(is_open).or(untried);
+                Vec::from_iter((held > 0).then_some(held).into_iter().chain(beyond))
+            }
             open => {
                 let count = count.min(open);
                 (1..=count).map(|part| held + part * (open + 1) / (count + 1)).collect()
             }
         };
+        if tried.is_empty() {
+            return Vec::new();
+        }
         let mut checks = Vec::new();
         for episode in 0..(calls / (tried.len() + 1)).min(worlds) {
-            let check = |&index: &usize| Check::new(&all[index].genome, episode, CheckKind::Pruning);
+            let check =
+                |&index: &usize| Check::new(&all[index].genome, episode, CheckKind::Pruning);
             checks.extend([0].iter().chain(&tried).map(check));
         }
         checks
@@ -130,8 +147,8 @@ impl<G: Genome> Pruning<G> {
             let gaps = Estimate::of(&Pairs::of(&one.samples, &all[0].samples).half_gaps);
             gaps.is_some_and(|gaps| gaps.samples(luck) >= one.worlds_needed as u64)
         };
-        let [held, _] = bracket(all);
-        let smallest = all.get(1..=held)?.iter().rev().find(has_enough).map(|one| one.genome.clone());
+        let mut passed = all[1..].iter().filter(|one| !loses(one, &all[0], 0.0));
+        let smallest = passed.rfind(has_enough).map(|one| one.genome.clone());
         *self = Self::Done(all.drain(1..).map(|one| one.genome).collect());
         smallest
     }
@@ -149,16 +166,20 @@ impl<G: Genome> Pruning<G> {
     }
 }
 
-/// The index of the first that loses too much, and before it that of the last that has been tried.
+/// The indices of the last that has held up so far, and of the next after it that has been tried.
 fn bracket<G>(all: &[Contender<G>]) -> [usize; 2] {
-    let whole = &all[0].samples;
-    let deviation = Estimate::of(whole).map_or(0.0, |own| own.deviation);
-    let tolerance = if deviation.is_finite() { TOLERANCE * deviation } else { 0.0 };
-    let loses = |one: &Contender<G>| {
-        let pairs = Pairs::of(&one.samples, whole);
-        pairs.reliability_lead() < -RELIABILITY_LAG
-            || Estimate::of(&pairs.half_gaps).is_some_and(|gap| gap.mean < -tolerance / 2.0)
-    };
-    let lost = all[1..].iter().position(loses).map_or(all.len(), |index| index + 1);
-    [all[..lost].iter().rposition(|one| !one.samples.is_empty()).unwrap_or(0), lost]
+    let is_tried = |&at: &usize| !all[at].samples.is_empty();
+    let held =
+        (1..all.len()).filter(is_tried).rfind(|&at| !loses(&all[at], &all[0], 0.0)).unwrap_or(0);
+    [held, (held + 1..all.len()).find(is_tried).unwrap_or(all.len())]
+}
+
+/// Whether a pruning loses more than is tolerated, by so many standard errors.
+fn loses<G>(pruning: &Contender<G>, whole: &Contender<G>, errors: f64) -> bool {
+    let deviation = Estimate::without_windfall(&whole.samples).map_or(0.0, |own| own.deviation);
+    let half_tolerance = if deviation.is_finite() { TOLERANCE * deviation / 2.0 } else { 0.0 };
+    let pairs = Pairs::of(&pruning.samples, &whole.samples);
+    let is_behind = |gap: Estimate| gap.mean + errors * gap.standard_error < -half_tolerance;
+    pairs.reliability_lead() < -RELIABILITY_LAG - errors
+        || Estimate::without_windfall(&pairs.half_gaps).is_some_and(is_behind)
 }

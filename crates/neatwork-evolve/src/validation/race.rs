@@ -42,12 +42,23 @@ pub(super) struct Contender<G> {
     next_test: usize,
     /// A former incumbent is not dropped for a little bad luck.
     was_incumbent: bool,
+    /// Whether it has counted among the race's upsets.
+    #[serde(default)]
+    was_upset: bool,
 }
 
 impl<G> Contender<G> {
     fn new(entry: Champion<G>) -> Self {
         let (raced, held_out, verdict) = (Vec::new(), Vec::new(), Verdict::Solved);
-        Self { entry, raced, held_out, verdict, next_test: 0, was_incumbent: false }
+        Self {
+            entry,
+            raced,
+            held_out,
+            verdict,
+            next_test: 0,
+            was_incumbent: false,
+            was_upset: false,
+        }
     }
 }
 
@@ -74,6 +85,9 @@ pub(super) struct Race<G> {
     own_luck: i8,
     /// The tests against the target so far. Each makes the next one stricter.
     target_tests: u32,
+    /// The incumbents that met the target in world after world, and then fell short on average.
+    #[serde(default)]
+    pub upsets: u32,
     /// The incumbent's latest held-out trial and its score, to replay after a resume.
     pub latest: Option<(Trial, f64)>,
     /// The least finite score of any candidate or check since there was known to be noise.
@@ -87,7 +101,16 @@ pub(super) struct Race<G> {
 impl<G: Genome> Race<G> {
     pub fn new(incumbent: Champion<G>) -> Self {
         let incumbent = Contender::new(incumbent);
-        Self { incumbent, challengers: Vec::new(), own_luck: 0, target_tests: 0, latest: None, lowest: None, is_credulous: false }
+        Self {
+            incumbent,
+            challengers: Vec::new(),
+            own_luck: 0,
+            target_tests: 0,
+            upsets: 0,
+            latest: None,
+            lowest: None,
+            is_credulous: false,
+        }
     }
 
     pub fn contenders(&self) -> impl Iterator<Item = &Contender<G>> {
@@ -149,7 +172,7 @@ impl<G: Genome> Race<G> {
 
     /// The test of a genome that has never had one.
     pub fn first_test<'a>(&self, goal: &'a GoalSettings) -> TargetTest<'a> {
-        TargetTest { goal, luck: self.luck(), earlier: 0, lowest: self.lowest }
+        TargetTest { goal, luck: self.luck(), earlier: 0, upsets: self.upsets, lowest: self.lowest }
     }
 
     fn next_test<'a>(&self, goal: &'a GoalSettings) -> TargetTest<'a> {
@@ -264,8 +287,17 @@ impl<G: Genome> Race<G> {
         Some(needed.saturating_sub(Estimate::of(held_out)?.worlds(self.luck())))
     }
 
+    /// Whether the incumbent has met the goal in several worlds.
+    pub fn is_under_test(&self, goal: &GoalSettings) -> bool {
+        let worlds = Estimate::of(&self.incumbent.held_out).map(|own| own.worlds(self.luck()));
+        worlds > Some(LEAST_PAIRS) && self.worlds_wanted(goal).is_some()
+    }
+
     /// Tests the incumbent against the goal if it has the samples for that, and gives the verdict.
     pub fn test(&mut self, goal: &GoalSettings) -> Verdict {
+        if !self.incumbent.was_upset && self.next_test(goal).is_upset(&self.incumbent.held_out) {
+            (self.incumbent.was_upset, self.upsets) = (true, self.upsets.saturating_add(1));
+        }
         let (test, wanted) = (self.next_test(goal), self.worlds_wanted(goal));
         let Contender { held_out, verdict, next_test, .. } = &mut self.incumbent;
         if test.is_passed_early(held_out) {

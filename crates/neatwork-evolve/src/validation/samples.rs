@@ -2,6 +2,9 @@
 
 use serde::{Deserialize, Serialize};
 
+/// A windfall beats the second best score by this many times the range of the others.
+const WINDFALL: f64 = 10.0;
+
 /// One score, of which more is better. NaN is a failed episode.
 #[derive(Clone, Copy, Debug, Serialize, Deserialize)]
 pub(super) struct Sample {
@@ -46,6 +49,18 @@ impl Estimate {
     /// The samples to report, where known copies count once.
     pub fn samples(&self, luck: Luck) -> u64 {
         (if luck == Luck::Shared { self.generations } else { self.count }) as u64
+    }
+
+    /// The same without the best score, if that lies far above all the rest.
+    pub fn without_windfall(samples: &[Sample]) -> Option<Self> {
+        let mut scores =
+            Vec::from_iter(samples.iter().map(|one| one.score).filter(|x| !x.is_nan()));
+        scores.sort_by(f64::total_cmp);
+        let windfall = match scores[..] {
+            [least, .., second, best] if best - second > WINDFALL * (second - least) => best,
+            _ => f64::NAN,
+        };
+        Self::of(&Vec::from_iter(samples.iter().copied().filter(|one| one.score != windfall)))
     }
 
     /// `None` unless a score is a number.

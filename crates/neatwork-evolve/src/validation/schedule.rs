@@ -9,7 +9,7 @@ use super::{
     pruning::Pruning,
     race::{Patience, Race},
     samples::Luck,
-    survey::{Collection, Survey},
+    survey::{Collection, Outsiders, Survey},
 };
 use crate::{Champion, GoalSettings, budget::Horizon};
 
@@ -18,8 +18,8 @@ const SHARE: f64 = 0.05;
 const EARLY_SHARE: f64 = 0.07;
 /// The calls after which half of the early share is left.
 const EARLY_CALLS: f64 = 10_000.0;
-/// What closing takes comes out of that, down to this.
-const LEAST_SHARE: f64 = 0.025;
+/// What closing takes comes out of the early share. Pruning and a survey also cut the other, down to this.
+const LEAST_SHARE: f64 = 0.01;
 /// Evidence that the target is reached may take one call in this many, and some to start with.
 const TARGET_DIVISOR: u64 = 4;
 const TARGET_HEAD_START: u64 = 64;
@@ -39,10 +39,12 @@ const SURVEY_GENERATIONS: usize = 5;
 const RECOUNT: u64 = 32;
 
 /// What a strategy offers to the next generation's plan.
-pub(super) struct Offers<G> {
+pub(super) struct Offers<'a, G> {
     /// Its favourite, and its latest best candidate.
     pub nominees: Vec<Champion<G>>,
     pub collection: Option<Collection<G>>,
+    /// The champion, if it has solved the task. It may no longer lead the race.
+    pub solver: Option<&'a G>,
     /// Whether only the last stage is left to solve.
     pub can_solve: bool,
 }
@@ -72,7 +74,8 @@ pub(super) struct Schedule<G> {
 
 impl<G> Default for Schedule<G> {
     fn default() -> Self {
-        let (phase, credit, target_calls, members, closing_calls, solved, pruning, survey) = Default::default();
+        let (phase, credit, target_calls, members, closing_calls, solved, pruning, survey) =
+            Default::default();
         Self { phase, credit, target_calls, members, closing_calls, solved, pruning, survey }
     }
 }
@@ -105,7 +108,9 @@ impl<G: Genome> Schedule<G> {
     pub fn is_unfinished(&self, evaluations: u64) -> bool {
         match self.solved {
             Some([_, end]) => evaluations < end,
-            None => self.has_members() && (Phase::Selection..Phase::LastCheck).contains(&self.phase),
+            None => {
+                self.has_members() && (Phase::Selection..Phase::LastCheck).contains(&self.phase)
+            }
         }
     }
 
@@ -115,27 +120,49 @@ impl<G: Genome> Schedule<G> {
         self.pruning = Pruning::default();
     }
 
-    pub fn closing(&self, race: &Race<G>, horizon: &Horizon, goal: &GoalSettings) -> (Closing, Horizon) {
+    pub fn closing(
+        &self,
+        race: &Race<G>,
+        horizon: &Horizon,
+        goal: &GoalSettings,
+    ) -> (Closing, Horizon) {
         let mut horizon = *horizon;
         if let Some([start, end]) = self.solved {
             let left = end.saturating_sub(horizon.calls_made);
             horizon.calls_left = Some(horizon.calls_left.map_or(left, |own| own.min(left)));
             horizon.total_calls = start;
         }
-        (Closing::of(&horizon, goal, self.tasks(race, goal, self.solved.is_some())), horizon)
+        (Closing::of(&horizon, goal, self.tasks(race, self.solved.is_some())), horizon)
     }
 
-    fn tasks(&self, race: &Race<G>, goal: &GoalSettings, has_solver: bool) -> Tasks {
+    fn tasks(&self, race: &Race<G>, has_solver: bool) -> Tasks {
         let has_begun = !matches!(self.pruning, Pruning::Watching(..));
         let is_prunable = has_begun || race.incumbent.entry.genome.size().connections > 1;
         let members = self.members[0];
-        Tasks { luck: race.luck(), is_prunable: goal.prune && is_prunable, members, has_solver }
+        Tasks { luck: race.luck(), is_prunable, members, has_solver }
     }
 
     /// Whether planning the next generation acts on checks for the last time.
-    pub fn is_about_to_decide(&self, race: &Race<G>, horizon: &Horizon, goal: &GoalSettings) -> bool {
+    pub fn is_about_to_decide(
+        &self,
+        race: &Race<G>,
+        horizon: &Horizon,
+        goal: &GoalSettings,
+    ) -> bool {
         let (closing, horizon) = self.closing(race, horizon, goal);
-        self.phase != Phase::Search && closing.phase(&horizon) > self.phase || self.phase == Phase::Pruning
+        self.phase != Phase::Search && closing.phase(&horizon) > self.phase
+            || self.phase == Phase::Pruning
+    }
+
+    /// The calls of the last check, unless it has begun.
+    pub fn last_check_to_come(
+        &self,
+        race: &Race<G>,
+        horizon: &Horizon,
+        goal: &GoalSettings,
+    ) -> u64 {
+        let calls = self.closing(race, horizon, goal).0.calls_from(Phase::LastCheck);
+        if self.phase < Phase::LastCheck { calls } else { 0 }
     }
 
     /// Whether the next plan needs the strategy's front or archive.
@@ -153,8 +180,14 @@ impl<G: Genome> Schedule<G> {
     }
 
     /// Plans a generation.
-    pub fn plan(&mut self, race: &mut Race<G>, offers: Offers<G>, horizon: &Horizon, goal: &GoalSettings) -> Plan<G> {
-        let Offers { mut nominees, collection, can_solve } = offers;
+    pub fn plan(
+        &mut self,
+        race: &mut Race<G>,
+        offers: Offers<'_, G>,
+        horizon: &Horizon,
+        goal: &GoalSettings,
+    ) -> Plan<G> {
+        let Offers { mut nominees, collection, solver, can_solve } = offers;
         if let Some(collection) = collection.as_ref().filter(|_| self.solved.is_none()) {
             self.count_members(collection.len(), horizon);
         }
@@ -163,7 +196,7 @@ impl<G: Genome> Schedule<G> {
         if phase == Phase::Search {
             self.reopen();
             let now = Horizon { total_calls: horizon.calls_made, ..horizon };
-            self.closing_calls = Closing::of(&now, goal, self.tasks(race, goal, true)).cost();
+            self.closing_calls = Closing::of(&now, goal, self.tasks(race, true)).cost();
             // The two kinds of nominee take turns to come first.
             let turn = (horizon.generation / 2) as usize % nominees.len().max(1);
             nominees.rotate_left(turn);
@@ -185,22 +218,32 @@ impl<G: Genome> Schedule<G> {
                 race.challengers.clear();
             }
         }
-        let mut checks = self.closing_checks(race, &horizon, &closing, goal);
+        let mut checks = self.closing_checks(race, solver, &horizon, &closing, goal);
         if closing.has(Phase::Pruning) {
             self.pruning.watch(&mut checks);
         }
         if let Some(population) = horizon.population.filter(|&size| checks.len() > size / 2) {
-            checks.resize(population, Check::new(&race.incumbent.entry.genome, 0, CheckKind::Filler));
+            checks
+                .resize(population, Check::new(&race.incumbent.entry.genome, 0, CheckKind::Filler));
         }
         Plan::alone_if_allowed(checks, &horizon)
     }
 
-    fn plan_search(&mut self, race: &Race<G>, horizon: &Horizon, closing: &Closing, goal: &GoalSettings, can_solve: bool) -> Plan<G> {
+    fn plan_search(
+        &mut self,
+        race: &Race<G>,
+        horizon: &Horizon,
+        closing: &Closing,
+        goal: &GoalSettings,
+        can_solve: bool,
+    ) -> Plan<G> {
         let (held_out, places) = (race.incumbent.held_out.len(), horizon.places());
         let allowed = (horizon.calls_made / TARGET_DIVISOR)
             + TARGET_HEAD_START.min(horizon.total_calls / (2 * TARGET_DIVISOR));
         let wanted = race.worlds_wanted(goal).filter(|_| {
-            can_solve && self.target_calls < allowed && held_out < MOST_HELD_OUT * goal.confirmations
+            can_solve
+                && self.target_calls < allowed
+                && held_out < MOST_HELD_OUT * goal.confirmations
         });
         // A champion that only just meets the target must not keep better ones from racing.
         let is_races_turn = horizon.generation.is_multiple_of(2 * HELD_OUT_PERIOD);
@@ -208,18 +251,21 @@ impl<G: Genome> Schedule<G> {
             // Doubling wastes little on a champion whose first scores were luck. Copies count only once they
             // are known to meet different luck, and two will show that.
             let most = if race.luck() == Luck::Own { held_out.clamp(2, 4 * COPIES) } else { 2 };
-            let checks = held_out_checks(race, copies(race, horizon, wanted.clamp(1, most).min(places)));
+            let checks =
+                held_out_checks(race, copies(race, horizon, wanted.clamp(1, most).min(places)));
             self.target_calls += checks.len() as u64;
             return Plan::alone_if_allowed(checks, horizon);
         }
 
         let (size, racers) = (horizon.size() as f64, 1 + race.challengers.len());
-        self.credit = (self.credit + share(horizon, closing, goal) * size).min(size.max(racers as f64));
+        self.credit =
+            (self.credit + share(horizon, closing, goal) * size).min(size.max(racers as f64));
         let is_lagging = held_out < goal.confirmations
             && 2 * held_out < race.incumbent.raced.len()
             && horizon.generation.is_multiple_of(HELD_OUT_PERIOD);
         let affordable = (self.credit as usize).min(places);
-        let is_unmeasured = race.champion(goal.objective).is_none_or(|champion| champion.samples < 2);
+        let is_unmeasured =
+            race.champion(goal.objective).is_none_or(|champion| champion.samples < 2);
         // An incumbent that only ever fails must be raced, or it would never be replaced.
         let checks = if is_unmeasured && held_out < COPIES {
             held_out_checks(race, copies(race, horizon, 2))
@@ -235,7 +281,14 @@ impl<G: Genome> Schedule<G> {
     }
 
     /// The checks of the current phase or, if that has nothing left to do, of the next that has.
-    fn closing_checks(&mut self, race: &mut Race<G>, horizon: &Horizon, closing: &Closing, goal: &GoalSettings) -> Vec<Check<G>> {
+    fn closing_checks(
+        &mut self,
+        race: &mut Race<G>,
+        solver: Option<&G>,
+        horizon: &Horizon,
+        closing: &Closing,
+        goal: &GoalSettings,
+    ) -> Vec<Check<G>> {
         let allowance = |phase| closing.allowance(phase, horizon);
         let worlds = copies(race, horizon, usize::MAX);
         if self.phase == Phase::Selection {
@@ -247,10 +300,15 @@ impl<G: Genome> Schedule<G> {
                 return race_checks(race, worlds.min(calls / racers));
             }
         }
+        // Without a last race, one that is on its way to the target is not swapped on slight evidence.
+        if !closing.has(Phase::Selection) && race.is_under_test(goal) {
+            race.challengers.clear();
+        }
         race.decide();
         if self.phase <= Phase::Pruning && closing.has(Phase::Pruning) {
             let own = allowance(Phase::Pruning);
-            let calls = own.at_once.unwrap_or((own.total / PRUNING_GENERATIONS).clamp(COPIES, 4 * COPIES));
+            let calls =
+                own.at_once.unwrap_or((own.total / PRUNING_GENERATIONS).clamp(COPIES, 4 * COPIES));
             let champion = &race.incumbent.entry.genome;
             let checks = self.pruning.plan(champion, calls.min(own.left), worlds, own.left);
             if !checks.is_empty() {
@@ -263,9 +321,11 @@ impl<G: Genome> Schedule<G> {
         if let Some(survey) = self.survey.as_mut().filter(|_| self.phase <= Phase::Survey) {
             let own = allowance(Phase::Survey);
             let calls = own.at_once.unwrap_or(own.total.div_ceil(SURVEY_GENERATIONS));
-            let mut outsiders = self.pruning.genomes();
-            outsiders.push(&race.incumbent.entry.genome);
-            let checks = survey.plan(calls.min(own.left), own.left, &outsiders, race.first_test(goal));
+            let champions = [&race.incumbent.entry.genome].into_iter().chain(solver);
+            let outsiders =
+                Outsiders { prunings: self.pruning.genomes(), champions: champions.collect() };
+            let checks =
+                survey.plan(calls.min(own.left), own.left, outsiders, race.first_test(goal));
             if !checks.is_empty() {
                 return checks;
             }
@@ -279,9 +339,12 @@ impl<G: Genome> Schedule<G> {
 /// The share of the calls that races get at this point.
 fn share(horizon: &Horizon, closing: &Closing, goal: &GoalSettings) -> f64 {
     let early = EARLY_SHARE / (1.0 + horizon.calls_made as f64 / EARLY_CALLS);
+    let [all, later, last] = [Phase::Selection, Phase::Pruning, Phase::LastCheck]
+        .map(|phase| closing.calls_from(phase) as f64 / horizon.total_calls as f64);
     // A run that stops at its target finds its solver by racing.
-    let least = if goal.target.is_some() && !goal.keep_going { SHARE } else { LEAST_SHARE };
-    (SHARE + early - closing.calls() as f64 / horizon.total_calls as f64).max(least)
+    let stops = goal.target.is_some() && !goal.keep_going;
+    let least = if stops { SHARE } else { (SHARE - (later - last)).max(LEAST_SHARE) };
+    (SHARE + early - all).max(least)
 }
 
 /// As many of the `wanted` copies of one genome as are worth scoring in one generation.
@@ -299,6 +362,8 @@ pub(super) fn held_out_checks<G: Genome>(race: &Race<G>, copies: usize) -> Vec<C
 }
 
 fn race_checks<G: Genome>(race: &Race<G>, copies: usize) -> Vec<Check<G>> {
-    let round = |episode| race.contenders().map(move |one| Check::new(&one.entry.genome, episode, CheckKind::Race));
+    let round = |episode| {
+        race.contenders().map(move |one| Check::new(&one.entry.genome, episode, CheckKind::Race))
+    };
     (0..copies).flat_map(round).collect()
 }

@@ -33,6 +33,12 @@ impl<G> Collection<G> {
     }
 }
 
+/// What a front may gain from validation.
+pub(super) struct Outsiders<'a, G> {
+    pub prunings: Vec<&'a G>,
+    pub champions: Vec<&'a G>,
+}
+
 #[derive(Clone, Debug, Serialize, Deserialize)]
 struct Member<G> {
     genome: G,
@@ -45,11 +51,21 @@ struct Member<G> {
     verdict: Verdict,
     /// The checks of it that have been planned.
     asked: usize,
+    /// Whether it stays in a front however it is sifted. The champion was chosen on far more evidence.
+    is_champion: bool,
 }
 
 impl<G> Member<G> {
     fn new(genome: G, behaviour: Vec<f32>, point: Vec<f64>) -> Self {
-        Self { genome, behaviour, point, samples: Vec::new(), verdict: Verdict::Solved, asked: 0 }
+        Self {
+            genome,
+            behaviour,
+            point,
+            samples: Vec::new(),
+            verdict: Verdict::Solved,
+            asked: 0,
+            is_champion: false,
+        }
     }
 
     fn fitness_samples(&self) -> &[Sample] {
@@ -85,19 +101,27 @@ impl<G: Genome> Survey<G> {
     pub fn of(collection: Collection<G>) -> Self {
         let (members, stage) = match collection {
             Collection::Front(front) => {
-                let member = |one: NonDominated<G>| Member::new(one.genome, Vec::new(), one.objectives);
+                let member =
+                    |one: NonDominated<G>| Member::new(one.genome, Vec::new(), one.objectives);
                 (front.into_iter().map(member).collect(), Stage::Sifting(0))
             }
             Collection::Archive(archive) => {
-                let member = |one: Archived<G>| Member::new(one.genome, one.behaviour, vec![one.fitness]);
+                let member =
+                    |one: Archived<G>| Member::new(one.genome, one.behaviour, vec![one.fitness]);
                 (archive.into_iter().map(member).collect(), Stage::Archive)
             }
         };
         Self { members, stage }
     }
 
-    /// Up to `calls` checks, of the `calls_left` that it will get. A front may gain the `outsiders`.
-    pub fn plan(&mut self, calls: usize, calls_left: usize, outsiders: &[&G], test: TargetTest<'_>) -> Vec<Check<G>> {
+    /// Up to `calls` checks, of the `calls_left` that it will get.
+    pub fn plan(
+        &mut self,
+        calls: usize,
+        calls_left: usize,
+        outsiders: Outsiders<'_, G>,
+        test: TargetTest<'_>,
+    ) -> Vec<Check<G>> {
         if self.stage == Stage::Sifting(0) && self.members.iter().all(|one| one.asked == 0) {
             self.begin_sifting(outsiders, calls, calls_left / calls.max(1));
         }
@@ -114,7 +138,8 @@ impl<G: Genome> Survey<G> {
         // The smallest member that may reach the goal gets half, until it can be tested.
         let hopeful = (0..self.members.len()).filter(|_| self.stage == Stage::Front);
         let hopeful = hopeful.filter_map(|index| Some((index, self.worlds_lacking(index, test)?)));
-        let hopeful = hopeful.min_by_key(|&(index, _)| self.members[index].genome.pruned_size().connections);
+        let hopeful =
+            hopeful.min_by_key(|&(index, _)| self.members[index].genome.pruned_size().connections);
         let mut indices = hopeful.map_or_else(Vec::new, |(index, lacking)| {
             vec![index; lacking.min(calls / 2).min(most_copies - 1)]
         });
@@ -123,7 +148,11 @@ impl<G: Genome> Survey<G> {
         let turns = order.len().saturating_mul(most_copies).min(calls - indices.len());
         indices.extend(order.into_iter().cycle().take(turns));
         // Each has a world of its own, so that their errors cancel in a sum.
-        indices.into_iter().zip(0..).map(|(index, world)| self.check(index, world, CheckKind::Survey)).collect()
+        indices
+            .into_iter()
+            .zip(0..)
+            .map(|(index, world)| self.check(index, world, CheckKind::Survey))
+            .collect()
     }
 
     fn check(&mut self, index: usize, episode: usize, kind: fn(usize) -> CheckKind) -> Check<G> {
@@ -139,13 +168,16 @@ impl<G: Genome> Survey<G> {
         Some(lacking).filter(|&lacking| lacking > 0 && !test.is_passed_early(samples))
     }
 
-    fn begin_sifting(&mut self, outsiders: &[&G], calls: usize, generations: usize) {
+    fn begin_sifting(&mut self, outsiders: Outsiders<'_, G>, calls: usize, generations: usize) {
         let own = self.members.len();
-        for &genome in outsiders {
+        for &genome in outsiders.prunings.iter().chain(&outsiders.champions) {
             if self.members.iter().all(|member| member.genome != *genome) {
                 self.members.push(Member::new(genome.clone(), Vec::new(), Vec::new()));
             }
         }
+        self.members
+            .iter_mut()
+            .for_each(|one| one.is_champion = outsiders.champions.contains(&&one.genome));
         let generations = (SIFTING_SHARE * generations as f64).round() as usize;
         self.stage = Stage::Sifting(generations);
         if generations * (calls / self.members.len().max(1)) < 2 {
@@ -158,26 +190,41 @@ impl<G: Genome> Survey<G> {
     fn sift(&mut self) {
         self.stage = Stage::Front;
         let points = Vec::from_iter(self.members.iter().map(|one| one.means().unwrap_or_default()));
-        let kept = undominated(&points);
-        let member = |&index: &usize| Member::new(self.members[index].genome.clone(), Vec::new(), points[index].clone());
+        let mut kept = undominated(&points);
+        let is_missed = |&at: &usize| {
+            self.members[at].is_champion && !points[at].is_empty() && !kept.contains(&at)
+        };
+        kept.extend(Vec::from_iter((0..points.len()).filter(is_missed)));
+        let member = |&index: &usize| {
+            Member::new(self.members[index].genome.clone(), Vec::new(), points[index].clone())
+        };
         self.members = match kept.is_empty() {
             true => self.members.iter().filter(|one| !one.point.is_empty()).cloned().collect(),
             false => kept.iter().map(member).collect(),
         };
     }
 
-    pub fn accept(&mut self, check: &Check<G>, sample: Sample, evaluation: &Evaluation, objective: Objective) {
+    pub fn accept(
+        &mut self,
+        check: &Check<G>,
+        sample: Sample,
+        evaluation: &Evaluation,
+        objective: Objective,
+    ) {
         let index = match (check.kind, self.stage) {
             (CheckKind::Sifting(index), Stage::Sifting(_))
             | (CheckKind::Survey(index), Stage::Front | Stage::Archive) => index,
             _ => return,
         };
-        let Some(member) = self.members.get_mut(index).filter(|one| one.genome == check.genome) else {
+        let Some(member) = self.members.get_mut(index).filter(|one| one.genome == check.genome)
+        else {
             return;
         };
         let point = match self.stage {
             Stage::Archive => vec![sample.score],
-            _ if evaluation.objectives().is_empty() => point_of(&member.genome, &Evaluation::new(sample.score)),
+            _ if evaluation.objectives().is_empty() => {
+                point_of(&member.genome, &Evaluation::new(sample.score))
+            }
             _ => evaluation.objectives().iter().map(|&value| objective.orient(value)).collect(),
         };
         member.samples.resize(member.samples.len().max(1), Vec::new());
@@ -186,42 +233,65 @@ impl<G: Genome> Survey<G> {
         }
         member.verdict = member.verdict.min(evaluation.verdict);
         member.samples.resize(point.len(), Vec::new());
-        member.samples.iter_mut().zip(point).for_each(|(own, score)| own.push(Sample { score, ..sample }));
+        member
+            .samples
+            .iter_mut()
+            .zip(point)
+            .for_each(|(own, score)| own.push(Sample { score, ..sample }));
     }
 
-    /// Its members with their figures. `deviation` is that of the champion's scores, if it is known.
-    pub fn results(&self, test: TargetTest<'_>, deviation: Option<f64>) -> Results<G> {
+    /// Its members with their figures. The `champion`'s samples help to say how much scores vary.
+    pub fn results(&self, test: TargetTest<'_>, champion: Option<Estimate>) -> Results<G> {
         let is_sifting = matches!(self.stage, Stage::Sifting(_));
         let members = Vec::from_iter(self.members.iter().filter(|one| !one.point.is_empty()));
-        let estimates = Vec::from_iter(members.iter().map(|one| one.estimates().filter(|_| !is_sifting)));
+        let estimates =
+            Vec::from_iter(members.iter().map(|one| one.estimates().filter(|_| !is_sifting)));
         let usual = |objective: usize| {
-            let repeated = estimates.iter().flatten().filter_map(|all| all.get(objective));
-            let repeated = repeated.filter(|one| one.worlds(test.luck) > 1 && one.deviation.is_finite());
-            let (norm, count) = repeated.fold((0.0, 0.0), |(norm, count), one| (libm::hypot(norm, one.deviation), count + 1.0));
-            (count > 0.0).then(|| norm / f64::sqrt(count)).or(deviation.filter(|_| objective == 0))
+            let own = estimates.iter().flatten().filter_map(|all| all.get(objective));
+            let all = own
+                .chain(champion.iter().filter(|_| objective == 0))
+                .filter(|one| one.deviation.is_finite());
+            let (norm, freedom) = all.fold((0.0, 0.0), |(norm, freedom), one| {
+                let own = (one.worlds(test.luck) - 1) as f64;
+                (libm::hypot(norm, one.deviation * own.sqrt()), freedom + own)
+            });
+            (freedom > 0.0).then(|| norm / f64::sqrt(freedom))
         };
-        let usual = Vec::from_iter((0..members.first().map_or(0, |one| one.point.len())).map(usual));
+        let usual =
+            Vec::from_iter((0..members.first().map_or(0, |one| one.point.len())).map(usual));
         let error = |(own, usual): (&Estimate, &Option<f64>)| match own.worlds(test.luck) {
-            worlds @ ..FEW_WORLDS => usual.map(|usual| own.standard_error.max(usual / (worlds as f64).sqrt())),
+            worlds @ ..FEW_WORLDS => {
+                usual.map(|usual| own.standard_error.max(usual / (worlds as f64).sqrt()))
+            }
             _ => Some(own.standard_error),
         };
         let mut results = Results::default();
         for (member, estimates) in members.into_iter().zip(&estimates) {
             let samples = if is_sifting { &[] } else { member.fitness_samples() };
             let own = estimates.as_deref().unwrap_or_default();
-            let point = estimates.as_ref().and(member.means()).unwrap_or_else(|| member.point.clone());
+            let point =
+                estimates.as_ref().and(member.means()).unwrap_or_else(|| member.point.clone());
             let measured = Measured {
                 member: (),
                 samples: own.first().map_or(0, |estimate| estimate.samples(test.luck)),
-                standard_errors: Option::from_iter(own.iter().zip(&usual).map(error)).unwrap_or_default(),
+                standard_errors: Option::from_iter(own.iter().zip(&usual).map(error))
+                    .unwrap_or_default(),
                 failures: failures(samples, test.luck),
             };
             let (genome, behaviour) = (member.genome.clone(), member.behaviour.clone());
             if self.stage == Stage::Archive {
-                results.archive.push(measured.of(Archived { genome, fitness: point[0], behaviour }));
+                results.archive.push(measured.of(Archived {
+                    genome,
+                    fitness: point[0],
+                    behaviour,
+                }));
             } else {
                 let is_solver = test.is_passed(samples, member.verdict);
-                results.front.push(measured.of(NonDominated { genome, objectives: point, is_solver }));
+                results.front.push(measured.of(NonDominated {
+                    genome,
+                    objectives: point,
+                    is_solver,
+                }));
             }
         }
         results

@@ -8,9 +8,9 @@ use crate::GoalSettings;
 /// No test passes on fewer worlds than this, unless [`GoalSettings::confirmations`] is less.
 const LEAST_WORLDS: usize = 8;
 /// A genome that is short of the target passes early once in this many tries, at most.
-const EARLY_ODDS: f64 = 200.0;
+const EARLY_ODDS: f64 = 50.0;
 /// The shares of its wealth that the early test stakes on each world.
-const STAKES: [f64; 3] = [0.25, 0.5, 0.95];
+const STAKES: [f64; 2] = [0.4, 0.85];
 
 /// The worlds in which scores must never fall short. They say nothing of how far the next may fall, so
 /// more are needed than usual.
@@ -24,6 +24,9 @@ pub(super) struct TargetTest<'a> {
     pub luck: Luck,
     /// The tests before this one. Each makes it stricter, so that repeating it does not pass by luck.
     pub earlier: u32,
+    /// The genomes that were [upset](TargetTest::is_upset). One will dodge a rare crash in the end, unless
+    /// each has to for longer.
+    pub upsets: u32,
     /// The least score that the run has seen.
     pub lowest: Option<f64>,
 }
@@ -37,8 +40,20 @@ impl TargetTest<'_> {
             None if worst > Verdict::Unsolved => false,
             _ => return None,
         };
-        let first = if has_missed { self.goal.confirmations } else { worlds_without_a_miss(self.goal) };
-        Some((first as f64 * (1.0 + libm::log(self.count()) / 2.0)) as usize)
+        let first =
+            if has_missed { self.goal.confirmations } else { worlds_without_a_miss(self.goal) };
+        let tries = self.count() + if has_missed { 0.0 } else { f64::from(self.upsets) };
+        Some((first as f64 * (1.0 + libm::log(tries) / 2.0)) as usize)
+    }
+
+    /// Whether the first samples all met the target, and the mean does not.
+    pub fn is_upset(self, samples: &[Sample]) -> bool {
+        self.goal.target_score().zip(samples.get(..LEAST_WORLDS / 2)).is_some_and(
+            |(target, first)| {
+                first.iter().all(|one| one.score >= target)
+                    && Estimate::of(samples).is_some_and(|all| all.mean < target)
+            },
+        )
     }
 
     /// The verdict on samples from that many worlds.
@@ -54,7 +69,8 @@ impl TargetTest<'_> {
     pub fn is_passed(self, samples: &[Sample], worst: Verdict) -> bool {
         let worlds = Estimate::of(samples).map_or(0, |estimate| estimate.worlds(self.luck));
         let has_enough = self.worlds_needed(samples, worst).is_some_and(|needed| worlds >= needed);
-        has_enough && self.verdict(samples, worst) == Verdict::Solved || self.is_passed_early(samples)
+        has_enough && self.verdict(samples, worst) == Verdict::Solved
+            || self.is_passed_early(samples)
     }
 
     /// Whether a few worlds are enough, since they beat the target by more than any score has missed it.
@@ -68,10 +84,13 @@ impl TargetTest<'_> {
             |a: &Sample, b: &Sample| self.luck != Luck::Own && a.generation == b.generation;
         let worlds = samples.chunk_by(shares_world).filter_map(|world| Estimate::of(world));
         let leads = Vec::from_iter(worlds.map(|world| world.mean - target));
-        let risk = leads.iter().fold((target - lowest).max(target.abs()), |risk, lead| risk.max(-lead));
-        let wealth = |stake: f64| leads.iter().map(|lead| 1.0 + stake * lead / risk).product::<f64>();
+        let risk =
+            leads.iter().fold((target - lowest).max(target.abs()), |risk, lead| risk.max(-lead));
+        let wealth =
+            |stake: f64| leads.iter().map(|lead| 1.0 + stake * lead / risk).product::<f64>();
         leads.len() >= LEAST_WORLDS.min(self.goal.confirmations)
-            && STAKES.map(wealth).iter().sum::<f64>() >= EARLY_ODDS * self.count() * STAKES.len() as f64
+            && STAKES.map(wealth).iter().sum::<f64>()
+                >= EARLY_ODDS * self.count() * STAKES.len() as f64
     }
 
     /// Whether the samples pass when no more can be had. A few will do only if they show how much they vary.

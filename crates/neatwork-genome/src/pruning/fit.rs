@@ -179,7 +179,12 @@ impl Fit {
                         };
                         let theirs = all[source].get_or_insert_with(|| vec![0.0; rows]);
                         let weight = gain * f64::from(genome.weights[link.gene as usize]);
-                        add_products(&mut theirs[delay + lag..], &effect[lag..], &slopes[source], weight);
+                        add_products(
+                            &mut theirs[delay + lag..],
+                            &effect[lag..],
+                            &slopes[source],
+                            weight,
+                        );
                     }
                 }
                 effects = earlier;

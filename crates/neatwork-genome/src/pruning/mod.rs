@@ -62,11 +62,15 @@ impl Removal {
                 node.zeroed.push(link.gene as usize);
             }
         }
-        let is_last = |source: usize| nodes[source].as_ref().is_some_and(|one| one.zeroed.len() == 1);
+        let is_last =
+            |source: usize| nodes[source].as_ref().is_some_and(|one| one.zeroed.len() == 1);
         let links = kept().filter(|link| !source(link).is_some_and(is_last));
-        let alone = links.map(|link| Self { zeroed: vec![link.gene as usize], orphaned: Vec::new() });
+        let alone =
+            links.map(|link| Self { zeroed: vec![link.gene as usize], orphaned: Vec::new() });
         let mut all = Vec::from_iter(alone);
-        all.extend(nodes.into_iter().flatten().filter(|node| node.zeroed.len() + node.orphaned.len() > 0));
+        all.extend(
+            nodes.into_iter().flatten().filter(|node| node.zeroed.len() + node.orphaned.len() > 0),
+        );
         all
     }
 
@@ -87,7 +91,8 @@ impl Removal {
 /// The genome without its cheapest links and nodes, unless it has none left.
 fn shrunk(genome: &Genome, fit: &Fit) -> Option<Genome> {
     let count = genome.links().len();
-    let mut inverse = fit.quadratic(genome).damped(DAMPING).factor().filter(|_| count > 0)?.inverse();
+    let mut inverse =
+        fit.quadratic(genome).damped(DAMPING).factor().filter(|_| count > 0)?.inverse();
     let old = Vec::from_iter(genome.weights[..count].iter().map(|&weight| f64::from(weight)));
     let (mut weights, mut is_kept) = (old.clone(), vec![true; count]);
     while is_kept.iter().filter(|&&is_kept| is_kept).count() as f64 > KEPT * count as f64 {
@@ -95,7 +100,8 @@ fn shrunk(genome: &Genome, fit: &Fit) -> Option<Genome> {
         let costs = costs.map(|removal| (removal.cost(&weights, &inverse), removal));
         let (_, cheapest) = costs.min_by(|a, b| a.0.total_cmp(&b.0))?;
         let ends = cheapest.changes(&weights).into_iter();
-        for (link, end) in Vec::from_iter(ends.map(|(link, change)| (link, weights[link] + change))) {
+        for (link, end) in Vec::from_iter(ends.map(|(link, change)| (link, weights[link] + change)))
+        {
             let column = inverse[link].to_vec();
             let change = end - weights[link];
             add_scaled(&mut weights, &column, change / column[link]);

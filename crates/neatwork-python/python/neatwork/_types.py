@@ -70,10 +70,13 @@ class Record:
 
 @dataclass(frozen=True)
 class Found:
-    """A network that a search for diversity kept, with its one score."""
+    """A network that a search for diversity kept."""
 
     network: Network
     fitness: float
+    """The mean of `samples` evaluations that had no part in choosing it or, with none, the search's own score."""
+    standard_error: float | None
+    samples: int
     behaviour: list[float]
 
 
@@ -95,11 +98,15 @@ class EliteMap:
 
 @dataclass(frozen=True)
 class FrontMember:
-    """One of a run's best trade-offs between objectives, as it was scored once."""
+    """One of a run's best trade-offs between objectives."""
 
     network: Network
     objectives: list[float]
     """After a single fitness come the connections, negated unless the run minimises."""
+    standard_errors: list[float]
+    """One for each objective, or none if they are not known."""
+    samples: int
+    """The evaluations behind its objectives that had no part in choosing it. Without noise there are none."""
     solved: bool
 
 
@@ -114,6 +121,8 @@ class Outcome:
     """Under noise, the mean of `samples` evaluations that had no part in choosing the champion."""
     standard_error: float | None
     samples: int
+    failed_samples: int
+    """How many more of those gave NaN."""
     solved: bool
     solved_at: int | None
     """The evaluations up to the first solution."""

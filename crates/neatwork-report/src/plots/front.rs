@@ -4,11 +4,17 @@ use maud::html;
 use neatwork::{
     FrontMember, Outcome, Phenotype,
     core::Symbol,
-    figures::{counted, distinct},
+    evolve::Noise,
+    figures::{counted, distinct, fitness},
 };
 
 use super::network::{self, Values};
-use crate::{Figure, chart::Chart, key::Entry, scale::Scale};
+use crate::{
+    Figure,
+    chart::{Chart, path},
+    key::Entry,
+    scale::Scale,
+};
 
 const HEIGHT: f64 = 240.0;
 /// Every pair of this many objectives is plotted.
@@ -23,6 +29,15 @@ struct Axis {
     name: String,
     scale: Scale,
     values: Vec<f64>,
+    /// The standard error of each, or 0.
+    errors: Vec<f64>,
+}
+
+impl Axis {
+    /// The ends of the members' error bars.
+    fn ends(&self) -> Vec<f64> {
+        self.values.iter().zip(&self.errors).flat_map(|(x, error)| [x - error, x + error]).collect()
+    }
 }
 
 /// The front in a few words, for the headline.
@@ -62,13 +77,20 @@ pub(crate) fn figures<G, P>(outcome: &Outcome<G, P>) -> Vec<Figure> {
     let objective = |index: usize, name: String| {
         let value = |one: &FrontMember<G, P>| one.objectives.get(index).map_or(f64::NAN, |&x| x);
         let values: Vec<f64> = front.iter().map(value).collect();
-        Axis { name, scale: Scale::linear(values.iter().copied()), values }
+        let error = |one: &FrontMember<G, P>| {
+            one.standard_errors.get(index).copied().filter(|x| x.is_finite())
+        };
+        let errors = front.iter().map(|one| error(one).unwrap_or(0.0)).collect();
+        let axis = Axis { name, scale: Scale::linear([]), values, errors };
+        Axis { scale: Scale::linear(axis.ends()), ..axis }
     };
-    let mut warnings = String::from(match outcome.standard_error {
-        Some(error) if error > 0.0 => {
-            " Each was scored once and scores are noisy, so these are partly luck."
+    let is_noisy = outcome.noise == Noise::Present;
+    let mut warnings = String::from(match is_noisy {
+        true if front.iter().any(|member| member.samples > 0) => {
+            " Each is the mean of fresh evaluations, with bars of one standard error, so some may seem to beat others."
         }
-        _ => "",
+        true => " Each was scored once and scores are noisy, so these are partly luck.",
+        false => "",
     });
     warnings += " Where dots look level, the table has the digits that part them.";
     if outcome.smallest_solver().is_some() {
@@ -78,28 +100,34 @@ pub(crate) fn figures<G, P>(outcome: &Outcome<G, P>) -> Vec<Figure> {
         warnings += " An infinite value lies on the edge.";
     }
     if outcome.front_counts_connections {
-        let values = Vec::from_iter(objective(1, String::new()).values.iter().map(|x| x.abs()));
+        let sizes = objective(1, "connections".into());
+        let values = Vec::from_iter(sizes.values.iter().map(|x| x.abs()));
         let scale = Scale::counting(values.iter().copied().fold(0.0, f64::max) + 1.0);
         let mut fitness = objective(0, "fitness".into());
-        fitness.scale = Scale::fitting(&fitness.values);
-        let figure = plot(outcome, Axis { name: "connections".into(), scale, values }, fitness);
-        return vec![figure.captioned(format!(
-            "A dot is a member. No network of the run scored as well as one of them with fewer connections.{warnings}"
-        ))];
+        fitness.scale = Scale::fitting(&fitness.ends());
+        let figure = plot(outcome, Axis { scale, values, ..sizes }, fitness);
+        let claim = " No network of the run scored as well as one of them with fewer connections.";
+        let claim = if is_noisy { "" } else { claim };
+        return vec![figure.captioned(format!("A dot is a member.{claim}{warnings}"))];
     }
     let numbered = |index: usize| objective(index, format!("objective {}", index + 1));
     let pairs = (1..count.min(MOST_OBJECTIVES)).flat_map(|y| (0..y).map(move |x| (x, y)));
     let way = if outcome.settings.goal.objective.orient(1.0) > 0.0 { "More" } else { "Less" };
-    let caption = format!(
-        "A dot is a member, which nothing in the run beat in all {count} objectives. {way} is better.{warnings}"
-    );
+    let claim = format!(", which nothing in the run beat in all {count} objectives");
+    let claim = if is_noisy { "" } else { &claim };
+    let caption = format!("A dot is a member{claim}. {way} is better.{warnings}");
     pairs.map(|(x, y)| plot(outcome, numbered(x), numbered(y)).captioned(&caption)).collect()
 }
 
 fn plot<G, P>(outcome: &Outcome<G, P>, x: Axis, y: Axis) -> Figure {
     let (front, smallest) = (&outcome.front, smallest_solver(outcome));
     // Rounded alike, the larger of two members would seem to gain nothing.
-    let [across, up] = [&x, &y].map(|axis| distinct(&axis.values));
+    let [across, up] = [&x, &y].map(|axis| {
+        let with_error = |(text, &error)| {
+            if error > 0.0 { format!("{text} ± {}", fitness(error)) } else { text }
+        };
+        Vec::from_iter(distinct(&axis.values).into_iter().zip(&axis.errors).map(with_error))
+    });
     let legend = [("solved", "c2"), ("not solved", "c0")]
         .map(|(name, class)| Entry::new(Symbol::Disc, class, name));
     let legend = if front.iter().any(|member| member.solved) { &legend[..] } else { &[] };
@@ -111,7 +139,14 @@ fn plot<G, P>(outcome: &Outcome<G, P>, x: Axis, y: Axis) -> Figure {
         .enumerate()
         .filter(|&(index, _)| index % stride == 0 || Some(index) == smallest);
     for (index, member) in shown.clone() {
-        let [cx, cy] = chart.at(x.values[index], y.values[index]);
+        let (at_x, at_y) = (x.values[index], y.values[index]);
+        for [dx, dy] in [[x.errors[index], 0.0], [0.0, y.errors[index]]] {
+            if dx + dy > 0.0 {
+                let ends = [chart.at(at_x - dx, at_y - dy), chart.at(at_x + dx, at_y + dy)];
+                chart.add(html! { path.axis d=(path(ends)) {} });
+            }
+        }
+        let [cx, cy] = chart.at(at_x, at_y);
         chart.add(html! {
             circle class={ "fill " (if member.solved { "c2" } else { "c0" }) } cx=(cx) cy=(cy) r=(radius) {
                 title { "Number " (index + 1) ": " (across[index]) ", " (up[index]) }

@@ -49,10 +49,6 @@ impl Neat<'_> {
         if let Some(traits) = &self.traits {
             traits.fill_in(&mut settings);
         }
-        // Pruning would undo a rule that a mutation holds weights to, and sees none of a pattern's inputs.
-        if (self.mutation.is_some() || !settings.is_direct()) && !settings.given.has("goal", "prune") {
-            settings.goal.prune = false;
-        }
         let mut pool = gene_pool(shape, &mut settings, ancestors)?;
         pool.set_mutation(self.mutation.clone());
         Ok((settings, pool))

@@ -5,7 +5,7 @@ mod saved;
 use std::fmt;
 
 use neatwork_core::rank_key;
-use neatwork_evolve::{Noise, SpeciesSize, Strategy, Ticket};
+use neatwork_evolve::{Champion, Noise, SpeciesSize, Strategy, Ticket};
 use neatwork_genome::Genome;
 use serde::{Deserialize, Serialize};
 
@@ -92,6 +92,8 @@ pub(crate) fn allow_deletion(Settings { genome, given, .. }: &mut Settings) {
 /// Gives settings what real time needs, whatever was chosen.
 pub(crate) fn suit(settings: &mut Settings) {
     settings.run.strategy = Breeder::Steady;
+    // Members give their genomes, so the inputs that pruning needs cannot be watched.
+    settings.goal.prune = false;
     if !settings.goal.has_budget() {
         settings.goal.max_evaluations = Some(1_000_000_000_000_000_000);
     }
@@ -111,8 +113,16 @@ impl RealTime {
         }
         let (size, births) = (population(settings), evolution.search().evaluations());
         let (genomes, lives, tickets) = Default::default();
-        let mut world =
-            Self { evolution, births, genomes, lives, tickets, newest: None, validated: None, failure: None };
+        let mut world = Self {
+            evolution,
+            births,
+            genomes,
+            lives,
+            tickets,
+            newest: None,
+            validated: None,
+            failure: None,
+        };
         while world.lives.len() < size && world.add_member().is_some() {}
         Ok(world)
     }
@@ -192,13 +202,16 @@ impl RealTime {
     /// A champion is measured in lives of its own, so one of those is nearly always still there.
     fn follow_champion(&mut self) {
         let search = self.evolution.search();
-        let Some(champion) = search.champion().filter(|_| search.noise() == Noise::Present) else {
+        let varies =
+            |one: &&Champion<_>| search.noise() == Noise::Present || one.standard_error > Some(0.0);
+        let Some(champion) = search.champion().filter(varies) else {
             self.validated = None;
             return;
         };
         let held = self.validated.map(|(slot, _)| slot).into_iter();
         let mut slots = held.chain(self.scored().map(|(slot, _)| slot));
-        let slot = slots.find(|&slot| champion.samples > 0 && self.genomes[slot] == champion.genome);
+        let slot =
+            slots.find(|&slot| champion.samples > 0 && self.genomes[slot] == champion.genome);
         drop(slots);
         self.validated = slot.map(|slot| (slot, champion.evaluation.fitness)).or(self.validated);
     }

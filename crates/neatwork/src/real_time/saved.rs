@@ -56,7 +56,8 @@ impl Saved<Evolution> {
                 (evolution, tickets, None)
             }
         };
-        let is_whole = genomes.len() == lives.len() && tickets.len() == lives.len()
+        let is_whole = genomes.len() == lives.len()
+            && tickets.len() == lives.len()
             && validated.is_none_or(|(slot, _)| slot < lives.len());
         consistent(is_whole, "a member has no genome")?;
         let are_born = lives.iter().all(|life| life.birth < births) && births < COUNTER_LIMIT;
@@ -64,7 +65,16 @@ impl Saved<Evolution> {
         let fit = genomes.iter().all(|genome| genome.has_shape_of(&evolution.genomes()[0]));
         consistent(fit, "a genome does not fit its population")?;
         let newest = tickets.iter().copied().max().flatten();
-        Ok(RealTime { evolution, births, genomes, lives, tickets, newest, validated, failure: None })
+        Ok(RealTime {
+            evolution,
+            births,
+            genomes,
+            lives,
+            tickets,
+            newest,
+            validated,
+            failure: None,
+        })
     }
 }
 

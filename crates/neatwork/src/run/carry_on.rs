@@ -43,8 +43,19 @@ impl<S: SerdeStrategy, P: Phenotype<S::Genome>> Run<S, P> {
             pool.set_mutation(mutation);
             strategy.reconfigure(pool, &self.state.settings)?;
         }
+        self.limit_pruning();
         self.check_unchanged()?;
         self.reconfigure(settings)
+    }
+
+    /// Pruning would undo any rule that a mutation holds weights to, and it sees none of a pattern's inputs.
+    pub(super) fn limit_pruning(&mut self) {
+        let pool = self.engine().map(Engine::pool);
+        if self.substrate().is_some()
+            || pool.is_some_and(|pool| pool.has_mutation() || pool.lacks_its_mutation())
+        {
+            self.state.search.forbid_pruning();
+        }
     }
 
     pub(crate) fn refuse_unused(&self, mutation: Option<&Mutation>) -> Result<(), Error> {

@@ -88,7 +88,7 @@ impl<S: SerdeStrategy, P: Phenotype<S::Genome>> Run<S, P> {
     pub(crate) fn from_state(mut state: State<S>) -> Result<Self, Error> {
         state.set_substrate::<P>()?;
         state.assume_inputs::<P>()?;
-        Ok(Self {
+        let mut run = Self {
             state,
             keeper: None,
             observers: Mutex::default(),
@@ -100,7 +100,9 @@ impl<S: SerdeStrategy, P: Phenotype<S::Genome>> Run<S, P> {
             has_drawn_seed: false,
             watches: BTreeMap::new(),
             failed_save: None,
-        })
+        };
+        run.limit_pruning();
+        Ok(run)
     }
 
     /// Uses this many threads, in place of one for each core.
@@ -207,6 +209,7 @@ impl<S: SerdeStrategy, P: Phenotype<S::Genome>> Run<S, P> {
         let after = self.keeper.as_ref().map(Keeper::interval);
         self.state.search.set_pause(Pause { after, ..self.pause.clone() });
         self.state.search.set_deterministic(evaluator.is_deterministic());
+        self.state.search.set_takes_seeds(evaluator.takes_seeds());
         // The evaluator may not be the one that gave the scores so far.
         self.state.search.recheck();
         self.flow = Flow::Continue;

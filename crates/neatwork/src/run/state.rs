@@ -84,8 +84,7 @@ impl<S: SerdeStrategy> State<S> {
     ) -> Outcome<S::Genome, P> {
         let best = outcome.champion;
         let (champion, size) = self.finished::<P>(&best.genome);
-        let front =
-            Vec::from_iter(outcome.front.into_iter().map(|one| self.front_member(one)));
+        let front = Vec::from_iter(outcome.front.into_iter().map(|one| self.front_member(one)));
         let is_watchable = self.substrate.is_none() && champion.as_network().is_some();
         Outcome {
             saw_no_inputs: is_watchable && self.search.saw_no_inputs(),
@@ -128,6 +127,15 @@ impl<S: SerdeStrategy> State<S> {
         let Measured { member, samples, standard_errors, failures: failed_samples, .. } = measured;
         let NonDominated { genome, objectives, is_solver: solved } = member;
         let (network, size) = self.finished(&genome);
-        FrontMember { network, objectives, standard_errors, samples, failed_samples, solved, genome, size }
+        FrontMember {
+            network,
+            objectives,
+            standard_errors,
+            samples,
+            failed_samples,
+            solved,
+            genome,
+            size,
+        }
     }
 }

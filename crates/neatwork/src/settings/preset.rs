@@ -98,9 +98,7 @@ impl Settings {
             (Preset::Default, Reward::Elites) => settings.use_emitters(),
             (Preset::Default, _) => settings.use_novelty(),
             // The sections' own defaults are the paper's.
-            (Preset::Classic, _) => {
-                (settings.run.population, settings.goal.prune) = (Some(Preset::CLASSIC_POPULATION), false);
-            }
+            (Preset::Classic, _) => settings.run.population = Some(Preset::CLASSIC_POPULATION),
         }
         if search == Reward::Pareto {
             // The first solver is only one end of a front, and the other takes deletions to reach.

@@ -177,10 +177,22 @@ fn front_table<G, P>(front: &[FrontMember<G, P>]) -> String {
     let count = front.first().map_or(0, |member| member.objectives.len());
     let mut table = String::from("file,solved,hidden_nodes,connections");
     table.extend((1..=count).map(|number| format!(",objective_{number}")));
-    for (index, FrontMember { solved, size, objectives, .. }) in front.iter().enumerate() {
+    // Only a front that noise has had measured again has more to say.
+    let is_measured = front.iter().any(|member| member.samples > 0);
+    if is_measured {
+        table += ",samples";
+        table.extend((1..=count).map(|number| format!(",standard_error_{number}")));
+    }
+    for (index, member) in front.iter().enumerate() {
+        let FrontMember { solved, size, objectives, samples, standard_errors, .. } = member;
         let file = numbered_name(index);
         table += &format!("\n{file},{solved},{},{}", size.hidden_nodes, size.connections);
         table.extend(objectives.iter().map(|value| format!(",{value:?}")));
+        if is_measured {
+            let error =
+                |at| standard_errors.get(at).map_or(",".into(), |error| format!(",{error:?}"));
+            table += &format!(",{samples}{}", String::from_iter((0..count).map(error)));
+        }
     }
     table + "\n"
 }

@@ -102,6 +102,8 @@ fn units_come_from_many_episodes() {
 #[test]
 fn ordinary_inputs_a_mutation_and_classic_are_left_alone() {
     let is_left = |neat: &dyn Fn() -> Neat<'static>, sensor: Sensor| {
+        // Pruning watches inputs too.
+        let neat = || neat().configure(|all| all.goal.prune = false);
         let seen = neat().max_evaluations(600).run(|net| sensor.fit(net)).unwrap();
         let unseen = neat().max_evaluations(600).run(|net| sensor.fit(&mut copy(net))).unwrap();
         (seen.champion, seen.last) == (unseen.champion, unseen.last)
@@ -180,7 +182,7 @@ fn copies_need_their_ranges_or_their_readings() {
     for one in [(Reward::Objective, Breeder::Auto), SEARCHES[1]] {
         let blind = |net: &mut Network, _| KELVIN.fit(&mut copy(net));
         let ranged = || search(one, 1).input_ranges(&[[290.0, 300.0]; 2]);
-        let watched = search(one, 1).run(|net| KELVIN.fit(net)).unwrap();
+        let watched = search(one, 1).run_seeded(|net, _| KELVIN.fit(net)).unwrap();
         for outcome in [
             search(one, 1).run_seeded(job).unwrap(),
             tell_all(search(one, 1).start().unwrap(), job),

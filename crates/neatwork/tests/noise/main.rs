@@ -1,8 +1,11 @@
 //! Under noise every call is counted, and the champion is neither lost nor lucky. Each claim is
 //! held against the true mean.
 
+mod collections;
 mod counts;
 mod games;
+mod misleading;
+mod pruning;
 
 use games::*;
 use neatwork::{TaskName, prelude::*, tasks::Rules};

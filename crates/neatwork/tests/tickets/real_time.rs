@@ -31,6 +31,8 @@ fn one_scored_member_is_replaced_and_never_the_best() {
     assert_eq!(world.replace().unwrap().id.slot(), 0);
     assert!(matches!(world.score(ids[0], 0.0), Err(Error::StaleMember(_))));
 
+    // Those scores were made up, and would count as noise.
+    let mut world = neat(Preset::Default).population(30).minimize().real_time().unwrap();
     let mut best = f32::INFINITY;
     for _ in 0..2000 {
         live(&mut world, 1, |network| {
