@@ -29,13 +29,13 @@ pub(crate) struct Counts {
     pub generation_calls: u64,
     /// The mean steps of a call in the latest generation that reported any.
     pub steps_per_call: f64,
-    /// The same for recent checks. A champion's episodes may be far longer than its rivals'.
+    /// The steps of the longest recent call. A champion's episodes may be far longer than its rivals'.
     #[serde(default)]
-    pub steps_per_check: f64,
+    pub longest: u64,
 }
 
-/// [`Counts::steps_per_check`] follows about this many checks.
-const RECENT_CHECKS: u64 = 8;
+/// With each call, [`Counts::longest`] fades by one part in this many.
+const FADING: u64 = 256;
 
 impl Counts {
     /// Counts a call.
@@ -44,16 +44,15 @@ impl Counts {
         self.evaluations += 1;
         self.steps = self.steps.saturating_add(result.steps);
         self.generation_steps = self.generation_steps.saturating_add(result.steps);
+        self.longest = (self.longest - self.longest / FADING).max(result.steps);
         self.generation_calls = self.generation_calls.saturating_add(1);
         self.failures += u64::from(result.fitness.is_nan());
     }
 
-    /// Counts a call that validation asked for.
+    /// Counts a check.
     pub fn add_check(&mut self, purpose: Purpose, result: &Evaluation) {
         self.add(result);
         self.confirmations += u64::from(purpose == Purpose::Validation);
-        let weight = self.confirmations.clamp(1, RECENT_CHECKS) as f64;
-        self.steps_per_check += (result.steps as f64 - self.steps_per_check) / weight;
     }
 
     /// What is spent of a budget of calls.
@@ -72,9 +71,9 @@ impl Counts {
         }
     }
 
-    /// The steps that a check is expected to take.
+    /// The steps that a check may take.
     pub fn check_steps(&self) -> f64 {
-        self.steps_per_check.max(self.steps_per_call)
+        self.steps_per_call.max(self.longest as f64)
     }
 
     /// The checks that the budgets allow in all, and those that they still leave room for. For a budget in

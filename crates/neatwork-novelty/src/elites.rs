@@ -153,8 +153,8 @@ impl<P> Elites<P> {
     /// elites that come to share one the fittest stays.
     ///
     /// Outliers go to the nearest cell, and are counted in [`Elites::outside`]. They are up to 12
-    /// distinct values at either end of an axis, in up to a quarter of the behaviours, that a wide
-    /// gap parts from the rest. If more come, the bounds follow.
+    /// distinct values in 400 behaviours, at either end of an axis, that a wide gap parts from the
+    /// rest. Two may come again and again, in up to a quarter of all. If more come, the bounds follow.
     pub fn learning_bounds(resolution: Resolution) -> Result<Self, Error> {
         resolution.check()?;
         let grid = Grid::new(vec![[0.0, 1.0]], 1)?;
@@ -279,6 +279,8 @@ impl<P> Elites<P> {
             return Ok(());
         }
         self.extremes.resize_with(self.grid.bounds().len(), Extremes::default);
+        let axes = self.extremes.iter_mut().zip(self.grid.bounds());
+        axes.for_each(|(axis, &bounds)| axis.forget_outliers(bounds));
         behaviours.iter().for_each(|behaviour| note(&mut self.extremes, behaviour));
         let Some(grid) = self.grid.fitted(&self.extremes) else { return Ok(()) };
         self.move_to(grid)?;

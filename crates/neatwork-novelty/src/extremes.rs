@@ -8,8 +8,13 @@ use crate::MAX_VALUE;
 
 /// More distinct values than this, at one end of an axis, are growth.
 const MOST_OUTLIERS: usize = 12;
-/// So are more than one in this many behaviours.
+/// An outlier is forgotten after this many behaviours, so that glitches do not add up to growth.
+const MEMORY: u64 = 400;
+/// More than one in this many behaviours are growth too.
 const RARITY: u64 = 4;
+/// So are more than two values that each come this often. One or two may be sentinels.
+const OFTEN: u64 = 8;
+const MOST_SENTINELS: usize = 2;
 /// Fewer behaviours than this do not show what is usual.
 const FEWEST_BEHAVIOURS: u64 = 8;
 /// The distinct values that are kept, half at each end.
@@ -17,16 +22,32 @@ const KEPT: usize = 4 * MOST_OUTLIERS;
 /// Outliers lie beyond a gap of this many times the mean gap between the other kept values. Once
 /// all are there, that is about a tenth of the axis.
 const GAP: f32 = 4.0;
+/// It is also this many times the outermost of those gaps.
+const STEP: f32 = 1.5;
 /// A learnt bound lies this share of its axis beyond the behaviour that moved it. More would leave
 /// the outer cells empty, and less would move the cells more often, which costs elites.
 const MARGIN: f32 = 1.0 / 32.0;
 
-#[derive(Clone, Debug, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
+#[serde(from = "(f32, u64, u64)", into = "(f32, u64, u64)")]
 struct Seen {
     value: f32,
-    /// The serial number of the first behaviour that had it.
-    first: u64,
+    /// The serial number of the last behaviour that had it.
+    last: u64,
     repeats: u64,
+}
+
+// Names for the fields would be most of a saved map of many axes.
+impl From<(f32, u64, u64)> for Seen {
+    fn from((value, last, repeats): (f32, u64, u64)) -> Self {
+        Self { value, last, repeats }
+    }
+}
+
+impl From<Seen> for (f32, u64, u64) {
+    fn from(seen: Seen) -> Self {
+        (seen.value, seen.last, seen.repeats)
+    }
 }
 
 /// The least and the greatest distinct values of an axis.
@@ -35,16 +56,29 @@ pub(crate) struct Extremes {
     /// In rising order.
     values: Vec<Seen>,
     behaviours: u64,
+    /// The behaviours that had outliers which are forgotten.
+    forgotten: u64,
 }
 
 impl Extremes {
+    /// Drops the values outside the bounds that have not come for long.
+    pub fn forget_outliers(&mut self, [low, high]: [f32; 2]) {
+        let since = self.behaviours.saturating_sub(MEMORY);
+        let is_old = |seen: &mut Seen| seen.last < since && !(low..=high).contains(&seen.value);
+        for seen in self.values.extract_if(.., is_old) {
+            self.forgotten = self.forgotten.saturating_add(seen.repeats).saturating_add(1);
+        }
+    }
+
     /// Takes in a checked value.
     pub fn note(&mut self, value: f32) {
         self.behaviours = self.behaviours.saturating_add(1);
         let place = self.values.partition_point(|seen| seen.value < value);
         match self.values.get_mut(place) {
-            Some(seen) if seen.value == value => seen.repeats = seen.repeats.saturating_add(1),
-            _ => self.values.insert(place, Seen { value, first: self.behaviours, repeats: 0 }),
+            Some(seen) if seen.value == value => {
+                (seen.last, seen.repeats) = (self.behaviours, seen.repeats.saturating_add(1));
+            }
+            _ => self.values.insert(place, Seen { value, last: self.behaviours, repeats: 0 }),
         }
         if self.values.len() > KEPT {
             self.values.remove(KEPT / 2);
@@ -59,11 +93,14 @@ impl Extremes {
     pub fn fit(&self, mut bounds: [f32; 2]) -> [f32; 2] {
         let Some([first, last]) = self.usual() else { return bounds };
         let (least, most) = (self.values[first].value, self.values[last].value);
-        let mut outliers = self.values[..first].iter().chain(&self.values[last + 1..]);
+        let outliers = self.values[..first].iter().chain(&self.values[last + 1..]);
         let margin = MARGIN * (most - least);
         let snug = [least - margin, most + margin].map(allowed);
-        // An outlier that came early could not be told from the rest, and stretched them.
-        if outliers.any(|seen| (bounds[0]..=bounds[1]).contains(&seen.value)) {
+        // An outlier that came early could not be told from the rest, and stretched them. Values that have
+        // come often keep their cells.
+        let held = outliers.filter(|seen| (bounds[0]..=bounds[1]).contains(&seen.value));
+        let held = held.fold(0, |count, seen| seen.repeats.saturating_add(count).saturating_add(1));
+        if (1..=MOST_OUTLIERS as u64).contains(&held) {
             return snug;
         }
         if least < bounds[0] {
@@ -86,7 +123,11 @@ impl Extremes {
         loop {
             let reach = match last - first {
                 0 => f32::MAX,
-                gaps => GAP * gap(first, last)? / gaps as f32,
+                // A count goes on in steps like its last, however close the other values lie.
+                gaps => {
+                    let step = gap(first, first + 1)?.max(gap(last - 1, last)?);
+                    (GAP * gap(first, last)? / gaps as f32).max(STEP * step)
+                }
             };
             let below = first.checked_sub(1).and_then(|before| gap(before, first));
             let [below, above] = [below, gap(last, last + 1)].map(|x| x.unwrap_or(f32::INFINITY));
@@ -102,11 +143,13 @@ impl Extremes {
         if self.behaviours < FEWEST_BEHAVIOURS {
             return 0;
         }
-        let totals = inwards.scan(0u64, |total, seen| {
-            *total = total.saturating_add(seen.repeats).saturating_add(1);
-            Some(*total)
-        });
-        totals.take(MOST_OUTLIERS).take_while(|&total| total <= self.behaviours / RARITY).count()
+        let (mut total, mut sentinels) = (0u64, 0);
+        let is_suspect = |seen: &&Seen| {
+            total = total.saturating_add(seen.repeats).saturating_add(1);
+            sentinels += usize::from(seen.repeats >= OFTEN);
+            total <= self.behaviours / RARITY && sentinels <= MOST_SENTINELS
+        };
+        inwards.take(MOST_OUTLIERS).take_while(is_suspect).count()
     }
 
     /// Whether [`Extremes::note`] could have made it.
@@ -118,11 +161,12 @@ impl Extremes {
 }
 
 /// The most behaviours so far that can lie outside fitted bounds. It is exact unless one repeats
-/// outliers on several axes.
+/// outliers on several axes, or has had them forgotten.
 pub(crate) fn most_outside(axes: &[Extremes], bounds: &[[f32; 2]]) -> u64 {
     let outliers = axes.iter().zip(bounds).flat_map(|(axis, &bounds)| axis.beyond(bounds));
-    let firsts = BTreeSet::from_iter(outliers.clone().map(|seen| seen.first));
-    outliers.fold(firsts.len() as u64, |count, seen| count.saturating_add(seen.repeats))
+    let lasts = BTreeSet::from_iter(outliers.clone().map(|seen| seen.last));
+    let others = outliers.map(|seen| seen.repeats).chain(axes.iter().map(|axis| axis.forgotten));
+    others.fold(lasts.len() as u64, u64::saturating_add)
 }
 
 /// The narrowest bounds that hold one checked value.

@@ -60,6 +60,27 @@ fn a_sentinel_is_an_outlier_however_often_it_comes_while_it_is_rare() {
 }
 
 #[test]
+fn a_steady_trickle_of_glitches_never_adds_up_to_growth() {
+    let mut all = points(|_| 1.0);
+    all.iter_mut().step_by(80).for_each(|point| *point = point.map(|x| 10.0 + x));
+    let map = fill(learning(&Resolution::Side(10)), &all, 50);
+    assert_eq!((map.elites().len(), map.outside()), (100, COUNT as u64 / 80));
+}
+
+#[test]
+fn whole_numbers_are_followed_and_kept_whatever_comes_after() {
+    let mut all = points(|_| 1.0);
+    all.iter_mut()
+        .skip(1000)
+        .step_by(5)
+        .for_each(|point| point[0] = (2.0 + 9.0 * point[0]).floor());
+    let grown = fill(learning(&Resolution::Side(20)), &all, 50);
+    assert!(grown.grid().bounds()[0][1] >= 10.0 && grown.outside() == 0);
+    let count = grown.elites().len();
+    assert!(fill(grown, &points(|_| 0.01).repeat(5), 50).elites().len() >= count);
+}
+
+#[test]
 fn whole_numbers_keep_a_cell_each_with_or_without_an_outlier() {
     for count in [2, 3, 6, 20] {
         let mut all = Vec::from_iter(points(|_| count as f32).iter().map(|xy| xy.map(f32::floor)));

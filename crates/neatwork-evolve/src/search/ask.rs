@@ -157,7 +157,12 @@ impl<S: Strategy> Search<S> {
         let Progress { generation, validation, counts, .. } = &self.progress;
         self.goal.max_total_steps.filter(|_| self.allows(*generation))?;
         let kept_back = || validation.steps_kept_back(&self.horizon(*generation), self.context());
-        counts.step_limit(&self.goal, if self.has_candidates() { kept_back() } else { 0 })
+        counts.step_limit(&self.goal, if self.keeps_back() { kept_back() } else { 0 })
+    }
+
+    /// Whether the current generation must leave something for later ones.
+    fn keeps_back(&self) -> bool {
+        self.has_candidates() && self.goal.max_generations != Some(self.progress.generation)
     }
 
     /// Whether the budgets allow a call in that generation.
@@ -174,7 +179,7 @@ impl<S: Strategy> Search<S> {
             return left;
         }
         let kept_back = || validation.calls_kept_back(&self.horizon(*generation), self.context());
-        let kept_back = if self.has_candidates() { kept_back() } else { 0 };
+        let kept_back = if self.keeps_back() { kept_back() } else { 0 };
         counts.room(&self.goal, kept_back, self.step_limit()).min(left as u64) as usize
     }
 

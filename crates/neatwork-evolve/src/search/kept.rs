@@ -45,7 +45,14 @@ impl<S: Strategy> Search<S> {
 
     pub(super) fn results(&self, progress: &Progress<S::Genome>) -> Results<S::Genome> {
         let (objective, validation) = (self.goal.objective, &progress.validation);
-        let is_exact = validation.noise(self.declared_noise()) != Noise::Present;
+        // One score solves only where the champion's has been shown to be believable.
+        let is_exact = match validation.noise(self.declared_noise()) {
+            Noise::Absent => true,
+            Noise::Detect => {
+                validation.is_solved() || validation.believable_claim(&self.goal).is_some()
+            }
+            Noise::Present => false,
+        };
         let unmeasured = |mut one: NonDominated<_>| {
             let target = self.goal.target_score().zip(one.objectives.first());
             one.is_solver =

@@ -9,7 +9,7 @@ use crate::{
 };
 
 /// [`Search::confirm`] closes as a run would that had this many times
-/// [`GoalSettings::confirmations`](crate::GoalSettings::confirmations) calls. That takes four times them.
+/// [`GoalSettings::confirmations`](crate::GoalSettings::confirmations) calls. That takes four or five times them.
 const CONFIRMING_RUN: u64 = 28;
 
 impl<S: Strategy> Search<S> {
@@ -85,9 +85,13 @@ impl<S: Strategy> Search<S> {
         progress.validation.prepare_to_close(self.collection().len(), &free, context);
         let mut spent = 0;
         for generation in progress.generation + 1.. {
+            if progress.validation.is_over(&self.goal, progress.counts.evaluations) {
+                break;
+            }
             let allowed = progress.validation.closing_calls(&free, &self.goal).unwrap_or(1);
             let Some(left) = allowed.checked_sub(spent).filter(|&left| left > 0) else { break };
-            let horizon = Horizon { generation, calls_left: Some(left), ..free };
+            let calls_made = progress.counts.calls();
+            let horizon = Horizon { generation, calls_made, calls_left: Some(left), ..free };
             let context = Context { generation, ..context };
             let mut nominations = std::mem::replace(&mut nominations, Nominations::NONE);
             self.add_kept(&mut nominations, &progress, &horizon, context);

@@ -281,6 +281,9 @@ impl<S: Strategy> Search<S> {
         let needs_behaviour = self.strategy.needs().behaviour_axes.is_some();
         let Progress { counts, validation, .. } = &mut self.progress;
         let candidates = &self.strategy.candidates()[first..];
+        if !results.is_empty() {
+            validation.note_candidates();
+        }
         for (genome, result) in candidates.iter().zip(&mut *results) {
             counts.add(result);
             validation.consider(

@@ -5,7 +5,7 @@ use serde::{Deserialize, Serialize};
 
 use super::{
     check::{Check, CheckKind, Plan},
-    target::worlds_without_a_miss,
+    target::{generations_needed, worlds_without_a_miss},
 };
 use crate::{Champion, GoalSettings, Objective, budget::Horizon};
 
@@ -56,6 +56,9 @@ pub(super) struct Detection {
     /// The largest difference between rescorings that counted as agreeing.
     #[serde(default)]
     pub jitter: f64,
+    /// The generations in which rescorings agreed, and the last of them.
+    #[serde(default)]
+    agreed_in: [u64; 2],
     /// The score of an ordinary candidate in the latest generation.
     #[serde(default)]
     ordinary: Option<f64>,
@@ -75,7 +78,9 @@ impl Detection {
         }
     }
 
-    pub fn note_agreement(&mut self, difference: f64) {
+    pub fn note_agreement(&mut self, difference: f64, generation: u64) {
+        let [count, last] = self.agreed_in;
+        self.agreed_in = [count.saturating_add((generation != last).into()), generation];
         self.jitter = self.jitter.max(difference);
         (self.agreements, self.has_leapt) = (self.agreements + 1, false);
     }
@@ -127,9 +132,23 @@ impl Detection {
         if !self.ignores_seeds { least.max(worlds_without_a_miss(goal) as u64) } else { least }
     }
 
+    /// The generations that have had agreeing rescorings, and those that a solver needs. A fitness may take its
+    /// world from the generation's seed, and then copies say nothing.
+    pub fn generations<G>(&self, solver: &Champion<G>, goal: &GoalSettings) -> [u64; 2] {
+        let score = goal.objective.orient(solver.evaluation.fitness);
+        let lowest = self.first_scores().fold(score, f64::min);
+        let is_wide = |target: f64| score - target >= target.abs().max(target - lowest);
+        let needed = generations_needed(goal, goal.target_score().is_some_and(is_wide));
+        // The first generation had no rescorings, and met a world too.
+        [self.agreed_in[0].saturating_add(1), if self.ignores_seeds { 0 } else { needed }]
+    }
+
     /// Whether a solver's score can be believed.
     pub fn trusts<G>(&self, solver: &Champion<G>, goal: &GoalSettings) -> bool {
-        solver.samples >= self.agreements_needed(goal) && self.agreements >= AGREEMENTS
+        let [generations, needed] = self.generations(solver, goal);
+        solver.samples >= self.agreements_needed(goal)
+            && self.agreements >= AGREEMENTS
+            && generations >= needed
     }
 
     /// Whether a solver's score can be believed when no call is left to check it.
@@ -161,16 +180,16 @@ impl Detection {
         goal: &GoalSettings,
     ) -> Plan<G> {
         let lacking = self.agreements_needed(goal).saturating_sub(solver.samples);
-        // A fitness may take its world from the generation's seed, so the more generations the better.
-        let copies = match horizon.population {
-            _ if self.has_few_scores() => 1,
-            Some(population) => lacking.min(population as u64 / 2),
-            None => lacking.div_ceil(horizon.generations_left.unwrap_or(u64::MAX).max(1)),
-        };
+        let [generations, needed] = self.generations(solver, goal);
+        let spread =
+            needed.saturating_sub(generations).min(horizon.generations_left.unwrap_or(u64::MAX));
+        let most = horizon.population.map_or(u64::MAX, |population| population as u64 / 2);
+        let copies =
+            if self.has_few_scores() { 1 } else { lacking.div_ceil(spread.max(1)).min(most) };
         let is_first = solver.samples < SOLVER_AGREEMENTS && !self.has_few_scores();
         let copies = copies.max(if is_first { SOLVER_AGREEMENTS } else { 1 }) as usize;
         let mut checks = Vec::from_iter((0..copies).map(|episode| probe(solver, episode)));
-        checks.extend(runners_up.into_iter().filter(|_| !self.has_few_scores()));
+        checks.extend(runners_up.into_iter().filter(|_| is_first));
         checks.truncate(horizon.population.map_or(usize::MAX, |population| population - 1));
         Plan::alone_if_allowed(checks, horizon)
     }

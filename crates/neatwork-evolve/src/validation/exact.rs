@@ -5,7 +5,6 @@ use neatwork_core::{Evaluation, Genome, Verdict};
 use super::{
     Check, CheckKind, Context, Nominations, Plan, Validation,
     detection::{Detection, probe},
-    pruning::Pruning,
 };
 use crate::{Champion, GoalSettings, Noise, budget::Horizon, champion::beats};
 
@@ -140,7 +139,7 @@ impl<G: Genome> Validation<G> {
         let agrees = detection.is_slight(difference, objective.orient(best));
         let leader = self.champion.as_mut().filter(|leader| leader.genome == *genome);
         if agrees {
-            detection.note_agreement(difference);
+            detection.note_agreement(difference, context.generation);
             if let Some(leader) = leader {
                 leader.samples += 1;
                 let (fitness, count) = (&mut leader.evaluation.fitness, leader.samples as f64);
@@ -158,13 +157,13 @@ impl<G: Genome> Validation<G> {
         }
         self.is_changed = detection.agreements >= AGREEMENTS_IF_CHANGED;
         self.accept_noise();
-        if is_leader && self.detection.agreements >= AGREEMENTS_IF_RARE {
-            self.believe_scores(objective);
-        }
         if let Some(race) =
             self.race.as_mut().filter(|_| self.detection.agreements >= AGREEMENTS_IF_RARE)
         {
             race.upsets = 1;
+            if is_leader {
+                self.believe_scores(objective);
+            }
         }
     }
 
@@ -196,14 +195,21 @@ impl<G: Genome> Validation<G> {
         let Some(leader) = self.leader().filter(|_| horizon.population.is_none()) else {
             return [0; 2];
         };
-        let has_begun = !matches!(self.schedule.pruning, Pruning::Watching(..));
         // A smaller solver would need its checks again, and a front or an archive would not know of it.
         let prunes = horizon.may_prune
             && !(self.is_solved() || self.claimed_at.is_some() || horizon.seeks_diversity)
             && horizon.total_calls >= LEAST_CALLS_TO_PRUNE
-            && (has_begun || leader.genome.size().connections > 1);
-        let probes =
-            if context.declared == Noise::Detect { Detection::calls_kept_back(horizon) } else { 0 };
+            && self.schedule.pruning.has_work_in(&leader.genome);
+        let probes = match context.declared {
+            // A record that has replaced the solver needs that one's worlds too.
+            Noise::Detect if self.is_solved() && context.goal.keep_going && context.takes_seeds => {
+                Detection::calls_kept_back(horizon).max(
+                    self.detection.agreements_needed(context.goal).min(horizon.total_calls / 16),
+                )
+            }
+            Noise::Detect => Detection::calls_kept_back(horizon),
+            Noise::Present | Noise::Absent => 0,
+        };
         [if prunes { PRUNING_CALLS } else { 0 }, probes]
     }
 

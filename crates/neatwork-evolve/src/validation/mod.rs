@@ -264,6 +264,12 @@ impl<G: Genome> Validation<G> {
         nominations
     }
 
+    /// Notes that candidates have been scored, which may have changed the strategy's front or archive.
+    #[inline]
+    pub fn note_candidates(&mut self) {
+        self.schedule.note_candidates();
+    }
+
     /// Whether the strategy should forget its scores, since the fitness seems to have changed.
     pub fn take_change(&mut self) -> bool {
         std::mem::take(&mut self.is_changed)
@@ -382,7 +388,10 @@ impl<G: Genome> Validation<G> {
             _ if !context.can_solve => Shortfall::Stage,
             Some(race) if race.incumbent.entry.genome == champion.genome => race.shortfall(goal),
             None if self.noise(context.declared) != Noise::Present => {
-                worlds(self.detection.agreements_needed(goal))
+                match self.detection.generations(champion, goal) {
+                    [tried, needed] if tried < needed => Shortfall::Worlds { tried, needed },
+                    _ => worlds(self.detection.agreements_needed(goal)),
+                }
             }
             _ if champion.samples < goal.confirmations as u64 => worlds(goal.confirmations as u64),
             _ => Shortfall::Margin,
@@ -419,6 +428,7 @@ impl<G: Genome> Validation<G> {
             champion.evaluation.verdict = Verdict::Unsolved;
         }
         self.schedule.reopen();
+        self.schedule.note_candidates();
         (self.runner_up, self.latest_best, self.claimed_at, self.solved_at) =
             (None, None, None, None);
         (self.tests.waiting, self.tests.tested) = (None, Vec::new());

@@ -14,6 +14,9 @@ const LEAST_WATCHED: usize = 4;
 /// A pruning may lose this share of the deviation of the champion's scores. That is about half the error
 /// of the last check.
 const TOLERANCE: f64 = 0.1;
+/// Where worlds differ far more than networks do, that would be a loss that is plain to see. So it may also
+/// lose only this share of the deviation of its gaps to the champion.
+const PAIRED_TOLERANCE: f64 = 0.5;
 /// It is dropped if it fails more often than the champion by this many standard deviations.
 const RELIABILITY_LAG: f64 = 0.9;
 /// One that loses by this many standard errors more is not tried again.
@@ -153,6 +156,11 @@ impl<G: Genome> Pruning<G> {
         smallest
     }
 
+    /// Whether it can go on with this champion, or has begun with another.
+    pub fn has_work_in(&self, champion: &G) -> bool {
+        !matches!(self, Self::Watching(..)) || champion.size().connections > 1
+    }
+
     pub fn is_sound(&self) -> bool {
         !matches!(self, Self::Trying(all) if all.is_empty())
     }
@@ -179,7 +187,10 @@ fn loses<G>(pruning: &Contender<G>, whole: &Contender<G>, errors: f64) -> bool {
     let deviation = Estimate::without_windfall(&whole.samples).map_or(0.0, |own| own.deviation);
     let half_tolerance = if deviation.is_finite() { TOLERANCE * deviation / 2.0 } else { 0.0 };
     let pairs = Pairs::of(&pruning.samples, &whole.samples);
-    let is_behind = |gap: Estimate| gap.mean + errors * gap.standard_error < -half_tolerance;
+    let is_behind = |gap: Estimate| {
+        gap.mean + errors * gap.standard_error
+            < -half_tolerance.min(PAIRED_TOLERANCE * gap.deviation)
+    };
     pairs.reliability_lead() < -RELIABILITY_LAG - errors
         || Estimate::without_windfall(&pairs.half_gaps).is_some_and(is_behind)
 }

@@ -287,6 +287,11 @@ impl<G: Genome> Race<G> {
         Some(needed.saturating_sub(Estimate::of(held_out)?.worlds(self.luck())))
     }
 
+    /// Whether the incumbent is so far above the target that it need only wait.
+    pub fn is_about_to_pass(&self, goal: &GoalSettings) -> bool {
+        !goal.keep_going && self.next_test(goal).has_won_bet(&self.incumbent.held_out)
+    }
+
     /// Whether the incumbent has met the goal in several worlds.
     pub fn is_under_test(&self, goal: &GoalSettings) -> bool {
         let worlds = Estimate::of(&self.incumbent.held_out).map(|own| own.worlds(self.luck()));

@@ -35,6 +35,8 @@ const FINALISTS: usize = 3;
 /// Where generations are free, pruning and a survey take about this many.
 const PRUNING_GENERATIONS: usize = 12;
 const SURVEY_GENERATIONS: usize = 5;
+/// No phase takes many more than this, since each generation goes over all its samples.
+const MOST_GENERATIONS: usize = 64;
 /// A front or an archive is counted again once the calls have grown by one in this many.
 const RECOUNT: u64 = 32;
 
@@ -107,16 +109,23 @@ impl<G: Genome> Schedule<G> {
     /// Whether a run that has a solver has yet to close. One that found it while closing goes on with that.
     pub fn is_unfinished(&self, evaluations: u64) -> bool {
         match self.solved {
-            Some([_, end]) => evaluations < end,
+            Some([start, end]) => evaluations < end || start < end && self.phase == Phase::Search,
             None => {
                 self.has_members() && (Phase::Selection..Phase::LastCheck).contains(&self.phase)
             }
         }
     }
 
-    /// Goes back to the search, whose results will outdate what closing has found.
+    /// Outside closing, new results outdate a survey.
+    pub fn note_candidates(&mut self) {
+        if self.phase == Phase::Search {
+            self.survey = None;
+        }
+    }
+
+    /// Goes back to the search.
     pub fn reopen(&mut self) {
-        (self.phase, self.solved, self.survey) = (Phase::Search, None, None);
+        (self.phase, self.solved) = (Phase::Search, None);
         self.pruning = Pruning::default();
     }
 
@@ -136,8 +145,7 @@ impl<G: Genome> Schedule<G> {
     }
 
     fn tasks(&self, race: &Race<G>, has_solver: bool) -> Tasks {
-        let has_begun = !matches!(self.pruning, Pruning::Watching(..));
-        let is_prunable = has_begun || race.incumbent.entry.genome.size().connections > 1;
+        let is_prunable = self.pruning.has_work_in(&race.incumbent.entry.genome);
         let members = self.members[0];
         Tasks { luck: race.luck(), is_prunable, members, has_solver }
     }
@@ -169,6 +177,7 @@ impl<G: Genome> Schedule<G> {
     pub fn wants_collection(&self, race: &Race<G>, horizon: &Horizon, goal: &GoalSettings) -> bool {
         let (closing, own) = self.closing(race, horizon, goal);
         match closing.phase(&own) {
+            Phase::Search if self.solved.is_some() => true,
             Phase::Search => horizon.calls_made >= self.members[1] + self.members[1] / RECOUNT,
             _ => self.phase == Phase::Search,
         }
@@ -188,15 +197,21 @@ impl<G: Genome> Schedule<G> {
         goal: &GoalSettings,
     ) -> Plan<G> {
         let Offers { mut nominees, collection, solver, can_solve } = offers;
-        if let Some(collection) = collection.as_ref().filter(|_| self.solved.is_none()) {
+        if let Some(collection) = &collection {
             self.count_members(collection.len(), horizon);
+        }
+        if self.phase == Phase::Search {
+            let now = Horizon { total_calls: horizon.calls_made, ..*horizon };
+            self.closing_calls = Closing::of(&now, goal, self.tasks(race, true)).cost();
+            // Tickets that were out when the solver came are no part of closing.
+            if self.solved.is_some() {
+                self.note_solver(horizon.calls_made);
+            }
         }
         let (closing, horizon) = self.closing(race, horizon, goal);
         let phase = closing.phase(&horizon);
         if phase == Phase::Search {
             self.reopen();
-            let now = Horizon { total_calls: horizon.calls_made, ..horizon };
-            self.closing_calls = Closing::of(&now, goal, self.tasks(race, true)).cost();
             // The two kinds of nominee take turns to come first.
             let turn = (horizon.generation / 2) as usize % nominees.len().max(1);
             nominees.rotate_left(turn);
@@ -245,16 +260,21 @@ impl<G: Genome> Schedule<G> {
                 && self.target_calls < allowed
                 && held_out < MOST_HELD_OUT * goal.confirmations
         });
-        // A champion that only just meets the target must not keep better ones from racing.
-        let is_races_turn = horizon.generation.is_multiple_of(2 * HELD_OUT_PERIOD);
-        if let Some(wanted) = wanted.filter(|_| !is_races_turn) {
+        // A champion that only just meets the target must not keep better ones from racing. They take turns
+        // with its test, unless that needs only a place or two of a set population.
+        let is_beside = horizon.population.is_some() && race.luck() != Luck::Own;
+        let is_races_turn = is_beside || horizon.generation.is_multiple_of(2 * HELD_OUT_PERIOD);
+        let is_races_turn = is_races_turn && !race.is_about_to_pass(goal);
+        let mut tests = Vec::new();
+        if let Some(wanted) = wanted.filter(|_| is_beside || !is_races_turn) {
             // Doubling wastes little on a champion whose first scores were luck. Copies count only once they
             // are known to meet different luck, and two will show that.
             let most = if race.luck() == Luck::Own { held_out.clamp(2, 4 * COPIES) } else { 2 };
-            let checks =
-                held_out_checks(race, copies(race, horizon, wanted.clamp(1, most).min(places)));
-            self.target_calls += checks.len() as u64;
-            return Plan::alone_if_allowed(checks, horizon);
+            tests = held_out_checks(race, copies(race, horizon, wanted.clamp(1, most).min(places)));
+            self.target_calls += tests.len() as u64;
+            if !is_races_turn {
+                return Plan::alone_if_allowed(tests, horizon);
+            }
         }
 
         let (size, racers) = (horizon.size() as f64, 1 + race.challengers.len());
@@ -263,13 +283,13 @@ impl<G: Genome> Schedule<G> {
         let is_lagging = held_out < goal.confirmations
             && 2 * held_out < race.incumbent.raced.len()
             && horizon.generation.is_multiple_of(HELD_OUT_PERIOD);
-        let affordable = (self.credit as usize).min(places);
+        let affordable = (self.credit as usize).min(places - tests.len());
         let is_unmeasured =
             race.champion(goal.objective).is_none_or(|champion| champion.samples < 2);
         // An incumbent that only ever fails must be raced, or it would never be replaced.
-        let checks = if is_unmeasured && held_out < COPIES {
+        let checks = if is_unmeasured && held_out < COPIES && tests.is_empty() {
             held_out_checks(race, copies(race, horizon, 2))
-        } else if is_lagging {
+        } else if is_lagging && tests.is_empty() {
             held_out_checks(race, copies(race, horizon, affordable.min(2 * COPIES)))
         } else if racers > 1 {
             race_checks(race, copies(race, horizon, (affordable / racers).min(2 * COPIES)))
@@ -277,7 +297,8 @@ impl<G: Genome> Schedule<G> {
             Vec::new()
         };
         self.credit -= checks.len() as f64;
-        Plan::beside_candidates(checks)
+        tests.extend(checks);
+        Plan::beside_candidates(tests)
     }
 
     /// The checks of the current phase or, if that has nothing left to do, of the next that has.
@@ -295,7 +316,10 @@ impl<G: Genome> Schedule<G> {
             let own = allowance(Phase::Selection);
             race.keep_best(own.at_once.unwrap_or(usize::MAX).saturating_sub(1));
             let racers = 1 + race.challengers.len();
-            let calls = own.at_once.unwrap_or(COPIES * racers).min(own.left);
+            let calls = own
+                .at_once
+                .unwrap_or((COPIES * racers).max(own.total / MOST_GENERATIONS))
+                .min(own.left);
             if racers > 1 && calls >= racers {
                 return race_checks(race, worlds.min(calls / racers));
             }
@@ -307,8 +331,11 @@ impl<G: Genome> Schedule<G> {
         race.decide();
         if self.phase <= Phase::Pruning && closing.has(Phase::Pruning) {
             let own = allowance(Phase::Pruning);
-            let calls =
-                own.at_once.unwrap_or((own.total / PRUNING_GENERATIONS).clamp(COPIES, 4 * COPIES));
+            let calls = own.at_once.unwrap_or(
+                (own.total / PRUNING_GENERATIONS)
+                    .clamp(COPIES, 4 * COPIES)
+                    .max(own.total / MOST_GENERATIONS),
+            );
             let champion = &race.incumbent.entry.genome;
             let checks = self.pruning.plan(champion, calls.min(own.left), worlds, own.left);
             if !checks.is_empty() {
@@ -331,7 +358,8 @@ impl<G: Genome> Schedule<G> {
             }
         }
         // Where the generations are few or of a set size, a smaller one would save nothing.
-        let count = allowance(Phase::LastCheck).at_once.unwrap_or(worlds.min(COPIES));
+        let own = allowance(Phase::LastCheck);
+        let count = own.at_once.unwrap_or(worlds.min(COPIES.max(own.left / MOST_GENERATIONS)));
         held_out_checks(race, count.max(1))
     }
 }

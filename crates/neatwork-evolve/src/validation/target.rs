@@ -5,8 +5,10 @@ use neatwork_core::Verdict;
 use super::samples::{Estimate, Luck, Sample};
 use crate::GoalSettings;
 
-/// No test passes on fewer worlds than this, unless [`GoalSettings::confirmations`] is less.
+/// The fewest worlds that can judge a champion by a new target.
 const LEAST_WORLDS: usize = 8;
+/// A genome that meets the target in this many is on its way to a test.
+const PROMISING_WORLDS: usize = 4;
 /// A genome that is short of the target passes early once in this many tries, at most.
 const EARLY_ODDS: f64 = 50.0;
 /// The shares of its wealth that the early test stakes on each world.
@@ -16,6 +18,13 @@ const STAKES: [f64; 2] = [0.4, 0.85];
 /// more are needed than usual.
 pub(super) fn worlds_without_a_miss(goal: &GoalSettings) -> usize {
     goal.confirmations + goal.confirmations / 2
+}
+
+/// The generations that a run must have, if each is one world, before it can be said to have met the usual
+/// crashes. With a wide margin, fewer will do.
+pub(super) fn generations_needed(goal: &GoalSettings, has_wide_margin: bool) -> u64 {
+    let full = goal.confirmations as u64;
+    if has_wide_margin { full - full / 10 } else { full + full / 4 }
 }
 
 #[derive(Clone, Copy)]
@@ -48,7 +57,7 @@ impl TargetTest<'_> {
 
     /// Whether the first samples all met the target, and the mean does not.
     pub fn is_upset(self, samples: &[Sample]) -> bool {
-        self.goal.target_score().zip(samples.get(..LEAST_WORLDS / 2)).is_some_and(
+        self.goal.target_score().zip(samples.get(..PROMISING_WORLDS)).is_some_and(
             |(target, first)| {
                 first.iter().all(|one| one.score >= target)
                     && Estimate::of(samples).is_some_and(|all| all.mean < target)
@@ -76,19 +85,26 @@ impl TargetTest<'_> {
     /// Whether a few worlds are enough, since they beat the target by more than any score has missed it.
     ///
     /// This is a test by betting (Waudby-Smith and Ramdas, 2024), which holds whenever it is stopped. It
-    /// needs a floor for the scores: the lowest so far, or a loss of the whole target if that is lower.
+    /// needs a floor for the scores: the lowest so far, or a loss of the whole target if that is lower. That
+    /// floor may be wrong, so it is only for runs that get one world in a generation, and have had many.
     pub fn is_passed_early(self, samples: &[Sample]) -> bool {
-        let Some(target) = self.goal.target_score() else { return false };
+        let generation = samples.last().map_or(0, |last| last.generation);
+        generation >= generations_needed(self.goal, true) && self.has_won_bet(samples)
+    }
+
+    /// The same, but for the generations that it must wait.
+    pub fn has_won_bet(self, samples: &[Sample]) -> bool {
+        let Some(target) = self.goal.target_score().filter(|_| self.luck != Luck::Own) else {
+            return false;
+        };
         let Some(lowest) = self.lowest.filter(|&lowest| lowest < target) else { return false };
-        let shares_world =
-            |a: &Sample, b: &Sample| self.luck != Luck::Own && a.generation == b.generation;
-        let worlds = samples.chunk_by(shares_world).filter_map(|world| Estimate::of(world));
+        let worlds = samples.chunk_by(|a, b| a.generation == b.generation).filter_map(Estimate::of);
         let leads = Vec::from_iter(worlds.map(|world| world.mean - target));
         let risk =
             leads.iter().fold((target - lowest).max(target.abs()), |risk, lead| risk.max(-lead));
         let wealth =
             |stake: f64| leads.iter().map(|lead| 1.0 + stake * lead / risk).product::<f64>();
-        leads.len() >= LEAST_WORLDS.min(self.goal.confirmations)
+        leads.len() >= self.goal.confirmations.div_ceil(4)
             && STAKES.map(wealth).iter().sum::<f64>()
                 >= EARLY_ODDS * self.count() * STAKES.len() as f64
     }

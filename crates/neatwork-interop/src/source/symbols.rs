@@ -126,5 +126,6 @@ impl Symbols {
 /// A name for a line comment. Escapes keep it on its line, and the closing quote keeps a last
 /// backslash from joining the next line to it.
 pub fn quoted(name: &str) -> String {
-    format!("{name:?}")
+    // `Debug` would escape the combining marks that many scripts are written with.
+    format!("\"{}\"", name.escape_debug()).replace("\\'", "'")
 }

@@ -122,6 +122,32 @@ fn every_elites_figure_is_fair_however_the_run_ends() {
 }
 
 #[test]
+fn a_solved_map_keeps_its_figures_under_tickets_confirming_and_asking() {
+    let fitness = |net: &mut Network, trial| {
+        let (fitness, place) = placed(net);
+        (fitness + luck(trial, 0), place)
+    };
+    for (seed, workers) in (0..8).zip([1, 16, 64, 256].into_iter().cycle()) {
+        let mut run =
+            map(Preset::Default, seed).target(-0.1).max_evaluations(50_000).start().unwrap();
+        let mut jobs = std::collections::VecDeque::new();
+        while run.stop_reason().is_none() {
+            jobs.extend(std::iter::from_fn(|| run.ask_one()).take(workers - jobs.len()));
+            let Some(mut job) = jobs.pop_front() else { continue };
+            run.tell_one(job.ticket, fitness(&mut job.network, job.trial)).unwrap();
+        }
+        let confirmed = run.confirm(fitness).unwrap();
+        run.ask();
+        for outcome in [confirmed, run.outcome().unwrap()] {
+            assert!(
+                outcome.findings.map.unwrap().elites.iter().all(|one| one.samples > 0),
+                "{workers}"
+            );
+        }
+    }
+}
+
+#[test]
 fn a_windfall_does_not_hold_a_cell() {
     for preset in PRESETS {
         let (mut calls, mut lucky) = (0, Vec::new());

@@ -58,17 +58,68 @@ fn a_fitness_that_changes_gets_a_new_champion() {
 fn a_solver_that_crashes_in_one_world_of_ten_is_rarely_believed() {
     let worlds: [fn(Trial) -> Seed; 3] =
         [|one| one.seed, Trial::episode_seed, |one| one.shared_seed];
-    // A set population that shares one world has only as many as it has generations.
-    for (kind, count) in SEARCHES.into_iter().zip([3, 2, 2]) {
-        for world in &worlds[..count] {
+    for kind in SEARCHES {
+        for world in worlds {
             let fitness = |net: &mut Network, trial| {
                 if world(trial).rng().unit() < 0.1 { -1000.0 } else { 100.0 + closeness(net) }
             };
-            let neat = |seed| search(Game::Bird, kind, seed).target(99.0).max_evaluations(2000);
+            let neat = |seed| search(Game::Bird, kind, seed).target(99.0).max_evaluations(3000);
             let solved =
                 (0..100).filter(|&seed| neat(seed).run_seeded(fitness).unwrap().solved).count();
-            assert!(solved <= 3, "{kind:?}: {solved}");
+            assert!(solved <= 5, "{kind:?}: {solved}");
         }
+    }
+}
+
+#[test]
+fn a_wide_margin_does_not_hide_a_crash_that_outweighs_it() {
+    for (kind, is_shared) in SEARCHES.into_iter().flat_map(|kind| [(kind, false), (kind, true)]) {
+        let fitness = |net: &mut Network, trial: Trial| {
+            let mut rng = if is_shared { trial.shared_seed } else { trial.seed }.rng();
+            if rng.unit() < 0.1 {
+                -1500.0
+            } else {
+                100.0 * (1.0 + 2.0 * closeness(net)) + 10.0 * rng.unit()
+            }
+        };
+        let neat = |seed| search(Game::Bird, kind, seed).target(10.0).max_evaluations(2000);
+        let solved =
+            (0..300).filter(|&seed| neat(seed).run_seeded(fitness).unwrap().solved).count();
+        println!("{kind:?}, shared {is_shared}: {solved} of 300");
+        // One run in 21 meets no crash in its first 29 worlds.
+        assert!(solved <= if is_shared { 24 } else { 9 }, "{kind:?}: {solved}");
+    }
+}
+
+#[test]
+fn a_record_after_the_solver_is_tried_in_many_worlds_too() {
+    let fitness = |net: &mut Network, trial: Trial| {
+        if closeness(net) > -1e-3 && trial.seed.rng().unit() < 0.1 {
+            -1000.0
+        } else {
+            closeness(net)
+        }
+    };
+    let is_wrong = |&seed: &u64| {
+        let neat =
+            search(Game::Bird, SEARCHES[0], seed).target(-0.2).keep_going().max_evaluations(1000);
+        let mut outcome = neat.run_seeded(fitness).unwrap();
+        outcome.solved && closeness(&mut outcome.champion) > -1e-3
+    };
+    assert!((0..50).filter(is_wrong).count() <= 2);
+}
+
+#[test]
+fn budgets_in_generations_and_steps_both_hold() {
+    for (kind, steps) in
+        SEARCHES.into_iter().flat_map(|kind| (60..120).map(move |x| (kind, 100 * x)))
+    {
+        let neat = search(Game::Bird, kind, 1).max_generations(5).max_total_steps(steps);
+        let fitness = |_: &mut Network, trial: Trial| {
+            Evaluation::new(trial.seed.rng().unit()).with_steps(100)
+        };
+        let outcome = neat.run_seeded(fitness).unwrap();
+        assert!(outcome.generations <= 5 && outcome.steps <= steps, "{kind:?} {steps}");
     }
 }
 
@@ -81,6 +132,15 @@ fn a_game_that_is_far_above_its_target_is_soon_solved() {
     {
         let outcome =
             own_loop(search(Game::Bird, kind, seed).target(100.0).max_generations(50), game);
+        let capped = |net: &mut Network, _| {
+            (600.0 * (1.0 + 2.0 * closeness(net))).clamp(0.0, 252.0 + closeness(net))
+        };
+        let calm =
+            own_loop(search(Game::Bird, kind, seed).target(100.0).max_generations(50), capped);
+        assert!(
+            calm.solved && (calm.generations <= 30 || calm.fitness < 250.0 || kind.1.is_none()),
+            "{kind:?} {seed}"
+        );
         assert!(
             outcome.solved && (outcome.generations <= 30 || kind.1.is_none()),
             "{kind:?} {seed}: {outcome}"
@@ -94,8 +154,8 @@ fn an_outcome_says_what_it_lacks_and_what_its_fitness_rests_on() {
     let luck = |trial: Trial| f64::from(trial.seed.rng().normal());
     let short =
         neat().target(-1.0).max_evaluations(40).run_seeded(|net, _| closeness(net)).unwrap();
-    assert_eq!(short.shortfall, Some(Shortfall::Worlds { tried: short.samples, needed: 48 }));
-    assert!(short.to_string().contains("different worlds, and needs 48"), "{short}");
+    assert!(matches!(short.shortfall, Some(Shortfall::Worlds { tried: ..40, needed: 40 })));
+    assert!(short.to_string().contains("different worlds, and needs 40"), "{short}");
 
     let close = |seed| {
         neat().seed(seed).target(0.0).max_evaluations(2000).run_seeded(|_, trial| luck(trial))

@@ -45,6 +45,21 @@ fn idle_inputs_end_up_unconnected_and_nothing_is_lost() {
 }
 
 #[test]
+fn a_plain_loss_is_not_hidden_by_worlds_that_differ_far_more() {
+    for population in [None, Some(50)] {
+        let run = |seed| {
+            let neat = Neat::new(6, 1).seed(seed).threads(1).max_evaluations(5000);
+            let neat = neat.configure(move |all| all.run.population = population);
+            let luck = |trial: Trial| 5.0 * f64::from(trial.episode_seed().rng().normal());
+            let outcome = neat.run_seeded(|net, trial| regression(net, Seed(0)) + luck(trial));
+            regression(&mut outcome.unwrap().champion, Seed(0))
+        };
+        // A constant answer misses by 0.15.
+        assert!((0..10).map(run).sum::<f64>() / 10.0 > -0.07, "{population:?}");
+    }
+}
+
+#[test]
 fn a_solver_is_pruned_only_if_it_still_passes() {
     let mut pruned = 0;
     for seed in 0..10 {

@@ -82,7 +82,10 @@ fn names(network: &Network, plan: &Plan, Symbols { inputs, outputs, .. }: &Symbo
         ("Inputs", inputs),
         ("Inputs that are not used", &Vec::from_iter(unused.map(|(symbol, _)| symbol.clone()))),
         ("Outputs", outputs),
-        ("Evolved beside it", &Vec::from_iter(network.wiring().body().iter().copied().map(number))),
+        (
+            "Body genes, for the task to read",
+            &Vec::from_iter(network.wiring().body().iter().copied().map(number)),
+        ),
     ];
     let lists = lists.into_iter().filter(|(_, list)| !list.is_empty());
     let pairs =
