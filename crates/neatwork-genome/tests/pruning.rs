@@ -25,7 +25,9 @@ fn outputs(genome: &Genome, rows: &[Vec<f32>]) -> Vec<[f64; 2]> {
 fn change(whole: &Genome, pruned: &Genome, rows: &[Vec<f32>]) -> f64 {
     let (old, new) = (outputs(whole, rows), outputs(pruned, rows));
     let means = [0, 1].map(|at| old.iter().map(|row| row[at]).sum::<f64>() / rows.len() as f64);
-    let squares = |a: &[f64; 2], b: &[f64; 2]| (a[0] - b[0]).powi(2) + (a[1] - b[1]).powi(2);
+    let squares = |a: &[f64; 2], b: &[f64; 2]| {
+        (0..2).map(|at| (a[at] - b[at]) * (a[at] - b[at])).sum::<f64>()
+    };
     old.iter().zip(&new).map(|(a, b)| squares(a, b)).sum::<f64>()
         / old.iter().map(|row| squares(row, &means)).sum::<f64>()
 }

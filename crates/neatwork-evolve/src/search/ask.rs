@@ -238,9 +238,11 @@ impl<S: Strategy> Search<S> {
             checks.resize(population, Check::new(&last.genome, 0, CheckKind::Filler));
             members = Members::ChecksAlone;
         }
-        checks.truncate(
-            horizon.calls_left.map_or(usize::MAX, |left| left.min(u32::MAX.into()) as usize),
-        );
+        // The calls that steps leave are only an estimate, which must not shrink a set population.
+        let exact = self.goal.evaluation_budget().map(|all| all.saturating_sub(horizon.calls_made));
+        let left =
+            horizon.calls_left.and_then(|left| horizon.population.map_or(Some(left), |_| exact));
+        checks.truncate(left.map_or(usize::MAX, |left| left.min(u32::MAX.into()) as usize));
         if horizon.population.is_some_and(|population| checks.len() >= population) {
             members = Members::ChecksAlone;
         }

@@ -13,7 +13,8 @@ fn assert_fair(misses_and_errors: &[(f64, f64)]) {
     let count = misses_and_errors.len() as f64;
     let bias = misses_and_errors.iter().map(|(miss, _)| miss).sum::<f64>() / count;
     let spread =
-        misses_and_errors.iter().map(|(miss, error)| (miss / error).powi(2)).sum::<f64>() / count;
+        misses_and_errors.iter().map(|(miss, error)| miss * miss / (error * error)).sum::<f64>()
+            / count;
     assert!(
         count >= 50.0 && bias.abs() < 0.015 && (0.5..1.7).contains(&spread),
         "{count} {bias} {spread}"
