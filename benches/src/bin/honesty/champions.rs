@@ -109,7 +109,7 @@ pub fn idle_inputs(seeds: Range<u64>) -> Result<(), Error> {
 }
 
 fn worth(task: TaskName, network: &Network) -> f64 {
-    trials(&*arena(task), network, 1000, Seed(u64::MAX), Rules::default()).fitness
+    trials(&*arena(task), network, 4000, Seed(u64::MAX), Rules::default()).fitness
 }
 
 pub fn pendulum(seeds: Range<u64>) -> Result<(), Error> {
@@ -137,7 +137,7 @@ pub fn pendulum(seeds: Range<u64>) -> Result<(), Error> {
         "Pendulum at 20,000 episodes: a median of {size} connections, worth {score:.0}, validation {share:.1}%"
     );
     println!(
-        "Its front after 100,000 more: {smallest} connections at −190 or better, bias {bias:.0}"
+        "Its front after 50,000 more: {smallest} connections at −190 or better, bias {bias:.0}"
     );
     Ok(())
 }

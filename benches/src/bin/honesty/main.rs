@@ -37,6 +37,6 @@ fn main() -> Result<(), Error> {
     champions::change(seeds(20))?;
     champions::crashes(seeds(200))?;
     champions::idle_inputs(seeds(20))?;
-    champions::pendulum(seeds(21))?;
+    champions::pendulum(seeds(41))?;
     champions::mountain_car(seeds(20))
 }

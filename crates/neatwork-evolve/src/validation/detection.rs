@@ -17,6 +17,8 @@ const AGREEMENTS_AMONG_FEW: u64 = 40;
 /// Otherwise a run needs this many equal rescorings, of which the solver's are this many.
 const AGREEMENTS: u64 = 4;
 const SOLVER_AGREEMENTS: u64 = 2;
+/// Without a set population, a solver is scored up to this often in one generation.
+const MOST_COPIES: u64 = 16;
 /// A record is a leap if its gain is this many times all the gain before. A run has few.
 const LEAP: f64 = 2.0;
 /// Two scores of one genome agree if they differ by less than this share of the champion's lead over an
@@ -180,12 +182,9 @@ impl Detection {
         goal: &GoalSettings,
     ) -> Plan<G> {
         let lacking = self.agreements_needed(goal).saturating_sub(solver.samples);
-        let [generations, needed] = self.generations(solver, goal);
-        let spread =
-            needed.saturating_sub(generations).min(horizon.generations_left.unwrap_or(u64::MAX));
-        let most = horizon.population.map_or(u64::MAX, |population| population as u64 / 2);
-        let copies =
-            if self.has_few_scores() { 1 } else { lacking.div_ceil(spread.max(1)).min(most) };
+        // The copies come first, in case the run has few generations left.
+        let most = horizon.population.map_or(MOST_COPIES, |population| population as u64 / 2);
+        let copies = if self.has_few_scores() { 1 } else { lacking.min(most) };
         let is_first = solver.samples < SOLVER_AGREEMENTS && !self.has_few_scores();
         let copies = copies.max(if is_first { SOLVER_AGREEMENTS } else { 1 }) as usize;
         let mut checks = Vec::from_iter((0..copies).map(|episode| probe(solver, episode)));

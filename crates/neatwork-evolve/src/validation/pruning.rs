@@ -9,7 +9,7 @@ use super::{
 };
 
 /// The episodes whose inputs the prunings are fitted to, and the fewest that will do under noise.
-const WATCHED: usize = 12;
+const WATCHED: usize = 24;
 const LEAST_WATCHED: usize = 4;
 /// A pruning may lose this share of the deviation of the champion's scores. That is about half the error
 /// of the last check.

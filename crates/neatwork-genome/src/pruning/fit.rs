@@ -13,11 +13,11 @@ const DELAYS: usize = 3;
 /// An activation's slope is measured over this distance.
 const SLOPE_STEP: f32 = 1.0 / 512.0;
 /// A fit takes up to this many steps, and stops once one leaves this share of the error.
-const STEPS: usize = 6;
+const STEPS: usize = 10;
 const SMALL_GAIN: f64 = 0.9;
 /// A step that fails is tried again this often, each time with more damping by the factor.
-const RETRIES: usize = 4;
-const FIRST_DAMPING: f64 = 1e-3;
+const RETRIES: usize = 6;
+const FIRST_DAMPING: f64 = 0.5;
 const DAMPING_FACTOR: f64 = 8.0;
 /// Keeps the curvature invertible where a source is always 0, or two are equal.
 const RIDGE: f64 = 1e-9;

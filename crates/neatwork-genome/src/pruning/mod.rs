@@ -18,7 +18,7 @@ const MOST_LINKS: usize = 512;
 /// Each genome keeps at most this share of the links of the one before.
 const KEPT: f64 = 0.8;
 /// The cost of moving the nodes' sums, beyond which the quadratic says little.
-const DAMPING: f64 = 1e-3;
+const DAMPING: f64 = 0.03;
 
 pub(crate) fn prunings(genome: &Genome, rows: &[Vec<f32>]) -> Vec<Pruned<Genome>> {
     let mut genome = genome.pruned();

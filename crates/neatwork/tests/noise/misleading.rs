@@ -153,7 +153,7 @@ fn an_outcome_says_what_it_lacks_and_what_its_fitness_rests_on() {
     let neat = || search(Game::Bird, SEARCHES[0], 1);
     let luck = |trial: Trial| f64::from(trial.seed.rng().normal());
     let short =
-        neat().target(-1.0).max_evaluations(40).run_seeded(|net, _| closeness(net)).unwrap();
+        neat().target(-1.0).max_evaluations(30).run_seeded(|net, _| closeness(net)).unwrap();
     assert!(matches!(short.shortfall, Some(Shortfall::Worlds { tried: ..40, needed: 40 })));
     assert!(short.to_string().contains("different worlds, and needs 40"), "{short}");
 
