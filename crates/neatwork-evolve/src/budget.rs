@@ -126,6 +126,8 @@ pub(crate) struct Horizon {
     pub calls_left: Option<u64>,
     /// What a candidate costs, as a share of what a check does.
     pub candidate_cost: f64,
+    /// Whether tickets of earlier generations are still out.
+    pub has_late: bool,
     /// Whether the champion may be pruned.
     pub may_prune: bool,
     /// Whether the strategy selects on behaviours or objectives.

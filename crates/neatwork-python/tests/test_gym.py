@@ -63,7 +63,7 @@ def test_a_cart_pole_balances_on_fresh_episodes():
 )
 def test_every_kind_of_action_is_valid_is_learnt_and_is_saved(tmp_path, actions, wanted):
     environment = Fixed(spaces.Discrete(2), actions, wanted)
-    outcome = evolve(lambda: environment, seed=1, max_evaluations=1500, save_to=tmp_path)
+    outcome = evolve(lambda: environment, seed=1, max_evaluations=5000, save_to=tmp_path)
     policy = Policy.load(tmp_path / "policy.json")
     assert play(policy, environment, 0) == play(outcome.policy, environment, 0) > -0.5
     assert policy.action_space == actions

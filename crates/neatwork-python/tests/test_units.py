@@ -42,7 +42,10 @@ def test_readings_that_come_back_are_as_good_as_watching():
         evolution.tell(generation, map(with_readings, generation.networks, generation.trials))
     watched = evolve(fit, **FIT)
     assert watched.solved
-    assert evolution.outcome == evolve(with_readings, **FIT) == evolve(with_readings, workers=2, **FIT) == watched
+    assert evolution.outcome == evolve(with_readings, **FIT) == evolve(with_readings, workers=2, **FIT)
+    # A fitness that can see a seed has the same solver tried in more worlds.
+    assert evolution.outcome is not None
+    assert (evolution.outcome.champion, evolution.outcome.solved_at) == (watched.champion, watched.solved_at)
 
 
 def test_workers_send_the_rows_that_tell_a_spike_from_a_reading():

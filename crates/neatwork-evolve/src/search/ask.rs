@@ -146,6 +146,7 @@ impl<S: Strategy> Search<S> {
             } else {
                 1.0
             },
+            has_late: !self.ledger.out.is_empty(),
             may_prune: self.goal.prune && self.local.is_prunable,
             seeks_diversity: needs.objectives || needs.behaviour_axes.is_some(),
             generations_left,

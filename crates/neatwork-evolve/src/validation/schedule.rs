@@ -369,9 +369,9 @@ fn share(horizon: &Horizon, closing: &Closing, goal: &GoalSettings) -> f64 {
     let early = EARLY_SHARE / (1.0 + horizon.calls_made as f64 / EARLY_CALLS);
     let [all, later, last] = [Phase::Selection, Phase::Pruning, Phase::LastCheck]
         .map(|phase| closing.calls_from(phase) as f64 / horizon.total_calls as f64);
-    // A solver is found by racing.
-    let least =
-        if goal.target.is_some() { SHARE } else { (SHARE - (later - last)).max(LEAST_SHARE) };
+    // A solver is found by racing. So is the best of a search that late results keep from settling.
+    let needs_races = goal.target.is_some() || horizon.has_late;
+    let least = if needs_races { SHARE } else { (SHARE - (later - last)).max(LEAST_SHARE) };
     (SHARE + early - all).max(least)
 }
 
