@@ -98,7 +98,7 @@ impl<S: Strategy> Search<S> {
             },
             ticket: BatchTicket { seed, first, count },
             ends_on: self.stops_early().then_some(&self.goal),
-            steps_left: self.steps_left(),
+            steps_left: self.steps_left().map(|left| left.max(1)),
             workers: &self.local.workers,
             pause: &self.local.pause,
             prefetch: |genomes| genomes.iter().for_each(Genome::prefetch),
@@ -113,7 +113,7 @@ impl<S: Strategy> Search<S> {
     /// The steps that the current generation may still take.
     pub(super) fn steps_left(&self) -> Option<u64> {
         let limit = self.progress.step_limit?.min(self.goal.max_total_steps?);
-        Some(limit.saturating_sub(self.steps()).max(1))
+        Some(limit.saturating_sub(self.steps()))
     }
 
     pub(super) fn horizon(&self, generation: u64) -> Horizon {
@@ -274,7 +274,7 @@ impl<S: Strategy> Search<S> {
     ) {
         if progress.validation.noise(context.declared) == Noise::Present {
             nominations.favourite = self.kept().favourite();
-            let is_wanted = progress.validation.wants_collection(horizon, context);
+            let is_wanted = progress.validation.wants_collection(horizon, context.goal);
             nominations.collection = is_wanted.then(|| self.collection());
         }
     }

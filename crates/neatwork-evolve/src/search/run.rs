@@ -62,7 +62,8 @@ impl<S: Strategy> Search<S> {
     }
 
     /// The outcome that the run would have if it closed now: under noise, with a last choice of
-    /// champion, pruning, fresh figures for a front or an archive, and a last check. The calls are added to the outcome's counts, whatever the budget.
+    /// champion, pruning, fresh figures for a front or an archive, and a last check.
+    /// The calls are added to the outcome's counts, whatever the budget.
     /// The search is not changed, so it can go on as if it had never stopped.
     pub fn confirm(
         &self,

@@ -212,7 +212,7 @@ impl<S: Strategy> Search<S> {
     }
 
     pub(super) fn after_accepting(&mut self) {
-        if self.progress.step_limit.is_some() && self.has_spent_its_steps() {
+        if self.steps_left() == Some(0) {
             self.turn_the_rest_away();
         }
         let is_batch_told = self.position() == self.progress.admitted;
@@ -223,11 +223,6 @@ impl<S: Strategy> Search<S> {
         if self.noise() == Noise::Present {
             self.before_closing = None;
         }
-    }
-
-    fn has_spent_its_steps(&self) -> bool {
-        let limit = self.progress.step_limit.zip(self.goal.max_total_steps);
-        limit.is_some_and(|(own, all)| self.steps() >= own.min(all))
     }
 
     fn turn_the_rest_away(&mut self) {

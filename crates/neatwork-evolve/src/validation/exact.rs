@@ -215,12 +215,12 @@ impl<G: Genome> Validation<G> {
 
     /// Whether all that is left of a run without noise is to prune its champion and to score it again.
     pub fn is_closing_quietly(&self, horizon: &Horizon, context: Context<'_>) -> bool {
-        let kept_back = self.exact_closing(horizon, context).iter().sum();
+        let kept_back = || self.exact_closing(horizon, context).iter().sum();
         match self.noise(context.declared) {
             Noise::Present => false,
             Noise::Detect if Detection::is_last_generation(horizon) => true,
             Noise::Detect | Noise::Absent => {
-                horizon.calls_left.is_some_and(|left| left <= kept_back)
+                horizon.calls_left.is_some_and(|left| left <= kept_back())
             }
         }
     }

@@ -275,10 +275,9 @@ impl<G: Genome> Validation<G> {
         std::mem::take(&mut self.is_changed)
     }
 
-    /// Whether the next plan needs the strategy's front or archive.
-    pub fn wants_collection(&self, horizon: &Horizon, context: Context<'_>) -> bool {
-        let wants = |race| self.schedule.wants_collection(race, horizon, context.goal);
-        self.noise(context.declared) == Noise::Present && self.race.as_ref().is_none_or(wants)
+    /// Under noise, whether the next plan needs the strategy's front or archive.
+    pub fn wants_collection(&self, horizon: &Horizon, goal: &GoalSettings) -> bool {
+        self.race.as_ref().is_none_or(|race| self.schedule.wants_collection(race, horizon, goal))
     }
 
     /// Gets ready to close at once, with a front or an archive of so many members.

@@ -76,10 +76,10 @@ impl<G> Member<G> {
         let all = self.samples.iter().map(|samples| Estimate::of(samples));
         Option::from_iter(all).filter(|all: &Vec<_>| !all.is_empty())
     }
+}
 
-    fn means(&self) -> Option<Vec<f64>> {
-        Some(self.estimates()?.iter().map(|estimate| estimate.mean).collect())
-    }
+fn means(estimates: &[Estimate]) -> Vec<f64> {
+    estimates.iter().map(|estimate| estimate.mean).collect()
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -189,7 +189,9 @@ impl<G: Genome> Survey<G> {
     /// Keeps the contenders that none dominates, and forgets the samples that chose them.
     fn sift(&mut self) {
         self.stage = Stage::Front;
-        let points = Vec::from_iter(self.members.iter().map(|one| one.means().unwrap_or_default()));
+        let points = Vec::from_iter(
+            self.members.iter().map(|one| means(&one.estimates().unwrap_or_default())),
+        );
         let mut kept = undominated(&points);
         let is_missed = |&at: &usize| {
             self.members[at].is_champion && !points[at].is_empty() && !kept.contains(&at)
@@ -269,8 +271,7 @@ impl<G: Genome> Survey<G> {
         for (member, estimates) in members.into_iter().zip(&estimates) {
             let samples = if is_sifting { &[] } else { member.fitness_samples() };
             let own = estimates.as_deref().unwrap_or_default();
-            let point =
-                estimates.as_ref().and(member.means()).unwrap_or_else(|| member.point.clone());
+            let point = estimates.as_deref().map_or_else(|| member.point.clone(), means);
             let measured = Measured {
                 member: (),
                 samples: own.first().map_or(0, |estimate| estimate.samples(test.luck)),

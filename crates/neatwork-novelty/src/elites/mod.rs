@@ -1,5 +1,8 @@
 //! MAP-Elites (Mouret and Clune, 2015): the best of each cell of a map of behaviours.
 
+mod learnt_bounds;
+mod rescoring;
+
 use std::{borrow::Cow, collections::BTreeMap};
 
 use neatwork_core::{
@@ -8,26 +11,12 @@ use neatwork_core::{
 use serde::{Deserialize, Deserializer, Serialize, de::Error as _};
 
 use crate::{
-    Annealing, Error, Grid, MAX_CENTROID_NUMBERS, MAX_LENGTH, Resolution,
-    centroids::Centroids,
-    extremes::{Extremes, bounds_around, most_outside},
-    threshold::Threshold,
+    Annealing, Error, Grid, MAX_CENTROID_NUMBERS, MAX_LENGTH, Resolution, centroids::Centroids,
+    extremes::Extremes, threshold::Threshold,
 };
 
 /// How many of the first scores fix a map's [floor](Elites::qd_floor). Most first generations have more.
 const FLOOR_SAMPLES: usize = 15;
-/// An elite to score again is the least rescored of this many.
-const DOUBT_DRAWS: usize = 8;
-/// Its fitness follows about this many fresh scores, since the task may drift.
-const RESCORING_MEMORY: f64 = 8.0;
-/// Its result is awaited for about this many generations.
-const LATE_DOUBTS: usize = 8;
-/// A newcomer must beat a rescored elite by this many times the usual luck. A fresh score that falls short
-/// by the second shows that the earlier ones held a windfall.
-const LUCK_MARGIN: f64 = 1.75;
-const WINDFALL: f64 = 10.0;
-/// The usual luck moves by this factor towards each that is seen, and so follows their median.
-const LUCK_STEP: f64 = 1.1;
 
 /// The holder of a cell.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -267,49 +256,6 @@ impl<P> Elites<P> {
         Ok(())
     }
 
-    /// Makes room for checked behaviours, unless the bounds were given.
-    fn learn_bounds(&mut self, behaviours: &[&[f32]]) -> Result<(), Error> {
-        if let (Bounds::Unknown(resolution), Some(first)) =
-            (self.bounds.clone(), behaviours.first())
-        {
-            self.divide(first.iter().copied().map(bounds_around).collect(), &resolution)?;
-            self.bounds = Bounds::Learnt;
-        }
-        if self.bounds != Bounds::Learnt {
-            return Ok(());
-        }
-        self.extremes.resize_with(self.grid.bounds().len(), Extremes::default);
-        let axes = self.extremes.iter_mut().zip(self.grid.bounds());
-        axes.for_each(|(axis, &bounds)| axis.forget_outliers(bounds));
-        behaviours.iter().for_each(|behaviour| note(&mut self.extremes, behaviour));
-        let Some(grid) = self.grid.fitted(&self.extremes) else { return Ok(()) };
-        self.move_to(grid)?;
-        // The newcomers are counted as they are placed.
-        let newcomers = behaviours.iter().filter(|one| !self.grid.contains(one)).count() as u64;
-        let earlier = most_outside(&self.extremes, self.grid.bounds()).saturating_sub(newcomers);
-        self.outside = self.outside.min(earlier);
-        Ok(())
-    }
-
-    /// Takes other bounds, and puts each elite in its new cell.
-    fn move_to(&mut self, grid: Grid) -> Result<(), Error> {
-        let before = std::mem::replace(&mut self.grid, grid);
-        self.holders.clear();
-        for elite in std::mem::take(&mut self.elites) {
-            let is_left_out =
-                before.contains(&elite.behaviour) && !self.grid.contains(&elite.behaviour);
-            self.outside = self.outside.saturating_add(is_left_out.into());
-            let cell = self.cell(&elite.behaviour)?;
-            let index = *self.holders.entry(cell).or_insert(self.elites.len());
-            match self.elites.get_mut(index) {
-                None => self.elites.push(elite),
-                Some(held) if elite.fitness > held.fitness => *held = elite,
-                Some(_) => {}
-            }
-        }
-        Ok(())
-    }
-
     /// An empty map has only the newcomers' fitness to go by.
     fn floor(&self, newcomers: impl IntoIterator<Item = f64>) -> f64 {
         self.annealing.floor(self.held.or_else(|| newcomers.into_iter().fold(None, spanning)))
@@ -342,9 +288,7 @@ impl<P> Elites<P> {
             Some(held) => {
                 held.tries = held.tries.saturating_add(1);
                 held.threshold = raised(held.threshold());
-                // Against a fair mean, any newcomer would win in the end by luck.
-                let margin = if held.rescorings > 0 { LUCK_MARGIN * self.luck } else { 0.0 };
-                if fitness < held.fitness + margin {
+                if fitness < held.fitness_to_beat(self.luck) {
                     return false;
                 }
                 *held = elite(held.tries, held.threshold);
@@ -385,63 +329,13 @@ impl<P> Elites<P> {
                 return Err("two elites share a cell".into());
             }
         }
-        if ![0, axes].contains(&self.extremes.len())
-            || !self.extremes.iter().all(Extremes::is_sound)
-        {
-            return Err("the extremes of its behaviours do not fit the bounds".into());
-        }
-        // A map that was saved without its extremes has those of its elites.
-        if self.bounds == Bounds::Learnt && self.extremes.is_empty() {
-            self.extremes = vec![Extremes::default(); axes];
-            self.elites.iter().for_each(|elite| note(&mut self.extremes, &elite.behaviour));
-        }
+        self.check_extremes()?;
         // A map that was saved without its first scores has those of its first cells.
         if self.first_scores.is_empty() {
             let scores = Vec::from_iter(self.elites.iter().map(|elite| elite.fitness));
             scores.into_iter().for_each(|fitness| self.note_score(fitness));
         }
         Ok(())
-    }
-}
-
-fn note(extremes: &mut [Extremes], behaviour: &[f32]) {
-    extremes.iter_mut().zip(behaviour).for_each(|(axis, &value)| axis.note(value));
-}
-
-impl<G: PartialEq> Elites<G> {
-    /// Takes a fresh score, if it is that of a holder that was doubted.
-    fn rescore(&mut self, genome: &G, fitness: f64) -> bool {
-        let holders = self.doubted.iter().map(|cell| self.holders.get(cell).copied());
-        let mut own = holders.enumerate().filter_map(|(place, index)| Some((place, index?)));
-        let Some((place, index)) = own.find(|&(_, index)| self.elites[index].payload == *genome)
-        else {
-            return false;
-        };
-        self.doubted.remove(place);
-        let floor = self.floor([]);
-        let elite = &mut self.elites[index];
-        let gap = (fitness - elite.fitness).abs();
-        if elite.rescorings > 0 && gap.is_finite() && gap > 0.0 {
-            let step = if gap > self.luck { LUCK_STEP } else { 1.0 / LUCK_STEP };
-            self.luck = if self.luck > 0.0 { self.luck * step } else { gap };
-        }
-        if fitness < elite.fitness - WINDFALL * self.luck {
-            elite.rescorings = 0;
-        }
-        let share = 1.0 / (f64::from(elite.rescorings) + 1.0).min(RESCORING_MEMORY);
-        let mean = if elite.rescorings == 0 {
-            fitness
-        } else {
-            (1.0 - share) * elite.fitness + share * fitness
-        };
-        if !mean.is_nan() {
-            (elite.fitness, elite.rescorings) = (mean, elite.rescorings.saturating_add(1));
-            // A threshold that luck has raised would keep emitters away.
-            if elite.threshold().improvement(mean, floor) < 0.0 {
-                elite.threshold = Some(Threshold::at(mean));
-            }
-        }
-        true
     }
 }
 
@@ -492,16 +386,7 @@ impl<G: Clone + PartialEq> EliteArchive<G> for Elites<G> {
     }
 
     fn doubted(&mut self, count: usize, rng: &mut Rng) -> Vec<G> {
-        // Some come back late, and some never.
-        self.doubted.drain(..self.doubted.len().saturating_sub(LATE_DOUBTS * count.max(1)));
-        let mut genomes = Vec::new();
-        for _ in 0..count.min(self.elites.len()) {
-            let draws = (0..DOUBT_DRAWS).map(|_| &self.elites[rng.index(self.elites.len())]);
-            let Some(elite) = draws.min_by_key(|elite| elite.rescorings) else { break };
-            self.doubted.extend(self.cell(&elite.behaviour));
-            genomes.push(elite.payload.clone());
-        }
-        genomes
+        self.doubt(count, rng)
     }
 
     fn members(&self) -> Vec<Archived<G>> {
