@@ -24,6 +24,7 @@ mod genome;
 #[cfg(feature = "threads")]
 mod helpers;
 mod input_stats;
+mod judge;
 mod selection;
 mod settings;
 mod strategy;
@@ -37,6 +38,7 @@ pub use error::{COUNTER_LIMIT, Error, consistent};
 pub use evaluation::{Evaluation, TestResult, Verdict};
 pub use genome::{Distance, Genome, Grow, Pruned, Remainder, Size, WeightId, Weights};
 pub use input_stats::{InputRange, InputStats};
+pub use judge::{Judge, Outlook, Standing};
 pub use neatwork_math::{Rng, Seed};
 pub use neatwork_picture::{
     Axis, Canvas, Counts, Curves, Exhibit, Frame, HeatMap, Image, Picture, Point, Replay, Role,

@@ -6,7 +6,8 @@ use core::fmt;
 use serde::{Deserialize, Serialize};
 
 use crate::{
-    Archived, Error, Evaluation, Genome, NonDominated, Ranker, Rng, Seed, Tessellation, Workers,
+    Archived, Error, Evaluation, Genome, Judge, NonDominated, Outlook, Ranker, Rng, Seed,
+    Tessellation, Workers,
 };
 
 /// The largest population.
@@ -68,12 +69,21 @@ pub struct Next<'a> {
     /// [`Needs::most_late`]. Their evaluations are NaN for now. The next generation must begin with
     /// them, and then have its usual number of new candidates.
     pub late: &'a [usize],
+    /// What is spent and what is left, for a strategy that is its own [`Judge`].
+    pub outlook: Outlook,
 }
 
 impl<'a> Next<'a> {
     /// A generation with no places reserved, nothing late, and nothing known about noise.
     pub fn new(seed: Seed, workers: &'a Workers) -> Self {
-        Self { seed, workers, reserved: 0, noise: Noise::Detect, late: &[] }
+        Self {
+            seed,
+            workers,
+            reserved: 0,
+            noise: Noise::Detect,
+            late: &[],
+            outlook: Outlook::default(),
+        }
     }
 
     /// Whether the candidate at `index` is [late](Next::late).
@@ -169,6 +179,11 @@ pub trait Kept<G> {
     /// The species of the candidate at `index`.
     fn species_of(&self, _index: usize) -> SpeciesId {
         SpeciesId::NONE
+    }
+
+    /// Itself, if it names its own champion.
+    fn judge(&self) -> Option<&dyn Judge<G>> {
+        None
     }
 }
 

@@ -10,7 +10,7 @@ use crate::{Distribution, Parameters, shape::Origin, vectors::typical};
 const NODE_STEP: f64 = 0.25;
 
 /// The size of each weight at which the sum of its node is of ordinary size.
-fn scales(genome: &impl Grow) -> Vec<f64> {
+pub(crate) fn scales(genome: &impl Grow) -> Vec<f64> {
     genome.fan_ins().into_iter().map(|count| 1.0 / (count as f64).sqrt()).collect()
 }
 

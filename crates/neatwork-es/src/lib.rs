@@ -6,10 +6,12 @@
 //! - [`grow`] adds structure to a genome, and keeps what its distribution has learnt.
 //! - A [`Portfolio`] is the whole search. It shares evaluations among starts, each of which has a
 //!   structure, units and a distribution of its own. [`Parameters`] has what was tuned.
+//! - [`Ascent`] takes its place in self-play, where no score can be compared with an earlier one.
 //!
 //! Samples may be told late and in any order. Every sum is a plain loop in a fixed order, so one seed
 //! gives the same bits on any processor.
 
+mod ascent;
 mod distribution;
 mod expresser;
 mod groups;
@@ -30,6 +32,7 @@ mod start;
 mod survival;
 mod vectors;
 
+pub use ascent::Ascent;
 pub use distribution::{Distribution, Rates, Sample, Sampling};
 pub use growth::grow;
 pub use model::Model;

@@ -2,7 +2,7 @@
 
 use neatwork_arena::Arena;
 use neatwork_core::Rng;
-use neatwork_evolve::{IntoEvaluation, Trial};
+use neatwork_evolve::{IntoEvaluation, StopReason, Trial};
 use neatwork_genome::{GenePool, Genome, Mutation};
 use neatwork_math::Simd;
 use neatwork_net::Network;
@@ -54,6 +54,14 @@ impl Evolution {
         mutation: impl Fn(&mut Genome, &mut GenePool, &mut Rng) + Send + Sync + 'static,
     ) -> Result<(), Error> {
         self.carry_on(Some(Mutation::new(mutation)), self.settings().clone())
+    }
+
+    /// An error comes with the best so far, if there is one.
+    pub(crate) fn with_best(&self, ended: Result<Outcome, Error>) -> Result<Outcome, Error> {
+        ended.map_err(|error| match self.state.outcome(StopReason::Failed) {
+            Ok(best) => Error::Aborted { error: error.into(), best: best.into() },
+            Err(_) => error,
+        })
     }
 
     /// The numbers of inputs and outputs.

@@ -3,7 +3,8 @@
 //! - [`Neat`] sets up a run and runs it, on a closure or on an [`Arena`](arena::Arena).
 //! - [`Evolution`] is the same search as ask and tell, for programs that own their loop.
 //!   [`RealTime`] keeps a living population over it.
-//! - It is a [`Run`], which gives the same to a genome, a strategy or an evaluator of your own.
+//! - [`Neat::self_play`] has networks learn a game from each other.
+//! - An evolution is a [`Run`], which gives the same to a genome, a strategy or an evaluator of your own.
 //! - [`Settings`] holds everything that decides a run's result, and reads and writes TOML.
 //! - The [`Outcome`] has the champion, a [`Network`](net::Network) that can be saved and shipped.
 //!
@@ -28,6 +29,7 @@ mod outcome;
 mod phenotype;
 mod real_time;
 mod run;
+pub mod self_play;
 mod settings;
 mod store;
 

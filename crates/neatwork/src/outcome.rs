@@ -7,7 +7,7 @@ use neatwork_evolve::{Noise, Record, Shortfall, StopReason};
 use neatwork_genome::Genome;
 use neatwork_net::Network;
 
-use crate::{Findings, Pattern, Settings};
+use crate::{Findings, Pattern, Settings, self_play::Standings};
 
 /// A run's champion and its counts. `G` and `P` are those of its [`Run`](crate::Run).
 #[derive(Clone, Debug, PartialEq)]
@@ -72,6 +72,8 @@ pub struct Outcome<G = Genome, P = Network> {
     pub front: Vec<FrontMember<G, P>>,
     /// Whether the front trades a single fitness against connections.
     pub front_counts_connections: bool,
+    /// In self-play, the archive of champions, and the second player's if the sides are unlike.
+    pub self_play: Option<Standings>,
     /// The settings that repeat the run.
     pub settings: Settings,
     /// The record of the last generation.
@@ -132,9 +134,13 @@ impl<G, P> Outcome<G, P> {
     /// Its fitness, with what that rests on unless it is known to have no noise.
     pub fn fitness_text(&self) -> String {
         use crate::figures::{count, counted, fitness};
-        let (figure, samples) = (fitness(self.fitness), counted(self.samples, "fresh evaluation"));
+        let sample = if self.self_play.is_some() { "fresh game" } else { "fresh evaluation" };
+        let (mut figure, samples) = (fitness(self.fitness), counted(self.samples, sample));
         let (error, basis) = match (self.samples, self.standard_error) {
             (0, _) if self.noise == Noise::Absent => return figure,
+            (0, _) if self.self_play.is_some() => {
+                (None, "from the games that chose it, which may be luck".into())
+            }
             (0, _) => (None, "from the one evaluation that chose it, which may be luck".into()),
             (_, Some(error)) if error > 0.0 => {
                 (Some(error), format!("standard error of {samples}"))
@@ -142,10 +148,11 @@ impl<G, P> Outcome<G, P> {
             (_, Some(_)) => (None, format!("the same in {samples}")),
             (_, None) => (None, format!("from {samples} in one world, so its error is not known")),
         };
-        let error = error.map_or(String::new(), |error| format!(" ± {}", fitness(error)));
+        figure.extend(error.map(|error| format!(" ± {}", fitness(error))));
+        figure.extend(self.self_play.iter().map(|all| format!(" against {}", all.opponents())));
         match self.failed_samples {
-            0 => format!("{figure}{error} ({basis})"),
-            failed => format!("{figure}{error} ({basis}; {} more gave NaN)", count(failed)),
+            0 => format!("{figure} ({basis})"),
+            failed => format!("{figure} ({basis}; {} more gave NaN)", count(failed)),
         }
     }
 

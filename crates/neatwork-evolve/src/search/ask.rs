@@ -2,7 +2,7 @@
 
 use neatwork_core::{Evaluation, Genome};
 
-use super::{Progress, Recalled, Recheck, Search, Stream};
+use super::{Progress, Recalled, Recheck, Search, Stream, judged::outlook};
 use crate::{
     Batch, BatchTicket, Next, Noise, Purpose, SpeciesId, Strategy, Trial,
     batch::Trials,
@@ -163,7 +163,9 @@ impl<S: Strategy> Search<S> {
 
     /// Whether the current generation must leave something for later ones.
     fn keeps_back(&self) -> bool {
-        self.has_candidates() && self.goal.max_generations != Some(self.progress.generation)
+        self.has_candidates()
+            && self.goal.max_generations != Some(self.progress.generation)
+            && self.judge().is_none()
     }
 
     /// Whether the budgets allow a call in that generation.
@@ -197,6 +199,21 @@ impl<S: Strategy> Search<S> {
 
     fn open_generation(&mut self) {
         let generation = self.progress.generation + 1;
+        let Plan { checks, members } = if self.judge().is_some() {
+            self.breed(0);
+            Plan::beside_candidates(Vec::new())
+        } else {
+            self.plan_generation(generation)
+        };
+        let progress = &mut self.progress;
+        (progress.generation, progress.checks, progress.members) = (generation, checks, members);
+        progress.check_scores.clear();
+        (progress.counts.generation_steps, progress.counts.generation_calls) = (0, 0);
+        self.lay_out();
+    }
+
+    /// Has validation plan its checks, and the strategy breed if there is room for candidates.
+    fn plan_generation(&mut self, generation: u64) -> Plan<S::Genome> {
         let horizon = self.horizon(generation);
         if self.progress.validation.is_closing_quietly(&horizon, self.context()) {
             self.before_closing.get_or_insert_with(|| self.progress.clone().into());
@@ -257,11 +274,7 @@ impl<S: Strategy> Search<S> {
             self.carried = self.told.len();
             self.fit_to_population(&mut checks);
         }
-        let progress = &mut self.progress;
-        (progress.generation, progress.checks, progress.members) = (generation, checks, members);
-        progress.check_scores.clear();
-        (progress.counts.generation_steps, progress.counts.generation_calls) = (0, 0);
-        self.lay_out();
+        Plan { checks, members }
     }
 
     /// Adds what validation wants of all that the strategy has besides candidates.
@@ -306,6 +319,8 @@ impl<S: Strategy> Search<S> {
             let late = Vec::from_iter(self.ledger.candidates_out());
             let mut next = Next::new(seed, &self.local.workers);
             (next.reserved, next.noise, next.late) = (reserved, self.noise(), &late);
+            let Progress { counts, generation, .. } = &self.progress;
+            next.outlook = outlook(&self.goal, counts, generation + 1);
             self.strategy.advance(&self.told, next);
             assert!(
                 self.strategy.candidates().len() > late.len(),

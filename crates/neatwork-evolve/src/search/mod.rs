@@ -1,6 +1,7 @@
 //! Ask and tell.
 
 mod ask;
+mod judged;
 mod kept;
 mod ledger;
 mod outcome;
@@ -180,7 +181,7 @@ impl<S: Strategy> Search<S> {
         let goal = Checked::new(goal)?;
         let first = seed.derive(Stream::Breeding as u64).derive(0);
         let mut next = Next::new(first, &workers);
-        next.noise = goal.noise;
+        (next.noise, next.outlook) = (goal.noise, judged::outlook(&goal, &Counts::default(), 1));
         strategy.start(next);
         let mut search = Self {
             progress: Progress::first(Noise::Detect),
@@ -350,6 +351,7 @@ impl<S: Strategy> Search<S> {
             self.before_closing = None;
             let (validation, context) = self.validation();
             validation.retarget(context);
+            self.take_standing();
         }
         Ok(())
     }
@@ -398,6 +400,7 @@ impl<S: Strategy> Search<S> {
 
     fn declared_noise(&self) -> Noise {
         match self.goal.noise {
+            _ if self.judge().is_some() => Noise::Present,
             Noise::Detect if self.is_deterministic => Noise::Absent,
             noise => noise,
         }

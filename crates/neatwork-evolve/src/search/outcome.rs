@@ -98,7 +98,10 @@ impl<S: Strategy> Search<S> {
 
     /// The record of the current generation, as far as it has been told.
     pub fn record(&self) -> Record {
-        let numbers = self.scores().filter(|score| !score.is_nan());
+        let nans = self.scores().filter(|score| score.is_nan()).count();
+        let judged = self.judge().map(|judge| judge.scores(&self.told));
+        let own = self.scores().take(if judged.is_some() { 0 } else { usize::MAX });
+        let numbers = own.chain(judged.iter().flatten().copied()).filter(|score| !score.is_nan());
         let (count, best) = numbers.clone().fold((0, f64::NEG_INFINITY), |(count, best), score| {
             (count + 1, if score > best { score } else { best })
         });
@@ -113,7 +116,7 @@ impl<S: Strategy> Search<S> {
             evaluations: self.evaluations(),
             generation_best: orient((count > 0).then_some(best)),
             mean: orient(numbers.map(|score| score * share).reduce(|a, b| a + b)),
-            nans: (self.scores().count() - count).saturating_sub(self.placeholders()),
+            nans: nans.saturating_sub(self.placeholders()),
             best: champion.map_or(f64::NAN, |champion| champion.evaluation.fitness),
             champion_size: champion.map(|champion| champion.genome.size()).unwrap_or_default(),
             mean_hidden_nodes: hidden_nodes as f64 / candidates,

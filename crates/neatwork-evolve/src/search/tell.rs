@@ -75,7 +75,10 @@ impl<S: Strategy> Search<S> {
     }
 
     fn check_readings(&self, results: &[Evaluation]) -> Result<(), (usize, Error)> {
-        let Some(expected) = self.local.input_count else { return Ok(()) };
+        // A judge may have players of several shapes.
+        let Some(expected) = self.local.input_count.filter(|_| self.judge().is_none()) else {
+            return Ok(());
+        };
         for (index, result) in results.iter().enumerate().filter(|(_, one)| one.has_inputs()) {
             let actual = result.inputs.as_ref().map_or(expected, |inputs| inputs.ranges.len());
             if actual != expected {
@@ -223,6 +226,7 @@ impl<S: Strategy> Search<S> {
         if self.noise() == Noise::Present {
             self.before_closing = None;
         }
+        self.take_standing();
     }
 
     fn turn_the_rest_away(&mut self) {
@@ -274,6 +278,7 @@ impl<S: Strategy> Search<S> {
         let (context, objective) = (self.context().with_goal()(&self.goal), self.goal.objective);
         let generation = context.generation;
         let needs_behaviour = self.strategy.needs().behaviour_axes.is_some();
+        let is_judged = self.judge().is_some();
         let Progress { counts, validation, .. } = &mut self.progress;
         let candidates = &self.strategy.candidates()[first..];
         if !results.is_empty() {
@@ -281,6 +286,10 @@ impl<S: Strategy> Search<S> {
         }
         for (genome, result) in candidates.iter().zip(&mut *results) {
             counts.add(result);
+            if is_judged {
+                result.fitness = objective.orient(result.fitness);
+                continue;
+            }
             validation.consider(
                 genome,
                 result,

@@ -1,6 +1,7 @@
 //! The strategy that settings ask for. This file is the only place that says which that is.
 
 mod adaptive;
+mod ascent;
 mod elites;
 mod nsga2;
 mod plus;
@@ -11,6 +12,7 @@ mod species;
 mod standardised;
 mod units;
 
+use neatwork_es::Ascent;
 use neatwork_evolve::{
     Adaptive, Emitters, Generational, MapElites, MuPlusLambda, Nsga2, ParetoRanker, RandomRanker,
     Ranked, SteadyState,
@@ -24,12 +26,13 @@ use registry::{forward_strategy, strategies};
 use serde::{Deserialize, Serialize};
 use standardised::Standardised;
 
-use crate::{Breeder, Error, Preset, Reward, RunSettings, Settings};
+use crate::{Breeder, Error, Preset, Reward, RunSettings, Settings, self_play::League};
 
 strategies! {
     /// A run's algorithm, which holds its own settings.
     enum Selection {
-        Fitness(Breeding) for (_, Reward::Objective, _),
+        Ascent(Ascent<Genome>) for (Preset::Default, Reward::SelfPlay, Breeder::Auto),
+        Fitness(Breeding) for (_, Reward::Objective | Reward::SelfPlay, _),
         Random(Ranked<Breeding, RandomRanker>) for (_, Reward::Random, _),
         Novelty(Ranked<Breeding, NoveltyRanker<Genome>>)
             for (_, Reward::Novelty | Reward::Blend | Reward::Local, _),
@@ -38,6 +41,7 @@ strategies! {
         Nsga2(Nsga2<Genome>) for (Preset::Default, Reward::Pareto, Breeder::Auto),
         Pareto(Ranked<Breeding, ParetoRanker<Genome>>) for (_, Reward::Pareto, _),
         Standardised(Box<Standardised>),
+        League(Box<League>),
     }
 }
 
@@ -64,6 +68,15 @@ pub(crate) fn population(settings: &Settings) -> usize {
 
 impl Engine {
     pub(crate) fn new(pool: GenePool, settings: &Settings) -> Result<Self, Error> {
+        let engine = Self::of_one_side(pool, settings)?;
+        if settings.run.search == Reward::SelfPlay {
+            return Ok(Self(Selection::League(League::new(engine, settings)?.into())));
+        }
+        Ok(engine)
+    }
+
+    /// In self-play, the search of one side. Otherwise the whole.
+    pub(crate) fn of_one_side(pool: GenePool, settings: &Settings) -> Result<Self, Error> {
         let engine = Self::in_raw_units(pool, settings)?;
         // The default search sees to its own units.
         if settings.learns_units() && engine.mutates() {
@@ -95,6 +108,15 @@ impl Engine {
 
     /// Whether its children come from mutation, as those of the default search do not.
     pub(crate) fn mutates(&self) -> bool {
-        !matches!(self.0, Selection::Fitness(Breeding::Adaptive(_)))
+        let own = self.league().map_or(self, League::first);
+        !matches!(own.0, Selection::Fitness(Breeding::Adaptive(_)) | Selection::Ascent(_))
+    }
+
+    pub(crate) fn league(&self) -> Option<&League> {
+        if let Selection::League(league) = &self.0 { Some(league) } else { None }
+    }
+
+    pub(crate) fn league_mut(&mut self) -> Option<&mut League> {
+        if let Selection::League(league) = &mut self.0 { Some(league) } else { None }
     }
 }

@@ -4,6 +4,7 @@ mod arena_traits;
 mod choices;
 #[cfg(feature = "files")]
 mod folder;
+mod self_play;
 mod start;
 
 use std::sync::{Arc, atomic::AtomicBool};
@@ -16,7 +17,11 @@ use neatwork_genome::{GenePool, Genome, Mutation};
 use neatwork_math::Simd;
 use neatwork_net::{Names, Network};
 
-use crate::{Error, Evolution, Layer, Preset, Reward, Settings, TaskName, run::Inspector};
+use crate::{
+    Error, Evolution, Layer, Preset, Reward, Settings, TaskName,
+    run::Inspector,
+    self_play::{Opponent, Script},
+};
 
 /// Sets up a run, and runs it.
 ///
@@ -32,6 +37,7 @@ use crate::{Error, Evolution, Layer, Preset, Reward, Settings, TaskName, run::In
 /// | a [`Task`](neatwork_core::Task) | [`Neat::run_in`] |
 /// | a built-in task | [`Neat::task`] and [`Neat::solve`] |
 /// | an [`Evaluator`](neatwork_evolve::Evaluator) | [`Neat::evaluate_with`] |
+/// | a game between two networks | [`Neat::self_play`] or [`Neat::start_self_play`] |
 /// | your own loop | [`Neat::start`] or [`Neat::real_time`] |
 #[must_use = "a run does nothing until it is started"]
 pub struct Neat<'a> {
@@ -45,6 +51,8 @@ pub struct Neat<'a> {
     sets_budget: bool,
     ancestors: Vec<Result<Genome, Error>>,
     mutation: Option<Mutation>,
+    opponent: Option<Opponent>,
+    script: Option<Box<Script<'a>>>,
     names: Option<Names>,
     threads: Option<usize>,
     simd: Simd,
@@ -114,6 +122,8 @@ impl<'a> Neat<'a> {
             traits: None,
             changes: Vec::new(),
             ancestors: Vec::new(),
+            opponent: None,
+            script: None,
             names: None,
             threads: None,
             simd: Simd::Auto,

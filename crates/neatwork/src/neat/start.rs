@@ -1,7 +1,7 @@
 //! Starting the run that has been set up.
 
 use neatwork_arena::Arena;
-use neatwork_evolve::{Evaluator, IntoEvaluation, StopReason, Strategy, Trial, Workers};
+use neatwork_evolve::{Evaluator, IntoEvaluation, Strategy, Trial, Workers};
 use neatwork_genome::{GenePool, Genome};
 use neatwork_net::{Names, Network};
 
@@ -101,12 +101,8 @@ impl Neat<'_> {
         evolution.check_evaluator(evaluator)?;
         evolution.state.search.set_deterministic(evaluator.is_deterministic());
         self.open_folder(&mut evolution)?;
-        evolution.run_observed(evaluator, &mut self.observers).map_err(|error| {
-            match evolution.state.outcome(StopReason::Failed) {
-                Ok(best) => Error::Aborted { error: error.into(), best: best.into() },
-                Err(_) => error,
-            }
-        })
+        let ended = evolution.run_observed(evaluator, &mut self.observers);
+        evolution.with_best(ended)
     }
 
     /// The search as ask and tell. The run may outlive what [`Neat::observe`] borrows, so give
@@ -124,12 +120,18 @@ impl Neat<'_> {
         RealTime::new(self.configure(real_time::suit).start_with(Engine::in_raw_units)?)
     }
 
-    fn start_with(mut self, make: MakeEngine) -> Result<Evolution, Error> {
+    pub(super) fn refuse_observers(&self) -> Result<(), Error> {
         if !self.observers.is_empty() {
             let allowed = "called on the run that `start` returns, when the loop is yours";
             return Err(Error::setting("observe or inspect", "(set)", allowed));
         }
+        Ok(())
+    }
+
+    fn start_with(mut self, make: MakeEngine) -> Result<Evolution, Error> {
+        self.refuse_observers()?;
         let mut evolution = self.begin(make)?;
+        evolution.refuse_self_play()?;
         if let Some(traits) = &self.traits {
             evolution.state.search.set_deterministic(traits.spec.deterministic);
         }
@@ -142,7 +144,7 @@ impl Neat<'_> {
         Ok(evolution)
     }
 
-    fn begin(&mut self, make: MakeEngine) -> Result<Evolution, Error> {
+    pub(super) fn begin(&mut self, make: MakeEngine) -> Result<Evolution, Error> {
         let workers = self.threads.map_or_else(|| Ok(Workers::all()), Workers::new)?;
         self.resume_if_saved()?;
         let mut evolution = match std::mem::replace(&mut self.origin, Origin::Task(None)) {
@@ -154,9 +156,12 @@ impl Neat<'_> {
             origin => {
                 self.origin = origin;
                 let (settings, pool) = self.settings_and_pool()?;
-                Evolution::on(workers, make(pool, &settings)?, settings)?
+                let mut engine = make(pool, &settings)?;
+                self.give_opponent(&mut engine);
+                Evolution::on(workers, engine, settings)?
             }
         };
+        self.check_players(&evolution)?;
         evolution.refuse_unused(self.mutation.as_ref())?;
         let is_unnamed = evolution.state.names == Names::default();
         let of_arena = self.traits.as_ref().filter(|_| is_unnamed).map(|arena| arena.names.clone());
@@ -177,7 +182,7 @@ impl Neat<'_> {
         Ok(())
     }
 
-    fn open_folder(&mut self, _: &mut Evolution) -> Result<(), Error> {
+    pub(super) fn open_folder(&mut self, _: &mut Evolution) -> Result<(), Error> {
         Ok(())
     }
 }

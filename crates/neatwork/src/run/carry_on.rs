@@ -2,10 +2,11 @@
 
 use std::any::Any;
 
+use neatwork_evolve::GoalSettings;
 use neatwork_genome::Mutation;
 
 use super::{Run, SerdeStrategy};
-use crate::{Engine, Error, Phenotype, Settings, engine::BuiltIn};
+use crate::{Engine, Error, Phenotype, Settings, engine::BuiltIn, self_play::League};
 
 /// The settings that a run keeps from its start, whole sections included.
 const FIXED: &[&str] = &[
@@ -23,6 +24,7 @@ const FIXED: &[&str] = &[
     "diversity.floor",
     "task.",
     "substrate.",
+    "self_play.second_player",
     "genome.output_range",
 ];
 
@@ -89,6 +91,7 @@ impl<S: SerdeStrategy, P: Phenotype<S::Genome>> Run<S, P> {
     /// settings, so only its goal can change. On an error nothing changes.
     pub(crate) fn reconfigure(&mut self, settings: Settings) -> Result<(), Error> {
         settings.check()?;
+        self.check_goal(&settings.goal)?;
         let (engine, has_scores) = (self.engine(), self.search().evaluations() > 0);
         self.settings().refuse_changes(&settings, |key| match (key, engine) {
             ("goal.objective", _) => has_scores,
@@ -111,6 +114,21 @@ impl<S: SerdeStrategy, P: Phenotype<S::Genome>> Run<S, P> {
 
     /// Its strategy, if that is a built-in one.
     pub(crate) fn engine(&self) -> Option<&Engine> {
-        (self.search().strategy() as &dyn Any).downcast_ref()
+        self.state.engine()
+    }
+
+    pub(crate) fn league(&self) -> Option<&League> {
+        self.state.league()
+    }
+
+    pub(super) fn check_goal(&self, goal: &GoalSettings) -> Result<(), Error> {
+        self.league().map_or(Ok(()), |league| league.check_goal(goal))
+    }
+
+    /// The fitness of one network must not be taken for the result of a game.
+    pub(crate) fn refuse_self_play(&self) -> Result<(), Error> {
+        let allowed = "another search, unless it is run by `self_play` or `start_self_play`";
+        self.league()
+            .map_or(Ok(()), |_| Err(Error::setting("run.search", "\"self_play\"", allowed)))
     }
 }

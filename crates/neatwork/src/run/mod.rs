@@ -1,6 +1,7 @@
 //! The one run loop: ask and tell, with observers and a run folder, for any strategy.
 
 mod carry_on;
+mod games;
 mod generation;
 mod state;
 mod tickets;
@@ -27,6 +28,7 @@ use crate::{Error, Outcome, Phenotype, Settings, findings::EndPoints, store::Kee
 
 /// Sees each generation's record, and the run that it comes from.
 pub(crate) type Inspector<'a, R> = dyn FnMut(&R, &Record) -> Flow + 'a;
+type Step<'a, S> = dyn FnMut(&mut State<S>) -> Result<Option<Record>, neatwork_evolve::Error> + 'a;
 type SendInspector<R> = dyn FnMut(&R, &Record) -> Flow + Send;
 
 /// A search with settings, observers, a run folder and an outcome.
@@ -52,7 +54,7 @@ pub struct Run<S: SerdeStrategy, P: Phenotype<S::Genome> = Network> {
     #[cfg(feature = "files")]
     pub(crate) has_drawn_seed: bool,
     /// The inputs of the watched networks whose tickets are out.
-    watches: BTreeMap<Ticket, InputWatch>,
+    pub(crate) watches: BTreeMap<Ticket, InputWatch>,
     /// An error that asking could not return, for the next result to.
     failed_save: Option<Error>,
 }
@@ -77,6 +79,7 @@ impl<S: SerdeStrategy, P: Phenotype<S::Genome>> Run<S, P> {
             end_points: EndPoints::default(),
             substrate: None,
         })?;
+        run.check_goal(&run.settings().goal)?;
         run.is_checked = true;
         #[cfg(feature = "files")]
         {
@@ -155,6 +158,7 @@ impl<S: SerdeStrategy, P: Phenotype<S::Genome>> Run<S, P> {
         generation: &Generation<P>,
         results: impl IntoIterator<Item = R>,
     ) -> Result<Record, Error> {
+        self.refuse_self_play()?;
         self.check_unchanged()?;
         let mut results: Vec<Evaluation> = results.into_iter().map(R::into).collect();
         let mut watches = generation.watches.iter().peekable();
@@ -206,12 +210,21 @@ impl<S: SerdeStrategy, P: Phenotype<S::Genome>> Run<S, P> {
     ) -> Result<Outcome<S::Genome, P>, Error> {
         self.check_evaluator(evaluator)?;
         self.check_unchanged()?;
-        let after = self.keeper.as_ref().map(Keeper::interval);
-        self.state.search.set_pause(Pause { after, ..self.pause.clone() });
         self.state.search.set_deterministic(evaluator.is_deterministic());
         self.state.search.set_takes_seeds(evaluator.takes_seeds());
         // The evaluator may not be the one that gave the scores so far.
         self.state.search.recheck();
+        self.run_steps(observers, &mut |state| state.search.step(evaluator))
+    }
+
+    /// Has `step` evaluate and tell, until there is a reason to stop.
+    fn run_steps(
+        &mut self,
+        observers: &mut [Box<Inspector<'_, Self>>],
+        step: &mut Step<'_, S>,
+    ) -> Result<Outcome<S::Genome, P>, Error> {
+        let after = self.keeper.as_ref().map(Keeper::interval);
+        self.state.search.set_pause(Pause { after, ..self.pause.clone() });
         self.flow = Flow::Continue;
         let stop = loop {
             if let Some(stop) = self.stop_reason() {
@@ -221,7 +234,7 @@ impl<S: SerdeStrategy, P: Phenotype<S::Genome>> Run<S, P> {
                 self.open_generation();
             }
             let told = self.first_untold();
-            let stepped = self.state.search.step(evaluator);
+            let stepped = step(&mut self.state);
             self.add_end_points(told);
             match stepped {
                 Ok(record) => self.after_results(record.as_ref(), observers)?,
@@ -292,6 +305,7 @@ impl<S: SerdeStrategy, P: Phenotype<S::Genome>> Run<S, P> {
 
     /// Changes budgets or the target. On an error nothing changes.
     pub fn set_goal(&mut self, goal: neatwork_evolve::GoalSettings) -> Result<(), Error> {
+        self.check_goal(&goal)?;
         self.state.search.set_goal(goal.clone())?;
         self.state.settings.goal = goal;
         Ok(())
@@ -313,6 +327,7 @@ impl<S: SerdeStrategy, P: Phenotype<S::Genome>> Run<S, P> {
         &self,
         evaluator: &dyn Evaluator<S::Genome>,
     ) -> Result<(), Error> {
+        self.refuse_self_play()?;
         if self.substrate().is_some() && !evaluator.is_indirect() {
             let allowed = "empty, unless the evaluator is wrapped in `OnSubstrate`";
             return Err(Error::setting("substrate.layers", "(set)", allowed));

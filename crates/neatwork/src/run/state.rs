@@ -1,12 +1,19 @@
 //! The part of a run that a checkpoint holds.
 
+use std::any::Any;
+
 use neatwork_core::{NonDominated, Size};
 use neatwork_evolve::{Measured, Search, StopReason, Strategy};
-use neatwork_net::Names;
+use neatwork_net::{Names, Network};
 use neatwork_substrate::{Pattern, Substrate};
 use serde::{Deserialize, Serialize, de::DeserializeOwned};
 
-use crate::{Error, Findings, FrontMember, Outcome, Phenotype, Settings, findings::EndPoints};
+use crate::{
+    Engine, Error, Findings, FrontMember, Outcome, Phenotype, Settings,
+    findings::EndPoints,
+    hyperneat::network_on,
+    self_play::{League, Standings},
+};
 
 /// A strategy that serde can save, with its genomes. Every such strategy is one.
 pub trait SerdeStrategy:
@@ -33,6 +40,22 @@ pub(crate) struct State<S: SerdeStrategy> {
 }
 
 impl<S: SerdeStrategy> State<S> {
+    /// Its strategy, if that is a built-in one.
+    pub fn engine(&self) -> Option<&Engine> {
+        (self.search.strategy() as &dyn Any).downcast_ref()
+    }
+
+    pub fn league(&self) -> Option<&League> {
+        self.engine()?.league()
+    }
+
+    fn standings(&self) -> Option<Standings> {
+        let finished = |genome: &_| {
+            network_on(Network::finished(genome, &self.names).0, self.substrate.as_ref())
+        };
+        Some(self.league()?.standings(self.search.told(), self.search.goal(), finished))
+    }
+
     /// Takes up the settings' substrate, if they have one and the genomes encode networks.
     pub fn set_substrate<P: Phenotype<S::Genome>>(&mut self) -> Result<(), Error> {
         let Some(substrate) = self.settings.hyperneat_substrate()? else { return Ok(()) };
@@ -115,6 +138,7 @@ impl<S: SerdeStrategy> State<S> {
                 .on(self.substrate.as_ref()),
             front_counts_connections: !front.is_empty() && self.search.objective_count() == 0,
             front,
+            self_play: self.standings(),
             settings: self.settings.clone(),
             last: self.search.record(),
         }

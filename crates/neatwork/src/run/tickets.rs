@@ -1,6 +1,7 @@
 //! Ask and tell, one network at a time.
 
-use neatwork_evolve::{IntoEvaluation, Ticket, Trial};
+use neatwork_core::Evaluation;
+use neatwork_evolve::{Failure, IntoEvaluation, Ticket, Trial};
 use neatwork_net::Network;
 
 use super::{Run, SerdeStrategy};
@@ -26,19 +27,22 @@ impl<S: SerdeStrategy, P: Phenotype<S::Genome>> Run<S, P> {
     /// A run that was saved with tickets out gives those again first. A ticket that stays out far
     /// longer than others is given up on, and stays spent from the budget.
     pub fn ask_one(&mut self) -> Option<Candidate<P>> {
+        let (ticket, trial) = self.next_ticket()?;
+        let (genome, substrate) =
+            (self.state.search.genome_of(ticket)?, self.state.substrate.as_ref());
+        let (network, watch) = P::member(genome, trial.is_watched && substrate.is_none());
+        self.watches.extend(watch.map(|watch| (ticket, watch)));
+        Some(Candidate { network: network.on(substrate), trial, ticket })
+    }
+
+    pub(crate) fn next_ticket(&mut self) -> Option<(Ticket, Trial)> {
         if self.stop_reason().is_some() {
             return None;
         }
         let (search, settings) = (&mut self.state.search, &self.state.settings);
         search.label_tickets(|| settings.checksum().into());
         self.is_breeding = true;
-        let asked = search.ask_one().map(|one| {
-            let substrate = self.state.substrate.as_ref();
-            let (network, watch) =
-                P::member(one.genome, one.trial.is_watched && substrate.is_none());
-            self.watches.extend(watch.map(|watch| (one.ticket, watch)));
-            Candidate { network: network.on(substrate), trial: one.trial, ticket: one.ticket }
-        });
+        let asked = search.ask_one().map(|one| (one.ticket, one.trial));
         self.is_breeding = false;
         let records = search.take_ended();
         if !records.is_empty() {
@@ -54,8 +58,17 @@ impl<S: SerdeStrategy, P: Phenotype<S::Genome>> Run<S, P> {
     /// already or is another run's, a result that the search cannot use, and an `Err`, are errors
     /// that change nothing. After the errors that [`Run::tell`] names, the result has been taken.
     pub fn tell_one(&mut self, ticket: Ticket, result: impl IntoEvaluation) -> Result<(), Error> {
+        self.refuse_self_play()?;
+        self.take_result(ticket, result.into_evaluation())
+    }
+
+    pub(crate) fn take_result(
+        &mut self,
+        ticket: Ticket,
+        result: Result<Evaluation, Failure>,
+    ) -> Result<(), Error> {
         self.check_unchanged()?;
-        let mut result = result.into_evaluation().map_err(neatwork_evolve::Error::Fitness)?;
+        let mut result = result.map_err(neatwork_evolve::Error::Fitness)?;
         self.add_readings(&mut result, self.watches.get(&ticket));
         let end_point = result.behaviour.is_some().then(|| result.clone());
         let (was_over, had_stopped) =

@@ -25,10 +25,12 @@ pub enum Reward {
     /// Trade-offs that nothing beats in every objective. The fitness function returns an array or
     /// `Vec` of objectives; a single fitness is traded against the network's connections.
     Pareto,
+    /// Winning games against other networks. [`Neat::self_play`](crate::Neat::self_play) chooses it by itself.
+    SelfPlay,
 }
 
 impl Reward {
-    /// Every reward.
+    /// Every reward that a fitness function can serve.
     pub const ALL: &[Self] = &[
         Self::Objective,
         Self::Novelty,
@@ -41,7 +43,7 @@ impl Reward {
 
     /// Whether each evaluation must have a behaviour.
     pub(crate) fn needs_behaviour(self) -> bool {
-        !matches!(self, Self::Objective | Self::Random | Self::Pareto)
+        !matches!(self, Self::Objective | Self::Random | Self::Pareto | Self::SelfPlay)
     }
 }
 

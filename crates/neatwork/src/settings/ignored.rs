@@ -65,6 +65,8 @@ impl Settings {
         let mutates_ancestors = self.run.population.is_some() && !self.run.start_from.is_empty();
         match (section, key) {
             ("run", "strategy") => self.run.search != Reward::Elites,
+            ("self_play", _) => self.run.search == Reward::SelfPlay,
+            ("goal", "noise" | "prune") => self.run.search != Reward::SelfPlay,
             ("run", "input_ranges") => self.learns_units(),
             ("genome", "output_activation" | "readout") => self.is_direct(),
             _ if is_for_mutation(section, key) && mutates_ancestors => true,

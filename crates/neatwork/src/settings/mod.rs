@@ -26,7 +26,7 @@ pub use read::SettingsFile;
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
-use crate::Error;
+use crate::{Error, self_play::SelfPlaySettings};
 
 /// The version of the settings file.
 const VERSION: u64 = 1;
@@ -37,7 +37,7 @@ settings! {
         /// The search, and the values of whatever is not set: "default" or "classic".
         preset: Preset = Preset::Default;
         /// What selection rewards: "objective", "novelty", "blend", "local", "elites", "random"
-        /// or "pareto".
+        /// or "pareto". A run that plays games has "self_play".
         search: Reward = Reward::Objective;
         /// Fixes every bit of the run. If it is not set, one is drawn.
         seed: Option<Seed> = None;
@@ -115,6 +115,8 @@ sections! {
     pareto: ParetoSettings,
     /// The layers that HyperNEAT's pattern network gives weights to.
     substrate: SubstrateSettings,
+    /// Who plays in self-play.
+    self_play: SelfPlaySettings,
 }
 
 neatwork_core::serde_checked!(Settings);

@@ -93,7 +93,7 @@ impl Settings {
         (settings.run.preset, settings.run.search, settings.task.name) = (preset, search, task);
         settings.compatibility.normaliser = Normaliser::OneWhenSmall;
         match (preset, search) {
-            (Preset::Default, Reward::Objective) => settings.use_adaptation(),
+            (Preset::Default, Reward::Objective | Reward::SelfPlay) => settings.use_adaptation(),
             (Preset::Default, Reward::Pareto) => settings.use_trade_offs(),
             (Preset::Default, Reward::Elites) => settings.use_emitters(),
             (Preset::Default, _) => settings.use_novelty(),

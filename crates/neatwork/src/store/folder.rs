@@ -30,6 +30,11 @@ impl RunFolder {
         self.0.join("champion.json")
     }
 
+    /// In self-play with unlike sides, the second player's.
+    pub fn second_champion(&self) -> PathBuf {
+        self.0.join("second-champion.json")
+    }
+
     /// Under HyperNEAT, the pattern that makes the champion.
     pub fn pattern(&self) -> PathBuf {
         self.0.join("pattern.json")
@@ -121,7 +126,7 @@ impl RunFolder {
     }
 
     /// The files that are replaced whole, by way of a temporary one.
-    pub(super) fn replaced_files(&self) -> [PathBuf; 8] {
+    pub(super) fn replaced_files(&self) -> [PathBuf; 9] {
         [
             self.checkpoint(),
             self.config(),
@@ -131,6 +136,7 @@ impl RunFolder {
             self.runs(),
             self.front_table(),
             self.pattern(),
+            self.second_champion(),
         ]
     }
 }

@@ -10,7 +10,9 @@ use neatwork_core::files;
 use neatwork_evolve::{Record, StopReason};
 
 use super::{RunFolder, folder::numbered_files, history::History, saved_run};
-use crate::{Error, FrontMember, Phenotype, SerdeStrategy, Settings, run::State};
+use crate::{
+    Error, FrontMember, Phenotype, SerdeStrategy, Settings, run::State, self_play::League,
+};
 
 /// Saves come this often. A long generation pauses for one after as long again, so a crash costs
 /// under a minute.
@@ -116,6 +118,9 @@ impl<S: SerdeStrategy> Keeper<S> {
         if let Some(champion) = search.champion() {
             if let Some(pattern) = state.pattern::<P>(&champion.genome) {
                 pattern.save(folder.pattern())?;
+            }
+            if let Some(second) = state.league().and_then(League::second_champion) {
+                second.save(folder.second_champion())?;
             }
             match state.finished::<P>(&champion.genome).0.as_network() {
                 Some(network) => network.save(folder.champion())?,

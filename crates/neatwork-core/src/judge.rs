@@ -1,0 +1,55 @@
+//! Strategies that name their own champion.
+
+use alloc::vec::Vec;
+
+use crate::Evaluation;
+
+/// A strategy whose evaluations cannot be compared with each other, such as games against changing
+/// opponents. A search then adds no validation, and takes its word.
+///
+/// `told` has the evaluations of its first candidates, which it has not been given yet. Those whose
+/// tickets are out are NaN.
+pub trait Judge<G> {
+    /// The champion, once anything is known of one. It can reach only a `target` that is given.
+    fn standing(&self, told: &[Evaluation], target: Option<f64>) -> Option<Standing<G>>;
+
+    /// How many evaluations so far have gone to choosing and measuring champions.
+    fn confirmations(&self, told: &[Evaluation]) -> u64;
+
+    /// What stands for the scores of the generation in its record.
+    fn scores(&self, told: &[Evaluation]) -> Vec<f64>;
+}
+
+/// A [`Judge`]'s champion.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Standing<G> {
+    /// The candidate.
+    pub genome: G,
+    /// The generation that it came from, counted from 1.
+    pub generation: u64,
+    /// Its fitness, of which more is better.
+    pub score: f64,
+    /// The standard error of that, if it is known.
+    pub standard_error: Option<f64>,
+    /// How many evaluations that had no part in choosing it stand behind its score.
+    pub samples: u64,
+    /// How many more of those gave NaN.
+    pub failures: u64,
+    /// Whether it has been shown to reach the target.
+    pub is_solver: bool,
+}
+
+/// Where a run stands as a generation begins.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub struct Outlook {
+    /// The generation's number, counted from 1.
+    pub generation: u64,
+    /// The evaluations before it.
+    pub calls_made: u64,
+    /// Those that the budgets leave. For a budget in steps it is an estimate.
+    pub calls_left: Option<u64>,
+    /// The generations that they leave, this one included.
+    pub generations_left: Option<u64>,
+    /// The score to reach, of which more is better.
+    pub target: Option<f64>,
+}

@@ -1,0 +1,44 @@
+//! A search whose strategy is its own [`Judge`], so that validation only holds the champion.
+
+use neatwork_core::{Evaluation, Judge, Outlook, Standing};
+
+use super::Search;
+use crate::{Champion, GoalSettings, Strategy, budget::Counts};
+
+/// Where a run with these counts stands as `generation` begins.
+pub(super) fn outlook(goal: &GoalSettings, counts: &Counts, generation: u64) -> Outlook {
+    let calls_left = counts.room(goal, 0, goal.max_total_steps);
+    Outlook {
+        generation,
+        calls_made: counts.calls(),
+        calls_left: (calls_left < u64::MAX).then_some(calls_left),
+        generations_left: goal.max_generations.map(|last| (last + 1).saturating_sub(generation)),
+        target: goal.target_score(),
+    }
+}
+
+impl<S: Strategy> Search<S> {
+    pub(super) fn judge(&self) -> Option<&dyn Judge<S::Genome>> {
+        self.kept().judge()
+    }
+
+    /// Takes the word of the judge, if there is one.
+    pub(super) fn take_standing(&mut self) {
+        let Some(judge) = self.judge() else { return };
+        let confirmations = judge.confirmations(&self.told);
+        let was_solved = self.progress.validation.is_solved();
+        // A solution may not depend on which results came first.
+        let target = self.goal.target_score().filter(|_| was_solved || self.ledger.out.is_empty());
+        let standing = judge.standing(&self.told, target);
+        let (counts, validation) = (&mut self.progress.counts, &mut self.progress.validation);
+        counts.confirmations = confirmations.min(counts.evaluations);
+        let Some(standing) = standing else { return };
+        let Standing { genome, generation, score, standard_error, samples, failures, is_solver } =
+            standing;
+        let evaluation = Evaluation::new(self.goal.objective.orient(score)).solved_if(is_solver);
+        validation.champion =
+            Some(Champion { genome, evaluation, generation, samples, standard_error, failures });
+        validation.solved_at =
+            is_solver.then(|| validation.solved_at.unwrap_or(counts.evaluations));
+    }
+}

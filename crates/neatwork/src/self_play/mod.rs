@@ -1,0 +1,62 @@
+//! Self-play: networks learn a game from each other, and from an archive of their earlier champions.
+//!
+//! A `League` is a strategy whose evaluations are games, so budgets, tickets and folders are those of any
+//! run. Its `schedule` says what a generation is for, `meeting` who plays whom, and `rating` who is champion.
+
+mod archive;
+mod league;
+mod measure;
+mod meeting;
+mod rating;
+mod round;
+mod schedule;
+mod standings;
+mod tally;
+mod tickets;
+
+pub(crate) use league::League;
+use neatwork_net::Network;
+pub(crate) use round::Script;
+pub use round::{Games, Job};
+use serde::{Deserialize, Serialize};
+pub use standings::{Rated, Standings};
+pub use tickets::{Game, SelfPlay};
+
+neatwork_core::settings! {
+    /// Who plays in self-play.
+    pub struct SelfPlaySettings in "self_play" {
+        /// The most champions that each side keeps as opponents.
+        archive: usize = 24, from 4, to 256;
+        /// The second player's [inputs, outputs], if the sides are unlike. Each then has its own champion.
+        second_player: Option<[usize; 2]> = None;
+    }
+}
+
+/// A seat in a game.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub enum Side {
+    /// That of the player whose result the game gives.
+    First,
+    /// That of the player who gets its negative.
+    Second,
+}
+
+impl Side {
+    const BOTH: [Self; 2] = [Self::First, Self::Second];
+
+    fn index(self) -> usize {
+        self as usize
+    }
+
+    fn other(self) -> Self {
+        Self::BOTH[1 - self.index()]
+    }
+}
+
+/// What champions are measured against. Nothing learns from it.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub(crate) enum Opponent {
+    Network(Box<Network>),
+    /// A closure, which cannot be saved.
+    Script,
+}
