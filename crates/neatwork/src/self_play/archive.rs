@@ -15,8 +15,8 @@ const MEMORY: f64 = 24.0;
 const MOST_AT_ONCE: f64 = 4.0;
 /// Beside candidates' games with each other, which weigh 1, the archive weighs this if nothing in it
 /// wins, and the second number more if all of it always does.
-const LEAST_WEIGHT: f64 = 0.2;
-const WINNING_WEIGHT: f64 = 32.0;
+const LEAST_WEIGHT: f64 = 0.4;
+const WINNING_WEIGHT: f64 = 10.0;
 /// When the archive is full, an entry is worth the games between its neighbours, times this power of its weight.
 const KEEPING_POWER: f64 = 0.3;
 
