@@ -17,17 +17,15 @@ use crate::{
 /// The usual generation. Rates are for one of this size.
 const BATCH: usize = 32;
 /// Steps and rates fall with these powers of the samples so far, counted in this many.
-const STEP_POWER: f64 = 0.2;
+const STEP_POWER: f64 = 0.15;
 const RATE_POWER: f64 = 0.5;
 const ANNEALING: f64 = 2000.0;
 /// About how far the first samples move the sum of a node, and the share of that around a given genome.
-const STEP: f64 = 0.7;
+const STEP: f64 = 0.6;
 const REFINING_STEP: f64 = 0.25;
-/// Each pair has up to this many times that step, or as many times less: some explore, and some refine.
-const STEP_RANGE: f64 = 2.5;
 const RATE: f64 = 3.5;
 /// Decay keeps nodes from saturating, after which no sample would tell anything.
-const DECAY: f64 = 0.0008;
+const DECAY: f64 = 0.0006;
 /// The average follows about this share of the samples so far.
 const AVERAGED: f64 = 0.025;
 /// It pulls on the mean this many times as hard as the mean does on it.
@@ -39,7 +37,7 @@ const LARGEST_DIFFERENCE: f64 = 8.0;
 const FIRST_GROWTHS: u64 = 10;
 const GROWTHS: f64 = 0.28;
 const GROWTH_POWER: f64 = 0.3;
-const NODE_GAIN: f64 = 1.3;
+const NODE_GAIN: f64 = 2.0;
 /// Full whitening favours what the player controls already over what it has yet to use.
 const WHITENING: f64 = 0.5;
 /// These first generations are watched whole. The very first only finds the units.
@@ -73,7 +71,7 @@ pub struct Ascent<G: Grow> {
     standardiser: Standardiser,
     mean: Vec<f64>,
     average: Vec<f64>,
-    /// The direction of each pair from the mean, at the usual step, end to end.
+    /// The candidates' offsets from the mean, one for each pair, end to end.
     offsets: Vec<f64>,
     #[serde(deserialize_with = "G::deserialize_all")]
     candidates: Vec<G>,
@@ -246,20 +244,19 @@ impl<G: Grow> Strategy for Ascent<G> {
             STEP * self.annealed(STEP_POWER) * if self.is_refining { REFINING_STEP } else { 1.0 };
         let Some(model) = &self.model else { return };
         let (scales, mut expresser) = (scales(&model.genome), model.expresser());
-        let (mut weights, mut reach) = (Vec::new(), 1.0);
+        let mut weights = Vec::new();
         self.offsets.clear();
         self.candidates.clear();
         for index in 0..self.population {
             let start = index / 2 * scales.len();
             if index.is_multiple_of(2) {
-                reach = libm::pow(STEP_RANGE, 2.0 * rng.unit() - 1.0);
                 vectors::draw(&mut self.offsets, scales.len(), &mut rng);
                 self.offsets[start..]
                     .iter_mut()
                     .zip(&scales)
                     .for_each(|(z, scale)| *z *= step * scale);
             }
-            let (sign, offsets) = ([reach, -reach][index % 2], &self.offsets[start..]);
+            let (sign, offsets) = ([1.0, -1.0][index % 2], &self.offsets[start..]);
             weights.clear();
             weights.extend(self.mean.iter().zip(offsets).map(|(mean, z)| (mean + sign * z) as f32));
             self.candidates.push(expresser.express(&weights));

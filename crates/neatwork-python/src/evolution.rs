@@ -1,6 +1,6 @@
 //! Ask and tell, behind `neatwork.Evolution`.
 
-use neatwork::{Error, Evolution, core::Evaluation};
+use neatwork::{Error, Evolution, core::Evaluation, self_play::SelfPlay};
 use numpy::PyArray2;
 use pyo3::{exceptions::PyValueError, prelude::*, types::PyDict};
 
@@ -91,13 +91,44 @@ pub struct Candidate {
     ticket: String,
 }
 
+/// A game that is waiting for its first player's result.
+#[pyclass(module = "neatwork", frozen, get_all)]
+pub struct Game {
+    /// The player whose result is wanted, with a fresh memory.
+    first: Py<Network>,
+    /// The other.
+    second: Py<Network>,
+    /// The source of all its luck.
+    seed: u64,
+    /// What to tell its result with. It is text, so that any queue can carry it.
+    ticket: String,
+}
+
 /// A run, until it is closed and gives up its folder.
 #[pyclass]
-pub struct Search(Option<Evolution>);
+pub struct Search(State);
+
+enum State {
+    Scoring(Evolution),
+    Playing(SelfPlay),
+    Closed,
+}
+
+fn closed() -> PyErr {
+    PyValueError::new_err("this evolution has been closed")
+}
 
 impl Search {
-    fn run(&mut self) -> PyResult<&mut Evolution> {
-        self.0.as_mut().ok_or_else(|| PyValueError::new_err("this evolution has been closed"))
+    fn run(&self) -> PyResult<&Evolution> {
+        match &self.0 {
+            State::Scoring(run) => Ok(run),
+            State::Playing(run) => Ok(run),
+            State::Closed => Err(closed()),
+        }
+    }
+
+    fn scoring(&mut self) -> PyResult<&mut Evolution> {
+        if let State::Scoring(run) = &mut self.0 { Ok(run) } else { Err(closed()) }
     }
 }
 
@@ -111,11 +142,32 @@ impl Search {
     fn new(options: &Bound<'_, PyDict>) -> PyResult<Self> {
         let run = Setup::new(options)?.neat.start().map_err(exception)?;
         warn_of_ignored(options.py(), &run)?;
-        Ok(Self(Some(run)))
+        Ok(Self(State::Scoring(run)))
+    }
+
+    #[staticmethod]
+    fn of_self_play(options: &Bound<'_, PyDict>) -> PyResult<Self> {
+        let run = Setup::new(options)?.neat.start_self_play().map_err(exception)?;
+        warn_of_ignored(options.py(), &run)?;
+        Ok(Self(State::Playing(run)))
+    }
+
+    fn ask_game(&mut self, py: Python<'_>) -> PyResult<Option<Game>> {
+        let State::Playing(run) = &mut self.0 else { return Err(closed()) };
+        let had_stopped = run.stop_reason().is_some();
+        let asked = run.ask_one();
+        report_if_stopped(run, had_stopped)?;
+        let Some(game) = asked else { return Ok(None) };
+        Ok(Some(Game {
+            first: Py::new(py, Network::from(game.first))?,
+            second: Py::new(py, Network::from(game.second))?,
+            seed: game.seed.0,
+            ticket: game.ticket.to_string(),
+        }))
     }
 
     fn ask(&mut self, py: Python<'_>) -> PyResult<Generation> {
-        let run = self.run()?;
+        let run = self.scoring()?;
         let mut generation = run.ask();
         let networks = generation
             .networks
@@ -136,14 +188,14 @@ impl Search {
         py: Python<'py>,
     ) -> PyResult<Bound<'py, PyAny>> {
         let scores: Vec<Evaluation> = scores.iter().map(evaluation).collect::<PyResult<_>>()?;
-        let run = self.run()?;
+        let run = self.scoring()?;
         let record = run.tell(&generation.generation, scores).map_err(exception)?;
         report_if_stopped(run, false)?;
         results::record(py, run, &record)
     }
 
     fn ask_one(&mut self, py: Python<'_>) -> PyResult<Option<Candidate>> {
-        let run = self.run()?;
+        let run = self.scoring()?;
         let had_stopped = run.stop_reason().is_some();
         let asked = run.ask_one();
         report_if_stopped(run, had_stopped)?;
@@ -159,9 +211,13 @@ impl Search {
 
     fn tell_one(&mut self, ticket: &str, score: &Bound<'_, PyAny>) -> PyResult<()> {
         let ticket = ticket.parse().map_err(Error::from).map_err(exception)?;
-        let (score, run) = (evaluation(score)?, self.run()?);
-        let had_stopped = run.stop_reason().is_some();
-        run.tell_one(ticket, score).map_err(exception)?;
+        let (score, had_stopped) = (evaluation(score)?, self.run()?.stop_reason().is_some());
+        let told = match &mut self.0 {
+            State::Playing(run) => run.tell_one(ticket, score),
+            _ => self.scoring()?.tell_one(ticket, score),
+        };
+        told.map_err(exception)?;
+        let run = self.run()?;
         report_if_stopped(run, had_stopped && run.search().tickets_out() > 0)
     }
 
@@ -174,12 +230,15 @@ impl Search {
     }
 
     fn save(&mut self) -> PyResult<()> {
-        let run = self.run()?;
-        run.save_folder().map_err(exception)?;
-        run.folder().map_or(Ok(()), report)
+        let saved = match &mut self.0 {
+            State::Playing(run) => run.save_folder(),
+            _ => self.scoring()?.save_folder(),
+        };
+        saved.map_err(exception)?;
+        self.run()?.folder().map_or(Ok(()), report)
     }
 
     fn close(&mut self) {
-        self.0 = None;
+        self.0 = State::Closed;
     }
 }

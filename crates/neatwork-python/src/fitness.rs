@@ -5,6 +5,7 @@ use neatwork::{
     core::{Evaluation, InputStats},
     evolve::{Batch, Evaluator, Failure, MAX_OBJECTIVES},
     net::{self, Express},
+    self_play::{Games, Job},
 };
 use pyo3::{
     exceptions::{PyTypeError, PyValueError},
@@ -24,7 +25,24 @@ use crate::{
 #[derive(FromPyObject)]
 pub struct Fitness<'py> {
     function: Bound<'py, PyAny>,
-    pub takes_trial: bool,
+    #[pyo3(from_py_with = takes)]
+    pub takes: Takes,
+}
+
+/// What a function is called with.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Takes {
+    Network,
+    Trial,
+    Game,
+}
+
+fn takes(name: &Bound<'_, PyAny>) -> PyResult<Takes> {
+    Ok(match name.extract()? {
+        "trial" => Takes::Trial,
+        "game" => Takes::Game,
+        _ => Takes::Network,
+    })
 }
 
 impl Fitness<'_> {
@@ -34,11 +52,43 @@ impl Fitness<'_> {
         // A function that is not written in Python would never notice Ctrl-C.
         py.check_signals()?;
         let network = Network::from(network);
-        evaluation(&if self.takes_trial {
+        evaluation(&if self.takes == Takes::Trial {
             self.function.call1((network, results::trial(py, trial)?))?
         } else {
             self.function.call1((network,))?
         })
+    }
+
+    fn play(&self, job: Job) -> PyResult<Evaluation> {
+        self.function.py().check_signals()?;
+        job.play(|first, second, seed| {
+            evaluation(&self.function.call1((
+                Network::from(first),
+                second.map(Network::from),
+                seed.0,
+            ))?)
+        })
+    }
+
+    /// Plays a leading part of the games, in the `pool` if there is one.
+    pub fn play_all(
+        &self,
+        games: &Games<'_>,
+        pool: Option<&Bound<'_, PyAny>>,
+        results: &mut Vec<Evaluation>,
+    ) -> Result<(), Failure> {
+        if let Some(pool) = pool {
+            let jobs = games.jobs().map(|job| encode(pool.py(), &job)).collect::<PyResult<_>>()?;
+            return score_in(pool, jobs, games.batch, results);
+        }
+        let (is_due, mut ends_batch) = (games.batch.pause().start(), games.batch.end_test());
+        for job in games.jobs() {
+            results.push(self.play(job)?);
+            if results.last().is_some_and(&mut ends_batch) || is_due() {
+                break;
+            }
+        }
+        Ok(())
     }
 }
 
@@ -107,7 +157,7 @@ fn with_behaviour(evaluation: Evaluation, behaviour: &Bound<'_, PyAny>) -> PyRes
     Ok(evaluation.with_behaviour(row))
 }
 
-/// Has `neatwork._pool.Pool` score each batch, as jobs for [`score_job`].
+/// Has a pool score each batch, as jobs for [`score_job`].
 pub struct InWorkers<'py> {
     pub pool: Bound<'py, PyAny>,
     pub names: net::Names,
@@ -127,17 +177,7 @@ impl<G: Express> Evaluator<G> for InWorkers<'_> {
                 &(named(genome.network(), &self.names), batch.trial(index)),
             )?);
         }
-        let seconds = batch.pause().after.map(|time| time.as_secs_f64());
-        let mut ends_batch = batch.end_test();
-        for result in pool.call_method1("score", (jobs, seconds))?.try_iter()? {
-            let evaluation = decode(result?.extract().map_err(PyErr::from)?)?;
-            let is_last = ends_batch(&evaluation);
-            results.push(evaluation);
-            if is_last {
-                break;
-            }
-        }
-        Ok(())
+        score_in(pool, jobs, batch, results)
     }
 
     fn takes_seeds(&self) -> bool {
@@ -145,9 +185,30 @@ impl<G: Express> Evaluator<G> for InWorkers<'_> {
     }
 }
 
+/// Has `neatwork._pool.Pool` score a job for each member of the batch.
+fn score_in<G>(
+    pool: &Bound<'_, PyAny>,
+    jobs: Vec<Bound<'_, PyBytes>>,
+    batch: &Batch<'_, G>,
+    results: &mut Vec<Evaluation>,
+) -> Result<(), Failure> {
+    let seconds = batch.pause().after.map(|time| time.as_secs_f64());
+    let mut ends_batch = batch.end_test();
+    for result in pool.call_method1("score", (jobs, seconds))?.try_iter()? {
+        results.push(decode(result?.extract().map_err(PyErr::from)?)?);
+        if results.last().is_some_and(&mut ends_batch) {
+            break;
+        }
+    }
+    Ok(())
+}
+
 /// Scores one job, in a worker.
 #[pyfunction]
 pub fn score_job<'py>(fitness: Fitness<'py>, job: &[u8]) -> PyResult<Bound<'py, PyBytes>> {
+    if fitness.takes == Takes::Game {
+        return encode(fitness.function.py(), &fitness.play(decode(job)?)?);
+    }
     let (mut network, trial): (net::Network, Trial) = decode(job)?;
     let watch = trial.is_watched.then(|| network.watch());
     let mut evaluation = fitness.score(network, trial)?;

@@ -19,7 +19,7 @@ mod settings;
 mod _native {
     #[pymodule_export]
     use crate::{
-        evolution::{Candidate, Generation, Search},
+        evolution::{Candidate, Game, Generation, Search},
         fitness::score_job,
         network::Network,
         pattern::Pattern,

@@ -143,6 +143,16 @@ impl Setup<'_> {
         if let Some(network) = given.get::<PyRef<'_, Network>>("start_from")? {
             neat = neat.start_from_network(&network.network);
         }
+        if let Some([inputs, outputs]) = given.get::<[usize; 2]>("second_player")? {
+            neat = neat.second_player(inputs, outputs);
+        }
+        if let Some(network) = given.get::<PyRef<'_, Network>>("opponent")? {
+            neat = neat.opponent(&network.network);
+        }
+        if options.contains("scripted_opponent")? {
+            // Its games come as jobs, like any others, so that workers play them too.
+            neat = neat.scripted_opponent(|_, _| f64::NAN);
+        }
         let names = [given.list::<String>("input_names")?, given.list("output_names")?];
         if names.iter().any(Option::is_some) {
             let [inputs, outputs] =

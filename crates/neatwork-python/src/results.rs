@@ -3,6 +3,7 @@
 use neatwork::{
     EliteMap, Evolution, Found, FrontMember, Outcome, Purpose, Trial,
     evolve::{Record, StopReason},
+    self_play::{Rated, Side},
 };
 use pyo3::{prelude::*, sync::PyOnceLock, types::PyDict};
 
@@ -54,7 +55,7 @@ pub fn record<'py>(
 }
 
 pub fn outcome<'py>(py: Python<'py>, outcome: &Outcome) -> PyResult<Bound<'py, PyAny>> {
-    let findings = &outcome.findings;
+    let (findings, standings) = (&outcome.findings, outcome.self_play.as_ref());
     instance!(py, "Outcome", {
         champion: Network::from(outcome.champion.clone()),
         pattern: outcome.pattern.clone().map(Pattern),
@@ -75,6 +76,8 @@ pub fn outcome<'py>(py: Python<'py>, outcome: &Outcome) -> PyResult<Bound<'py, P
         archive: found(py, &findings.archive)?,
         map: findings.map.as_ref().map(|map| elite_map(py, map)).transpose()?,
         front: front(py, &outcome.front)?,
+        second_champion: standings.and_then(|all| all.second_champion.clone()).map(Network::from),
+        players: players(py, standings.map_or(&[], |all| &all.players))?,
         summary: outcome.to_string(),
     })
 }
@@ -110,6 +113,21 @@ fn front<'py>(py: Python<'py>, all: &[FrontMember]) -> PyResult<Vec<Bound<'py, P
             standard_errors: &member.standard_errors,
             samples: member.samples,
             solved: member.solved,
+        })
+    };
+    all.iter().map(one).collect()
+}
+
+fn players<'py>(py: Python<'py>, all: &[Rated]) -> PyResult<Vec<Bound<'py, PyAny>>> {
+    let one = |player: &Rated| {
+        instance!(py, "Rated", {
+            network: Network::from(player.network.clone()),
+            side: if player.side == Side::First { "first" } else { "second" },
+            is_champion: player.is_champion,
+            games: player.games,
+            rating: player.rating,
+            results: &player.results,
+            against_fixed: player.against_fixed,
         })
     };
     all.iter().map(one).collect()

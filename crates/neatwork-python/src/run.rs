@@ -12,7 +12,7 @@ use pyo3::{prelude::*, types::PyDict};
 
 use crate::{
     error::{cause, exception},
-    fitness::{Fitness, InWorkers},
+    fitness::{Fitness, InWorkers, Takes},
     network::named,
     options::{Setup, warn_of_ignored},
     results,
@@ -64,8 +64,12 @@ pub fn run<'py>(
     let begin = |run: &Evolution| {
         warn_of_ignored(py, run).map_err(|raised| evolve::Error::Fitness(raised.into()))
     };
-    let takes_trial = fitness.takes_trial;
+    let takes_trial = fitness.takes == Takes::Trial;
     let ended = match pool {
+        pool if fitness.takes == Takes::Game => neat
+            .self_play_with(&|run| Ok(begin(run)?), &mut |games, results| {
+                fitness.play_all(games, pool.as_ref(), results)
+            }),
         Some(pool) => neat.evaluate_networks(|run| {
             begin(run)?;
             Ok(InWorkers { pool, names: run.names().clone(), takes_trial })

@@ -1,13 +1,13 @@
 //! What a page's fitness and "solved" mean.
 
 use neatwork::{
-    Settings, TaskName,
+    Reward, Settings, TaskName,
     evolve::Objective,
     figures::{counted, fitness},
 };
 
 /// A few sentences, from the task's own words and the goal.
-pub(crate) fn meaning(Settings { task, goal, .. }: &Settings) -> String {
+pub(crate) fn meaning(Settings { run, task, goal, .. }: &Settings) -> String {
     let definition = task.name.and_then(TaskName::definition);
     let (way, side) = match (goal.objective, definition) {
         (Objective::Maximize, Some(_)) => ("", "least"),
@@ -28,7 +28,13 @@ pub(crate) fn meaning(Settings { task, goal, .. }: &Settings) -> String {
         }
         (None, task) => task.map_or("", |task| task.solution).into(),
     };
+    let own = match run.search {
+        Reward::SelfPlay => {
+            "Networks learn from each other. Fitness is a mean result, and each evaluation is a game."
+        }
+        _ => "",
+    };
     let sentences =
-        [definition.map_or("", |task| task.fitness), way, &solution, &cut.unwrap_or_default()];
+        [definition.map_or(own, |task| task.fitness), way, &solution, &cut.unwrap_or_default()];
     Vec::from_iter(sentences.into_iter().filter(|one| !one.is_empty())).join(" ")
 }

@@ -26,6 +26,7 @@ use crate::{
         network::CHAMPION,
         pattern::{pattern_network, receptive_field},
         progress::{self, Context, Estimate},
+        self_play,
         shading::Shading,
     },
     replay::Player,
@@ -172,6 +173,10 @@ impl Report {
                 self = self.network(network);
             }
             self.figures.extend(pattern.and_then(pattern_network).into_iter().chain(field));
+        }
+        if let Some(standings) = &outcome.self_play {
+            self.figures.retain(|figure| figure.title != progress::FITNESS);
+            self.figures.extend(self_play::figures(standings));
         }
         self.sentence.push('.');
         self.sentence.extend(front::sentence(outcome));

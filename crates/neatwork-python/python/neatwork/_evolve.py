@@ -51,7 +51,8 @@ def evolve(
         ValueError, TypeError, OSError: An option or a file is wrong, and nothing has run.
     """
     refuse_unknown(options, Options)
-    return run(Fitness(fitness, _takes_trial(fitness)), workers, callback, progress, options, lambda outcome: outcome)
+    scorer = Fitness(fitness, "trial" if _takes_trial(fitness) else "network")
+    return run(scorer, workers, callback, progress, options, lambda outcome: outcome)
 
 
 def run(

@@ -74,6 +74,13 @@ class Options(SearchOptions, total=False):
     """Outputs lie in this range, in place of 0 to 1. Either end may be infinite."""
 
 
+class SelfPlayOptions(Options, total=False):
+    """The keywords of `self_play` and `SelfPlay`."""
+
+    second_player: tuple[int, int] | None
+    """Its inputs and outputs, if the sides are unlike. Names, ranges and `start_from` are the first player's."""
+
+
 def refuse_unknown(options: Mapping[str, object], known: type) -> None:
     """Raises TypeError for a keyword that the `known` options lack."""
     for key in options:

@@ -111,6 +111,24 @@ class FrontMember:
 
 
 @dataclass(frozen=True)
+class Rated:
+    """A champion of its time, in the archive of self-play."""
+
+    network: Network
+    side: Literal["first", "second"]
+    """Where the sides are alike, all are "first"."""
+    is_champion: bool
+    games: int
+    """Those that the run had played before it."""
+    rating: float | None
+    """The difference of two ratings is about the mean result between those players, unless the game cycles."""
+    results: list[float | None] = field(repr=False)
+    """Its mean result against each of the outcome's `players` that it has met."""
+    against_fixed: float | None
+    """Its mean result against the run's `opponent`."""
+
+
+@dataclass(frozen=True)
 class Outcome:
     """A run's champion and its counts."""
 
@@ -144,6 +162,10 @@ class Outcome:
     map: EliteMap | None = field(repr=False)
     front: list[FrontMember] = field(repr=False)
     """The best trade-offs, under `search="pareto"`."""
+    second_champion: Network | None = field(repr=False)
+    """In self-play with unlike sides, the second player's."""
+    players: list[Rated] = field(repr=False)
+    """The archive of self-play, oldest first."""
     summary: str = field(repr=False)
 
     def __str__(self) -> str:
@@ -164,6 +186,7 @@ class Fitness:
     """A fitness function, and how to call it."""
 
     function: Callable[..., Score]
-    takes_trial: bool
+    takes: Literal["network", "trial", "game"]
+    """A network, that and a `Trial`, or two networks and a seed."""
     close: Callable[[], object] | None = None
     """What a worker calls as it ends."""

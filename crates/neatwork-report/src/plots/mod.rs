@@ -10,4 +10,5 @@ pub(crate) mod network;
 pub(crate) mod pattern;
 pub(crate) mod progress;
 mod raster;
+pub(crate) mod self_play;
 pub(crate) mod shading;

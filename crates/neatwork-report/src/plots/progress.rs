@@ -19,6 +19,7 @@ use crate::{
     scale::Scale,
 };
 
+pub(crate) const FITNESS: &str = "Fitness";
 const HEIGHT: f64 = 190.0;
 /// The species plot has at most this many columns, and this many bands in each.
 const COLUMNS: usize = 300;
@@ -37,7 +38,8 @@ pub(crate) struct Estimate {
 
 impl Estimate {
     fn of<G, P>(outcome: &Outcome<G, P>) -> Option<Self> {
-        let error = outcome.standard_error.filter(|&error| error > 0.0)?;
+        let error =
+            outcome.standard_error.filter(|&error| error > 0.0 && outcome.self_play.is_none())?;
         let interval = student_interval(outcome.fitness, error, outcome.samples as usize)?;
         interval
             .iter()
@@ -57,6 +59,8 @@ pub(crate) struct Context {
     /// The evaluations up to the first solution.
     solved_at: Option<u64>,
     objective: Option<Objective>,
+    /// Whether the opponents kept changing, so that a curve of fitness would mislead.
+    is_self_play: bool,
 }
 
 impl Context {
@@ -67,6 +71,7 @@ impl Context {
             has_objectives: !outcome.front.is_empty() && !outcome.front_counts_connections,
             solved_at: outcome.solved_at,
             objective: Some(outcome.settings.goal.objective),
+            is_self_play: outcome.self_play.is_some(),
         }
     }
 }
@@ -74,7 +79,7 @@ impl Context {
 /// The plots of fitness and, if the run has them, species and size.
 pub(crate) fn figures(history: &History, context: Context) -> Vec<Figure> {
     let has = |test: fn(&Record) -> bool| history.records().iter().any(test);
-    let mut figures = vec![fitness(history, context)];
+    let mut figures = Vec::from_iter((!context.is_self_play).then(|| fitness(history, context)));
     figures.extend(has(|record| !record.species.is_empty()).then(|| species(history)));
     figures.extend(has(|record| record.mean_connections > 0.0).then(|| size(history, context)));
     figures
@@ -191,7 +196,7 @@ fn fitness(history: &History, context: Context) -> Figure {
         format!(" Dashed lines mark where a stage was added: in generation {}.", starts.join(", "))
     });
     caption.extend(nans.into_iter().chain(stages));
-    chart.finish("Fitness").captioned(caption)
+    chart.finish(FITNESS).captioned(caption)
 }
 
 fn size(history: &History, context: Context) -> Figure {

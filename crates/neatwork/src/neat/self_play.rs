@@ -35,18 +35,21 @@ impl<'a> Neat<'a> {
         game: impl Fn(&mut Network, &mut Network, Seed) -> R + Sync,
     ) -> Result<Outcome, Error> {
         let (script, mut dispatcher) = (self.script.take(), Dispatcher::default());
-        self.self_play_with(&mut |games, results| {
+        self.self_play_with(&|_| Ok(()), &mut |games, results| {
             games.share(&mut dispatcher, results, &game, script.as_deref())
         })
     }
 
     /// [`Neat::self_play`] with games that are played elsewhere, such as in other processes. `play` pushes
     /// results as an [`Evaluator`](neatwork_evolve::Evaluator) does, and plays any script's games too.
+    /// `prepare` sees the run first, before anything is saved.
     pub fn self_play_with(
         mut self,
+        prepare: &dyn Fn(&Evolution) -> Result<(), Error>,
         play: &mut dyn FnMut(&Games<'_>, &mut Vec<Evaluation>) -> Result<(), Failure>,
     ) -> Result<Outcome, Error> {
         let mut evolution = self.begin_self_play()?;
+        prepare(&evolution)?;
         self.open_folder(&mut evolution)?;
         let ended = evolution.play(play, &mut self.observers);
         evolution.with_best(ended)

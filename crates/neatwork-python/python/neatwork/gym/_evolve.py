@@ -91,7 +91,7 @@ def evolve(
                 raise RunError(f"{type(error).__name__}: {error}", outcome) from error
             return outcome
 
-        fitness = Fitness(episodes.play, takes_trial=True, close=episodes.close)
+        fitness = Fitness(episodes.play, takes="trial", close=episodes.close)
         return run(fitness, workers, observe, progress, all_options, with_policy)
 
 
