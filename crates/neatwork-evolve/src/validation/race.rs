@@ -216,6 +216,9 @@ impl<G: Genome> Race<G> {
     /// Acts on a generation's races. Near the end no fresh challengers come, so those that are in
     /// get more `patience`.
     pub fn settle(&mut self, patience: Patience) {
+        if patience == Patience::None && self.challengers.iter().any(|one| !one.raced.is_empty()) {
+            self.promote(|Standing { lead, .. }| lead > 0.0);
+        }
         self.promote(|Standing { lead, reliability_lead, pairs, is_fluke, .. }| {
             let needed = PROMOTING_LEAD * (1.0 + LEAST_PAIRS as f64 / pairs as f64);
             pairs >= LEAST_PAIRS && lead >= needed
@@ -229,6 +232,7 @@ impl<G: Genome> Race<G> {
             reliability_lead > -RELIABILITY_LEAD
                 && match patience {
                     Patience::Long => lead > HOPELESS_LEAD || played < LEAST_PAIRS,
+                    Patience::None => challenger.raced.is_empty(),
                     Patience::Short if played >= MOST_PAIRS || is_tied => false,
                     Patience::Short if challenger.was_incumbent => lead > HOPELESS_LEAD,
                     Patience::Short => lead >= 0.0,
@@ -347,6 +351,8 @@ impl<G: Genome> Race<G> {
 /// How long challengers that are behind stay in.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) enum Patience {
+    /// One race decides.
+    None,
     Short,
     Long,
 }

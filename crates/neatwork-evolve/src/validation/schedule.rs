@@ -31,6 +31,9 @@ const RETRY_PERIOD: u64 = 8;
 const COPIES: usize = 4;
 /// The most held-out samples, as a multiple of [`GoalSettings::confirmations`].
 const MOST_HELD_OUT: usize = 32;
+/// In this many first generations a search improves faster than the few places of a set population could show.
+/// So a newer challenger need only be ahead, unless the champion is on its way to the target.
+const HASTY_GENERATIONS: u64 = 48;
 const FINALISTS: usize = 3;
 /// Where generations are free, pruning and a survey take about this many.
 const PRUNING_GENERATIONS: usize = 12;
@@ -68,6 +71,9 @@ pub(super) struct Schedule<G> {
     /// If a solver has ended the search, the run's calls then and when it will have closed.
     #[serde(default)]
     solved: Option<[u64; 2]>,
+    /// Whether the current race is one of those that [`HASTY_GENERATIONS`] is about.
+    #[serde(default)]
+    is_hasty: bool,
     #[serde(default = "Pruning::default")]
     pub pruning: Pruning<G>,
     #[serde(default = "Option::default")]
@@ -76,15 +82,38 @@ pub(super) struct Schedule<G> {
 
 impl<G> Default for Schedule<G> {
     fn default() -> Self {
-        let (phase, credit, target_calls, members, closing_calls, solved, pruning, survey) =
-            Default::default();
-        Self { phase, credit, target_calls, members, closing_calls, solved, pruning, survey }
+        let (
+            phase,
+            credit,
+            target_calls,
+            members,
+            closing_calls,
+            solved,
+            is_hasty,
+            pruning,
+            survey,
+        ) = Default::default();
+        Self {
+            phase,
+            credit,
+            target_calls,
+            members,
+            closing_calls,
+            solved,
+            is_hasty,
+            pruning,
+            survey,
+        }
     }
 }
 
 impl<G: Genome> Schedule<G> {
     pub fn patience(&self) -> Patience {
-        if self.phase == Phase::Search { Patience::Short } else { Patience::Long }
+        match self.phase {
+            Phase::Search if self.is_hasty => Patience::None,
+            Phase::Search => Patience::Short,
+            _ => Patience::Long,
+        }
     }
 
     fn has_members(&self) -> bool {
@@ -212,6 +241,9 @@ impl<G: Genome> Schedule<G> {
         let phase = closing.phase(&horizon);
         if phase == Phase::Search {
             self.reopen();
+            self.is_hasty = horizon.population.is_some()
+                && horizon.generation <= HASTY_GENERATIONS
+                && race.worlds_wanted(goal).is_none();
             // The two kinds of nominee take turns to come first.
             let turn = (horizon.generation / 2) as usize % nominees.len().max(1);
             nominees.rotate_left(turn);
