@@ -18,7 +18,7 @@ use crate::{
 const BATCH: usize = 32;
 /// Steps and rates fall with these powers of the samples so far, counted in this many.
 const STEP_POWER: f64 = 0.15;
-const RATE_POWER: f64 = 0.5;
+const RATE_POWER: f64 = 0.4;
 const ANNEALING: f64 = 2000.0;
 /// About how far the first samples move the sum of a node, and the share of that around a given genome.
 const STEP: f64 = 0.6;
@@ -42,9 +42,10 @@ const NODE_GAIN: f64 = 2.0;
 const WHITENING: f64 = 0.5;
 /// These first generations are watched whole. The very first only finds the units.
 const SETTLING: u64 = 3;
-/// Then two pairs are watched whenever the samples have grown by this many, or by one in so many.
+/// Then two pairs are watched once in this many samples. After the second number the units stay, since each
+/// change disturbs what has been learnt.
 const WATCH_PERIOD: u64 = 128;
-const WATCH_SHARE: u64 = 64;
+const LAST_WATCH: u64 = 4096;
 /// No weight or difference of scores is larger.
 const MAX_WEIGHT: f64 = 1000.0;
 const MAX_DIFFERENCE: f64 = 1e150;
@@ -262,9 +263,12 @@ impl<G: Grow> Strategy for Ascent<G> {
             self.candidates.push(expresser.express(&weights));
         }
         self.watched = 0;
-        if !self.is_refining && (self.generations < SETTLING || self.samples >= self.next_watch) {
+        if !self.is_refining
+            && (self.generations < SETTLING
+                || (self.next_watch..LAST_WATCH).contains(&self.samples))
+        {
             self.watched = if self.generations < SETTLING { Standardiser::KEPT } else { 4 };
-            self.next_watch = self.samples + WATCH_PERIOD.max(self.samples / WATCH_SHARE);
+            self.next_watch = self.samples + WATCH_PERIOD;
         }
     }
 

@@ -440,3 +440,37 @@ fn a_maze_of_the_most_walls_stays_small() {
         checked("walls", &Report::new("Walls").outcome(&outcome).played_in(&arena, &outcome));
     assert!(page.matches("raster solid").count() > 2);
 }
+
+#[test]
+fn self_play_shows_ratings_and_who_beats_whom_in_place_of_fitness() {
+    let nearer = |first: &mut Network, second: &mut Network, seed: Seed| {
+        let x = seed.rng().within(1.0);
+        let miss = |network: &mut Network| (network.activate(&[x])[0] - x * x).abs();
+        (miss(second) - miss(first)).signum()
+    };
+    let cycling = |first: &mut Network, second: &mut Network, _| {
+        let [a, b] = [first, second].map(|network| network.activate(&[1.0]).to_vec());
+        (a[0] - 0.7) * (b[1] - 0.4) - (a[1] - 0.4) * (b[0] - 0.7)
+    };
+    let neat = |outputs, games| Neat::new(1, outputs).seed(1).max_evaluations(games);
+    let page = page_of("self-play", |history| neat(1, 20_000).observe(history).self_play(nearer));
+    assert!(page.contains("against 23 other champions of the run") && !page.contains(">Fitness<"));
+    assert!(
+        page.contains(">Rating<")
+            && page.contains(">Who beats whom<")
+            && !page.contains("fixed opponent")
+    );
+    page_of("self-play-cycles", |history| neat(2, 20_000).observe(history).self_play(cycling));
+    page_of("self-play-one-game", |history| neat(1, 1).observe(history).self_play(nearer));
+
+    let folder = tempfile::tempdir().unwrap();
+    let unlike = neat(1, 20_000)
+        .second_player(1, 2)
+        .scripted_opponent(|network, _| network.activate(&[0.9])[0]);
+    unlike.save_to(folder.path()).self_play(nearer).unwrap();
+    let page =
+        checked("self-play-unlike", &Report::of_folder(&RunFolder::new(folder.path())).unwrap());
+    assert!(
+        page.contains(">Against the fixed opponent<") && page.contains("second player's champion")
+    );
+}
