@@ -42,6 +42,21 @@ pub fn unbeaten(network: &mut Network) -> f64 {
     trials(&TicTacToe::default().arena(), network, 200, Seed(0), Rules::default()).fitness
 }
 
+/// How far a network is from a parabola, at one point of it.
+fn miss(network: &mut Network, seed: Seed) -> f64 {
+    let x = seed.rng().within(1.0);
+    (network.activate(&[x])[0] - x * x).abs().into()
+}
+
+/// The nearer to the parabola wins.
+pub fn darts(first: &mut Network, second: &mut Network, seed: Seed) -> f64 {
+    (miss(second, seed) - miss(first, seed)).signum()
+}
+
+pub fn mean_miss(network: &mut Network) -> f64 {
+    (0..1000).map(|seed| miss(network, Seed(seed)) / 1000.0).sum()
+}
+
 /// A game of one move each, whose best play is a mixture. A network's outputs are its odds.
 #[derive(Clone, Copy)]
 pub struct Matrix<const N: usize>(pub [[f64; N]; N]);

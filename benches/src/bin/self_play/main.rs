@@ -76,6 +76,9 @@ fn contests() -> Vec<Contest> {
             |a, b, seed| WEIGHTED.sampled(a, b, seed),
             exploited!(WEIGHTED),
         ),
+        contest("darts", &[[1, 1]], games::darts, |run| {
+            vec![("mean miss", games::mean_miss(&mut run.champion))]
+        }),
         contest("poker", &[[3, 4]], games::poker, |run| {
             vec![("lost to the best reply", games::poker_exploitability(&mut run.champion))]
         }),
