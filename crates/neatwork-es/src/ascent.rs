@@ -23,23 +23,25 @@ const ANNEALING: f64 = 2000.0;
 /// About how far the first samples move the sum of a node, and the share of that around a given genome.
 const STEP: f64 = 0.6;
 const REFINING_STEP: f64 = 0.25;
-const RATE: f64 = 3.5;
+/// No weight moves more than one of this many in a node does, or a chain of small nodes would swing wildly.
+const LEAST_FAN_IN: f64 = 12.0;
+const RATE: f64 = 4.5;
 /// Decay keeps nodes from saturating, after which no sample would tell anything.
 const DECAY: f64 = 0.0006;
 /// The average follows about this share of the samples so far.
 const AVERAGED: f64 = 0.025;
 /// It pulls on the mean this many times as hard as the mean does on it.
-const PULL: f64 = 2.2;
+const PULL: f64 = 4.0;
 /// Differences are measured against those of about this many generations, and held within so many times them.
 const SCALE_MEMORY: f64 = 64.0;
 const LARGEST_DIFFERENCE: f64 = 8.0;
 /// The structure grows this many times at first, and up to this multiple of that power of the samples.
-const FIRST_GROWTHS: u64 = 10;
-const GROWTHS: f64 = 0.28;
+const FIRST_GROWTHS: u64 = 16;
+const GROWTHS: f64 = 0.5;
 const GROWTH_POWER: f64 = 0.3;
-const NODE_GAIN: f64 = 2.0;
+const NODE_GAIN: f64 = 1.4;
 /// Full whitening favours what the player controls already over what it has yet to use.
-const WHITENING: f64 = 0.5;
+const WHITENING: f64 = 0.9;
 /// These first generations are watched whole. The very first only finds the units.
 const SETTLING: u64 = 3;
 /// Then two pairs are watched once in this many samples. After the second number the units stay, since each
@@ -255,7 +257,7 @@ impl<G: Grow> Strategy for Ascent<G> {
                 self.offsets[start..]
                     .iter_mut()
                     .zip(&scales)
-                    .for_each(|(z, scale)| *z *= step * scale);
+                    .for_each(|(z, scale)| *z *= step * scale.min(1.0 / LEAST_FAN_IN.sqrt()));
             }
             let (sign, offsets) = ([1.0, -1.0][index % 2], &self.offsets[start..]);
             weights.clear();

@@ -16,8 +16,10 @@ const MOST_AT_ONCE: f64 = 4.0;
 /// Beside candidates' games with each other, which weigh 1, the archive weighs this if nothing in it
 /// wins, and the second number more if all of it always does.
 const LEAST_WEIGHT: f64 = 0.4;
-const WINNING_WEIGHT: f64 = 10.0;
-/// When the archive is full, an entry is worth the games between its neighbours, times this power of its weight.
+const WINNING_WEIGHT: f64 = 16.0;
+/// When the archive is full, an entry is worth the span between its neighbours, in the first power of their
+/// games, times the second power of its weight. Early champions differ more from each other.
+const AGE_POWER: f64 = 0.5;
 const KEEPING_POWER: f64 = 0.3;
 
 /// A champion of its time.
@@ -126,7 +128,8 @@ impl Archive {
             let places = Vec::from_iter(self.of(side));
             let worth = |three: &&[usize]| {
                 let [before, own, after] = [0, 1, 2].map(|at| &self.entries[three[at]]);
-                let span = after.games.saturating_sub(before.games) as f64;
+                let age = |entry: &Entry| libm::pow(entry.games as f64, AGE_POWER);
+                let span = age(after) - age(before);
                 if spared(own) { f64::MAX } else { span * libm::pow(own.weight(), KEEPING_POWER) }
             };
             let Some(&[_, least, _]) =

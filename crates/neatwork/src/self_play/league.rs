@@ -13,7 +13,7 @@ use super::{
     Opponent, Side,
     archive::Archive,
     meeting::{self, Meeting, Player},
-    rating::Ratings,
+    rating::{Ratings, cautious_mean},
     round::Round,
     schedule::{self, FINALISTS, Phase},
     tally::Tally,
@@ -50,6 +50,8 @@ pub(crate) struct League {
     /// Each side's latest champion, if it is not in the archive, and its generation.
     latest: Vec<(Genome, u64)>,
     next_admission: u64,
+    /// How far a candidate is judged by its worst results. By its mean, a gambler would always win.
+    caution: f64,
     pub(super) phase: Phase,
     /// Those without candidates come first.
     pub(super) meetings: Vec<Meeting>,
@@ -99,6 +101,7 @@ impl League {
             finalists: Default::default(),
             latest: Vec::new(),
             next_admission: 0,
+            caution: 0.0,
             phase: Phase::Learning,
             meetings: Vec::new(),
             games: 0,
@@ -150,17 +153,17 @@ impl League {
         played.map(|(meeting, games)| (meeting, meeting.result(games, self.has_script()), games))
     }
 
-    /// What a side's search is to be told: each candidate's mean result, and the inputs that it saw.
+    /// What a side's search is to be told: each candidate's score, and the inputs that it saw.
     pub(super) fn evaluations(&self, side: Side, told: &[Evaluation]) -> Vec<Evaluation> {
         let engine = &self.sides[side.index()];
-        let mut own = vec![(Tally::default(), None); engine.candidates().len()];
+        let mut own = vec![(Vec::new(), None); engine.candidates().len()];
         for (meeting, result, games) in self.played(told) {
             for (player, result) in meeting.players.into_iter().zip([result, -result]) {
                 if let Player::Candidate(of, index) = player
                     && of == side
                 {
                     let (results, inputs) = &mut own[index];
-                    results.add(result);
+                    results.push(result);
                     let fits = |game: &&Evaluation| {
                         game.inputs
                             .as_ref()
@@ -172,8 +175,8 @@ impl League {
                 }
             }
         }
-        let evaluation = |(results, inputs): (Tally, _)| {
-            Evaluation::new(results.mean().unwrap_or(f64::NAN)).with_inputs(inputs)
+        let evaluation = |(results, inputs): (_, _)| {
+            Evaluation::new(cautious_mean(results, self.caution)).with_inputs(inputs)
         };
         own.into_iter().map(evaluation).collect()
     }
@@ -242,6 +245,7 @@ impl League {
     /// Keeps so many of each side's finalists, the best first.
     fn rank(&mut self, count: usize) {
         let ratings = Ratings::of(&self.archive);
+        self.caution = ratings.reliability();
         for finalists in &mut self.finalists {
             *finalists = ratings.ranked(finalists.drain(..));
             finalists.truncate(count);
@@ -379,6 +383,7 @@ impl League {
             && self.finalists.iter().zip(Side::BOTH).all(are_entries)
             && self.meetings.iter().all(can_meet)
             && self.games <= self.meetings.len() * self.stride()
+            && (0.0..=1.0).contains(&self.caution)
             && self.last_check.is_sound()
             && self.checks.max(self.confirmations) < COUNTER_LIMIT;
         consistent(is_sound, "its league is malformed")

@@ -25,6 +25,20 @@ fn mean(values: impl Iterator<Item = f64>) -> f64 {
     sum / count
 }
 
+/// The mean of the worst of these results.
+fn hardest(mut results: Vec<f64>) -> f64 {
+    results.sort_by(f64::total_cmp);
+    let count = (HARDEST * results.len() as f64).ceil() as usize;
+    mean(results.into_iter().take(count))
+}
+
+/// A candidate's score: its mean result, moved this `share` of the way to its worst ones.
+pub(super) fn cautious_mean(mut results: Vec<f64>, share: f64) -> f64 {
+    results.retain(|result| !result.is_nan());
+    let mean = mean(results.iter().copied());
+    mean + share * (hardest(results) - mean)
+}
+
 impl<'a> Ratings<'a> {
     pub fn of(archive: &'a Archive) -> Self {
         let row = |own| {
@@ -51,6 +65,11 @@ impl<'a> Ratings<'a> {
         Self { archive, values, luck, upsets }
     }
 
+    /// How far one bad result shows a weakness, and not luck, from 0 to 1.
+    pub fn reliability(&self) -> f64 {
+        if self.upsets > 0.0 { self.upsets / (self.upsets + self.luck) } else { 0.0 }
+    }
+
     /// The likely mean result of one entry against another. Their own results count as far as they can
     /// be told from luck, and their ratings for the rest.
     fn expected(&self, own: usize, rival: usize) -> f64 {
@@ -70,12 +89,10 @@ impl<'a> Ratings<'a> {
     /// mean as the best play has.
     fn security(&self, own: usize) -> f64 {
         let rivals = self.archive.rivals(own);
-        let mut results = Vec::from_iter(
+        let results = Vec::from_iter(
             rivals.map(|rival| self.expected(own, rival)).filter(|one| !one.is_nan()),
         );
-        results.sort_by(f64::total_cmp);
-        let hardest = (HARDEST * results.len() as f64).ceil() as usize;
-        mean(results.into_iter().take(hardest))
+        hardest(results)
     }
 
     /// These entries, the best first. The newer of equals comes first.
