@@ -20,6 +20,7 @@ pages! {
     getting_started: "docs/getting-started.md",
     your_own_task: "docs/your-own-task.md",
     tickets: "docs/tickets.md",
+    self_play: "docs/self-play.md",
     searches: "docs/searches.md",
     tasks: "docs/tasks.md",
     creatures: "docs/creatures.md",

@@ -9,6 +9,7 @@ use crate::{Error, Record, Search, Strategy};
 const CAPACITY: usize = 1000;
 
 /// Past champions, who keep a population from forgetting how to beat them (Rosin and Belew, 1997).
+/// It serves any genome, and games that are not zero-sum. For others, `neatwork`'s `Neat::self_play` does far more.
 /// It serialises with serde, to be saved beside its search.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct HallOfFame<G> {
