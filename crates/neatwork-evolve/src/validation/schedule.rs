@@ -31,9 +31,11 @@ const RETRY_PERIOD: u64 = 8;
 const COPIES: usize = 4;
 /// The most held-out samples, as a multiple of [`GoalSettings::confirmations`].
 const MOST_HELD_OUT: usize = 32;
-/// In this many first generations a search improves faster than the few places of a set population could show.
-/// So a newer challenger need only be ahead, unless the champion is on its way to the target.
+/// In this many first generations a search improves faster than the few places of a set population of up to
+/// the second number could show. So a newer challenger need only be ahead, unless the champion meets
+/// the target so far.
 const HASTY_GENERATIONS: u64 = 48;
+const HASTY_POPULATION: usize = 64;
 const FINALISTS: usize = 3;
 /// Where generations are free, pruning and a survey take about this many.
 const PRUNING_GENERATIONS: usize = 12;
@@ -241,7 +243,7 @@ impl<G: Genome> Schedule<G> {
         let phase = closing.phase(&horizon);
         if phase == Phase::Search {
             self.reopen();
-            self.is_hasty = horizon.population.is_some()
+            self.is_hasty = horizon.population.is_some_and(|size| size <= HASTY_POPULATION)
                 && horizon.generation <= HASTY_GENERATIONS
                 && race.worlds_wanted(goal).is_none();
             // The two kinds of nominee take turns to come first.
