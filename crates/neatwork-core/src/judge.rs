@@ -10,8 +10,8 @@ use crate::Evaluation;
 /// `told` has the evaluations of its first candidates, which it has not been given yet. Those whose
 /// tickets are out are NaN.
 pub trait Judge<G> {
-    /// The champion, once anything is known of one. It can reach only a `target` that is given.
-    fn standing(&self, told: &[Evaluation], target: Option<f64>) -> Option<Standing<G>>;
+    /// The champion. It can reach only a `target` that is given.
+    fn champion(&self, told: &[Evaluation], target: Option<f64>) -> Judged<G>;
 
     /// How many evaluations so far have gone to choosing and measuring champions.
     fn confirmations(&self, told: &[Evaluation]) -> u64;
@@ -22,18 +22,18 @@ pub trait Judge<G> {
 
 /// A [`Judge`]'s champion.
 #[derive(Clone, Debug, PartialEq)]
-pub struct Standing<G> {
+pub struct Judged<G> {
     /// The candidate.
     pub genome: G,
     /// The generation that it came from, counted from 1.
     pub generation: u64,
-    /// Its fitness, of which more is better.
+    /// Its fitness, of which more is better. It is NaN if nothing is known.
     pub score: f64,
     /// The standard error of that, if it is known.
     pub standard_error: Option<f64>,
-    /// How many evaluations that had no part in choosing it stand behind its score.
+    /// How many evaluations stand behind its score, unless they were those that ranked it first.
     pub samples: u64,
-    /// How many more of those gave NaN.
+    /// How many more of those gave NaN, or have not come back.
     pub failures: u64,
     /// Whether it has been shown to reach the target.
     pub is_solver: bool,

@@ -16,40 +16,45 @@ use crate::{
 
 /// The usual generation. Rates are for one of this size.
 const BATCH: usize = 32;
-/// Steps and rates fall with these powers of the samples so far, counted in this many.
+/// About how far the first samples move the sum of a node that has many links.
+const STEP: f64 = 0.6;
+/// The share of that around a starting genome.
+const REFINING_STEP: f64 = 0.25;
+/// A node counts as having at least this many links, or a chain of small ones would swing wildly.
+const LEAST_FAN_IN: f64 = 12.0;
+/// The mean's first moves, in steps, if all of a generation's differences agreed.
+const RATE: f64 = 4.5;
+/// Steps and rates fall with a power of the samples so far, counted in this many.
+const ANNEALING: f64 = 2000.0;
 const STEP_POWER: f64 = 0.15;
 const RATE_POWER: f64 = 0.4;
-const ANNEALING: f64 = 2000.0;
-/// About how far the first samples move the sum of a node, and the share of that around a given genome.
-const STEP: f64 = 0.6;
-const REFINING_STEP: f64 = 0.25;
-/// No weight moves more than one of this many in a node does, or a chain of small nodes would swing wildly.
-const LEAST_FAN_IN: f64 = 12.0;
-const RATE: f64 = 4.5;
 /// Decay keeps nodes from saturating, after which no sample would tell anything.
 const DECAY: f64 = 0.0006;
 /// The average follows about this share of the samples so far.
 const AVERAGED: f64 = 0.025;
 /// It pulls on the mean this many times as hard as the mean does on it.
 const PULL: f64 = 4.0;
-/// Differences are measured against those of about this many generations, and held within so many times them.
+/// Differences are measured against those of about this many generations.
 const SCALE_MEMORY: f64 = 64.0;
+/// None counts for more than this many times the usual.
 const LARGEST_DIFFERENCE: f64 = 8.0;
-/// The structure grows this many times at first, and up to this multiple of that power of the samples.
+/// The structure grows this many times at the outset.
 const FIRST_GROWTHS: u64 = 16;
+/// In all, it grows this multiple of a power of the samples.
 const GROWTHS: f64 = 0.5;
 const GROWTH_POWER: f64 = 0.3;
+/// The size of a new node's weights.
 const NODE_GAIN: f64 = 1.4;
 /// Full whitening favours what the player controls already over what it has yet to use.
 const WHITENING: f64 = 0.9;
 /// These first generations are watched whole. The very first only finds the units.
 const SETTLING: u64 = 3;
-/// Then two pairs are watched once in this many samples. After the second number the units stay, since each
-/// change disturbs what has been learnt.
+/// Then two pairs are watched once in this many samples.
 const WATCH_PERIOD: u64 = 128;
+/// After this many the units stay, since each change disturbs what has been learnt.
 const LAST_WATCH: u64 = 4096;
-/// No weight or difference of scores is larger.
 const MAX_WEIGHT: f64 = 1000.0;
+/// The squares of differences within this can be summed.
 const MAX_DIFFERENCE: f64 = 1e150;
 
 /// An evolution strategy for self-play. It compares only the two halves of a mirrored pair, which are

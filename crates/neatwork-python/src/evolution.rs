@@ -100,6 +100,8 @@ pub struct Game {
     second: Py<Network>,
     /// The source of all its luck.
     seed: u64,
+    /// "first" or "second", if the search wants that player's `Network.readings` from a copy.
+    watched: Option<&'static str>,
     /// What to tell its result with. It is text, so that any queue can carry it.
     ticket: String,
 }
@@ -162,6 +164,7 @@ impl Search {
             first: Py::new(py, Network::from(game.first))?,
             second: Py::new(py, Network::from(game.second))?,
             seed: game.seed.0,
+            watched: game.watched.map(results::side),
             ticket: game.ticket.to_string(),
         }))
     }

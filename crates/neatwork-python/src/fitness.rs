@@ -38,11 +38,12 @@ pub enum Takes {
 }
 
 fn takes(name: &Bound<'_, PyAny>) -> PyResult<Takes> {
-    Ok(match name.extract()? {
-        "trial" => Takes::Trial,
-        "game" => Takes::Game,
-        _ => Takes::Network,
-    })
+    match name.extract()? {
+        "network" => Ok(Takes::Network),
+        "trial" => Ok(Takes::Trial),
+        "game" => Ok(Takes::Game),
+        other => Err(PyValueError::new_err(format!("no function takes {other}"))),
+    }
 }
 
 impl Fitness<'_> {

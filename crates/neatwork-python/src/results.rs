@@ -122,7 +122,7 @@ fn players<'py>(py: Python<'py>, all: &[Rated]) -> PyResult<Vec<Bound<'py, PyAny
     let one = |player: &Rated| {
         instance!(py, "Rated", {
             network: Network::from(player.network.clone()),
-            side: if player.side == Side::First { "first" } else { "second" },
+            side: side(player.side),
             is_champion: player.is_champion,
             games: player.games,
             rating: player.rating,
@@ -131,6 +131,13 @@ fn players<'py>(py: Python<'py>, all: &[Rated]) -> PyResult<Vec<Bound<'py, PyAny
         })
     };
     all.iter().map(one).collect()
+}
+
+pub fn side(side: Side) -> &'static str {
+    match side {
+        Side::First => "first",
+        Side::Second => "second",
+    }
 }
 
 pub fn stop(reason: StopReason) -> &'static str {

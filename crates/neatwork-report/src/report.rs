@@ -175,6 +175,7 @@ impl Report {
             self.figures.extend(pattern.and_then(pattern_network).into_iter().chain(field));
         }
         if let Some(standings) = &outcome.self_play {
+            // The history may have been added first.
             self.figures.retain(|figure| figure.title != progress::FITNESS);
             self.figures.extend(self_play::figures(standings));
         }

@@ -138,6 +138,7 @@ impl<G, P> Outcome<G, P> {
         let (mut figure, samples) = (fitness(self.fitness), counted(self.samples, sample));
         let (error, basis) = match (self.samples, self.standard_error) {
             (0, _) if self.noise == Noise::Absent => return figure,
+            (0, _) if self.fitness.is_nan() => (None, "no result is known yet".into()),
             (0, _) if self.self_play.is_some() => {
                 (None, "from the games that chose it, which may be luck".into())
             }
@@ -164,7 +165,14 @@ impl<G, P> Outcome<G, P> {
             .then(|| format!("{} in all gave NaN", counted(self.failures, "evaluation")));
         let inputs =
             "The search saw no inputs: give input_ranges, or send readings back with the scores";
-        [lacks, failed, self.saw_no_inputs.then(|| inputs.into())].into_iter().flatten().collect()
+        let is_unlearnt =
+            self.self_play.as_ref().is_some_and(|all| all.players.iter().all(|one| one.games == 0));
+        let unlearnt = is_unlearnt
+            .then(|| "Nothing is learnt yet: it needs more games, or a smaller population".into());
+        [lacks, failed, unlearnt, self.saw_no_inputs.then(|| inputs.into())]
+            .into_iter()
+            .flatten()
+            .collect()
     }
 }
 

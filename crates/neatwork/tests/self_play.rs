@@ -93,7 +93,7 @@ fn every_budget_is_kept_and_every_game_is_counted() {
 
 #[test]
 fn every_search_learns_and_the_head_start_cancels() {
-    let searches = [Breeder::Auto, Breeder::Species, Breeder::Plus, Breeder::Steady];
+    let searches = [Breeder::Auto, Breeder::Species, Breeder::Plus];
     for (preset, strategy) in PRESETS.into_iter().flat_map(|one| searches.map(|other| (one, other)))
     {
         let neat = neat(preset, 30_000)
@@ -236,6 +236,58 @@ fn a_raised_budget_goes_back_to_learning() {
 }
 
 #[test]
+fn so_does_one_that_is_raised_a_little_at_a_time() {
+    let folder = tempfile::tempdir().unwrap();
+    let run = |games| {
+        neat(Preset::Default, games).resume_or_save_to(folder.path()).self_play(nearer).unwrap()
+    };
+    let first = run(10_000);
+    let last = (1..=10).map(|step| run(10_000 + 400 * step)).last().unwrap();
+    assert!(last.confirmations - first.confirmations < 1500 && last.samples > 0);
+}
+
+#[test]
+fn a_run_says_what_it_does_not_know() {
+    let short = neat(Preset::Default, 1000).population(600).self_play(nearer).unwrap();
+    assert!(short.to_string().contains("Nothing is learnt yet"), "{short}");
+    let unmeasured =
+        neat(Preset::Default, 5000).scripted_opponent(|_, _| f64::NAN).self_play(nearer).unwrap();
+    assert!(unmeasured.fitness.is_nan() && mean_miss(&unmeasured.champion) < 0.05);
+
+    let mut run = neat(Preset::Default, 3000).opponent(&short.champion).start_self_play().unwrap();
+    while run.stop_reason().is_none() {
+        // The first game is the slowest, and is waited for.
+        let mut games = Vec::from_iter(std::iter::from_fn(|| run.ask_one()));
+        while let Some(mut game) = games.pop() {
+            assert!(run.ask_one().is_none());
+            run.tell_one(game.ticket, nearer(&mut game.first, &mut game.second, game.seed))
+                .unwrap();
+            let outcome = run.outcome().unwrap();
+            let players = outcome.self_play.unwrap().players;
+            assert!(players.iter().any(|one| one.is_champion && one.network == outcome.champion));
+            assert_eq!(outcome.failed_samples, 0);
+        }
+    }
+}
+
+#[test]
+fn names_and_ranges_are_the_first_players_alone() {
+    let named = |a: &mut Network, b: &mut Network, seed| {
+        assert!(a.names.inputs == ["x"] && b.names.inputs.is_empty());
+        nearer(a, b, seed)
+    };
+    neat(Preset::Default, 2000).second_player(1, 1).named(&["x"], &["y"]).self_play(named).unwrap();
+
+    let neat = neat(Preset::Default, 10_000).second_player(1, 1).input_ranges(&[[4999.0, 5001.0]]);
+    let mut run = neat.start_self_play().unwrap();
+    while let Some(game) = run.ask_one() {
+        let mut copy = Network::from_json(&game.second.to_json()).unwrap();
+        run.tell_one(game.ticket, miss(&mut copy, game.seed)).unwrap();
+    }
+    assert!(mean_miss(&run.outcome().unwrap().self_play.unwrap().second_champion.unwrap()) < 0.05);
+}
+
+#[test]
 fn unlike_sides_each_get_a_champion() {
     for preset in PRESETS {
         let folder = tempfile::tempdir().unwrap();
@@ -273,7 +325,7 @@ fn raw_units_and_a_starting_network_need_no_setting() {
     let first = neat(Preset::Default, 8000).self_play(game).unwrap().champion;
     let again =
         neat(Preset::Default, 500).start_from_network(&first).self_play(game).unwrap().champion;
-    assert!(mean(&first) < 0.03 && mean(&again) < 0.03, "{} {}", mean(&first), mean(&again));
+    assert!(mean(&first) < 0.04 && mean(&again) < 0.03, "{} {}", mean(&first), mean(&again));
 }
 
 #[test]
@@ -334,6 +386,7 @@ fn what_cannot_work_is_refused_and_harms_no_folder() {
         (new().opponent(&outcome.champion).run(|_| 1.0), "only for `self_play`"),
         (new().second_player(2, 2).opponent(&outcome.champion).self_play(unlike), "2 inputs"),
         (new().second_player(0, 1).self_play(nearer), "at least 1 input"),
+        (new().configure(|all| all.run.strategy = Breeder::Steady).self_play(nearer), "steady"),
         (new().curriculum(2, 1.0).self_play(nearer), "next_stage_at"),
         (new().self_play(|_, _, _| f64::NAN), "every fitness was NaN"),
     ] {

@@ -1,9 +1,11 @@
 //! A search whose strategy is its own [`Judge`], so that validation only holds the champion.
 
-use neatwork_core::{Evaluation, Judge, Outlook, Standing};
+use neatwork_core::{Evaluation, Judge, Judged, Outlook};
 
 use super::Search;
 use crate::{Champion, GoalSettings, Strategy, budget::Counts};
+
+const SMALL_GENERATION: usize = 256;
 
 /// Where a run with these counts stands as `generation` begins.
 pub(super) fn outlook(goal: &GoalSettings, counts: &Counts, generation: u64) -> Outlook {
@@ -23,22 +25,33 @@ impl<S: Strategy> Search<S> {
     }
 
     /// Takes the word of the judge, if there is one.
-    pub(super) fn take_standing(&mut self) {
+    pub(super) fn take_judgement(&mut self) {
         let Some(judge) = self.judge() else { return };
         let confirmations = judge.confirmations(&self.told);
         let was_solved = self.progress.validation.is_solved();
         // A solution may not depend on which results came first.
         let target = self.goal.target_score().filter(|_| was_solved || self.ledger.out.is_empty());
-        let standing = judge.standing(&self.told, target);
+        let Judged { genome, generation, score, standard_error, samples, failures, is_solver } =
+            judge.champion(&self.told, target);
         let (counts, validation) = (&mut self.progress.counts, &mut self.progress.validation);
         counts.confirmations = confirmations.min(counts.evaluations);
-        let Some(standing) = standing else { return };
-        let Standing { genome, generation, score, standard_error, samples, failures, is_solver } =
-            standing;
+        if counts.failures == counts.evaluations {
+            return;
+        }
+        // A ticket that is out or lost has not failed.
+        let failures = failures.min(counts.failures);
         let evaluation = Evaluation::new(self.goal.objective.orient(score)).solved_if(is_solver);
         validation.champion =
             Some(Champion { genome, evaluation, generation, samples, standard_error, failures });
         validation.solved_at =
             is_solver.then(|| validation.solved_at.unwrap_or(counts.evaluations));
+    }
+
+    /// The same after a ticket. The judge goes over the whole generation, so a large one waits for its end.
+    pub(super) fn take_judgement_if_due(&mut self) {
+        if self.told.len() <= SMALL_GENERATION || self.waiting() == 0 && self.ledger.out.is_empty()
+        {
+            self.take_judgement();
+        }
     }
 }

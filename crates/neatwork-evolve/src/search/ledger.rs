@@ -58,6 +58,8 @@ impl Time {
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) enum Supply {
     Flowing,
+    /// It waits, as it does at the end of every generation, which is no reason for haste.
+    Paused,
     Blocked,
 }
 
@@ -139,7 +141,7 @@ impl<G> Ledger<G> {
             let (wait, turn) =
                 (now.since(oldest.given_at), longest.results.max(self.out.len() as u64));
             let is_overtaken = wait.results > turn.saturating_mul(PATIENCE).saturating_add(grace);
-            if !(is_overtaken || supply == Supply::Blocked && wait.refusals > refusals) {
+            if !(is_overtaken || supply != Supply::Flowing && wait.refusals > refusals) {
                 break;
             }
             heard.get_or_insert(wait.results);

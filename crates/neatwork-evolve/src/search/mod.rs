@@ -351,7 +351,7 @@ impl<S: Strategy> Search<S> {
             self.before_closing = None;
             let (validation, context) = self.validation();
             validation.retarget(context);
-            self.take_standing();
+            self.take_judgement();
         }
         Ok(())
     }

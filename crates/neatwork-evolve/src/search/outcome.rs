@@ -100,7 +100,7 @@ impl<S: Strategy> Search<S> {
     pub fn record(&self) -> Record {
         let nans = self.scores().filter(|score| score.is_nan()).count();
         let judged = self.judge().map(|judge| judge.scores(&self.told));
-        let own = self.scores().take(if judged.is_some() { 0 } else { usize::MAX });
+        let own = judged.is_none().then(|| self.scores()).into_iter().flatten();
         let numbers = own.chain(judged.iter().flatten().copied()).filter(|score| !score.is_nan());
         let (count, best) = numbers.clone().fold((0, f64::NEG_INFINITY), |(count, best), score| {
             (count + 1, if score > best { score } else { best })

@@ -195,6 +195,7 @@ impl<S: Strategy> Search<S> {
         if let Some(recalled) = self.local.recalled.take() {
             let told = recalled.numbers.into_iter().zip(results.drain(..));
             told.for_each(|(number, result)| self.accept_ticket(number, result));
+            self.take_judgement();
             return Ok(());
         }
         for result in results.drain(..self.checks_in_batch().min(results.len())) {
@@ -211,6 +212,7 @@ impl<S: Strategy> Search<S> {
             self.told.append(results);
         }
         self.after_accepting();
+        self.take_judgement();
         Ok(())
     }
 
@@ -226,7 +228,6 @@ impl<S: Strategy> Search<S> {
         if self.noise() == Noise::Present {
             self.before_closing = None;
         }
-        self.take_standing();
     }
 
     fn turn_the_rest_away(&mut self) {
@@ -266,11 +267,13 @@ impl<S: Strategy> Search<S> {
             result.inputs = None;
             return;
         }
-        if !result.has_inputs() {
+        let has_inputs = result.has_inputs() || self.local.assumed_inputs.is_some();
+        // A judge knows which of its players the assumption is about.
+        if !result.has_inputs() && self.judge().is_none() {
             result.inputs = self.local.assumed_inputs.clone().map(Box::new);
         }
         self.progress.counts.has_watched = true;
-        self.progress.counts.has_inputs |= result.has_inputs();
+        self.progress.counts.has_inputs |= has_inputs;
     }
 
     /// Counts and orients the results of the candidates from `first` on, and looks for a champion.

@@ -55,6 +55,7 @@ impl<S: Strategy> Search<S> {
         self.drop_batch();
         let [result] = results;
         self.accept_ticket(ticket.number, result);
+        self.take_judgement_if_due();
         Ok(())
     }
 
@@ -134,11 +135,15 @@ impl<S: Strategy> Search<S> {
     /// Lets more members in, unless results must be heard first.
     fn admit_for_tickets(&mut self) -> bool {
         let is_unrecorded = !self.is_generation_over();
-        self.ledger.give_up_overdue(if self.may_admit() {
-            Supply::Flowing
-        } else {
-            Supply::Blocked
+        let out = self.ledger.out.len();
+        self.ledger.give_up_overdue(match (self.may_admit(), self.judge()) {
+            (true, _) => Supply::Flowing,
+            (false, Some(_)) => Supply::Paused,
+            (false, None) => Supply::Blocked,
         });
+        if self.ledger.out.len() < out {
+            self.take_judgement();
+        }
         self.accept_checks();
         let may_admit = self.stop_reason().is_none() && self.may_admit();
         if is_unrecorded && (self.is_generation_over() || may_admit && self.room() == 0) {

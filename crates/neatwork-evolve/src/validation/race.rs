@@ -216,7 +216,8 @@ impl<G: Genome> Race<G> {
     /// Acts on a generation's races. Near the end no fresh challengers come, so those that are in
     /// get more `patience`.
     pub fn settle(&mut self, patience: Patience) {
-        if patience == Patience::None && self.challengers.iter().any(|one| !one.raced.is_empty()) {
+        if patience == Patience::OneRace && self.challengers.iter().any(|one| !one.raced.is_empty())
+        {
             self.promote(|Standing { lead, .. }| lead > 0.0);
         }
         self.promote(|Standing { lead, reliability_lead, pairs, is_fluke, .. }| {
@@ -232,7 +233,7 @@ impl<G: Genome> Race<G> {
             reliability_lead > -RELIABILITY_LEAD
                 && match patience {
                     Patience::Long => lead > HOPELESS_LEAD || played < LEAST_PAIRS,
-                    Patience::None => challenger.raced.is_empty(),
+                    Patience::OneRace => challenger.raced.is_empty(),
                     Patience::Short if played >= MOST_PAIRS || is_tied => false,
                     Patience::Short if challenger.was_incumbent => lead > HOPELESS_LEAD,
                     Patience::Short => lead >= 0.0,
@@ -352,7 +353,7 @@ impl<G: Genome> Race<G> {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) enum Patience {
     /// One race decides.
-    None,
+    OneRace,
     Short,
     Long,
 }

@@ -31,11 +31,13 @@ const RETRY_PERIOD: u64 = 8;
 const COPIES: usize = 4;
 /// The most held-out samples, as a multiple of [`GoalSettings::confirmations`].
 const MOST_HELD_OUT: usize = 32;
-/// In this many first generations a search improves faster than the few places of a set population of up to
-/// the second number could show. So a newer challenger need only be ahead, unless the champion meets
-/// the target so far.
+/// In this many first generations, a search may improve faster than a few spare places could show. So a newer
+/// challenger need only be ahead, unless the champion meets the target so far.
 const HASTY_GENERATIONS: u64 = 48;
+/// A larger set population has places enough.
 const HASTY_POPULATION: usize = 64;
+/// A champion from this many first generations may be a good starting genome, and nothing yet shows any gain.
+const FOUNDING_GENERATIONS: u64 = 3;
 const FINALISTS: usize = 3;
 /// Where generations are free, pruning and a survey take about this many.
 const PRUNING_GENERATIONS: usize = 12;
@@ -112,7 +114,7 @@ impl<G> Default for Schedule<G> {
 impl<G: Genome> Schedule<G> {
     pub fn patience(&self) -> Patience {
         match self.phase {
-            Phase::Search if self.is_hasty => Patience::None,
+            Phase::Search if self.is_hasty => Patience::OneRace,
             Phase::Search => Patience::Short,
             _ => Patience::Long,
         }
@@ -245,6 +247,7 @@ impl<G: Genome> Schedule<G> {
             self.reopen();
             self.is_hasty = horizon.population.is_some_and(|size| size <= HASTY_POPULATION)
                 && horizon.generation <= HASTY_GENERATIONS
+                && race.incumbent.entry.generation > FOUNDING_GENERATIONS
                 && race.worlds_wanted(goal).is_none();
             // The two kinds of nominee take turns to come first.
             let turn = (horizon.generation / 2) as usize % nominees.len().max(1);

@@ -1,5 +1,5 @@
 from collections.abc import Callable
-from typing import Any, final
+from typing import Any, Literal, final
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
@@ -122,6 +122,10 @@ class Game:
     def second(self) -> Network: ...
     @property
     def seed(self) -> int: ...
+    @property
+    def watched(self) -> Literal["first", "second"] | None:
+        """The player whose `Network.readings` the search wants, if the game is played with pickled copies."""
+
     @property
     def ticket(self) -> str: ...
 

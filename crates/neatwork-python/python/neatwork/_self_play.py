@@ -25,7 +25,7 @@ class _Player:
     def __call__(self, first: Network, second: Network | None, seed: int) -> Score:
         if second is not None:
             return self.game(first, second, seed)
-        assert self.script
+        assert self.script is not None
         return self.script(first, seed)
 
 

@@ -1,19 +1,19 @@
 //! Starting self-play.
 
-use neatwork_core::{Evaluation, Seed};
-use neatwork_evolve::{Dispatcher, Failure, IntoEvaluation};
+use neatwork_core::Seed;
+use neatwork_evolve::{Dispatcher, IntoEvaluation};
 use neatwork_net::Network;
 
 use super::Neat;
 use crate::{
     Engine, Error, Evolution, Outcome, Reward,
-    self_play::{Games, Opponent, SelfPlay},
+    self_play::{Opponent, Play, SelfPlay},
 };
 
 impl<'a> Neat<'a> {
     /// Has networks learn `game` from each other, on all cores. It gets two networks with fresh memories
     /// and the source of all its luck. It returns the first player's result, of which the second gets the
-    /// negative, or an [`Evaluation`] or a `Result` of that. A game is one evaluation.
+    /// negative, or an [`Evaluation`](neatwork_core::Evaluation) or a `Result` of that. A game is one evaluation.
     ///
     /// Opponents come from an archive of earlier champions, and each is met on both sides from one seed.
     /// The champion is chosen by play against that archive, and the outcome's fitness is its mean result
@@ -40,13 +40,13 @@ impl<'a> Neat<'a> {
         })
     }
 
-    /// [`Neat::self_play`] with games that are played elsewhere, such as in other processes. `play` pushes
-    /// results as an [`Evaluator`](neatwork_evolve::Evaluator) does, and plays any script's games too.
+    /// [`Neat::self_play`] with games that are played elsewhere, such as in other processes. `play` plays any
+    /// script's games too.
     /// `prepare` sees the run first, before anything is saved.
     pub fn self_play_with(
         mut self,
         prepare: &dyn Fn(&Evolution) -> Result<(), Error>,
-        play: &mut dyn FnMut(&Games<'_>, &mut Vec<Evaluation>) -> Result<(), Failure>,
+        play: &mut Play<'_>,
     ) -> Result<Outcome, Error> {
         let mut evolution = self.begin_self_play()?;
         prepare(&evolution)?;
@@ -79,8 +79,9 @@ impl<'a> Neat<'a> {
     /// Measures the champions of [self-play](Neat::self_play) against this network, within the budget. The
     /// outcome's fitness and any target are then results against it. Nothing learns from it.
     pub fn opponent(self, network: &Network) -> Self {
-        let network = Network::from(network.wiring().clone());
-        Self { opponent: Some(Opponent::Network(network.into())), script: None, ..self }
+        let mut own = Network::from(network.wiring().clone());
+        own.names.clone_from(&network.names);
+        Self { opponent: Some(Opponent::Network(own.into())), script: None, ..self }
     }
 
     /// [`Neat::opponent`] for one that is no network. `game` gives a network's result against it. A closure

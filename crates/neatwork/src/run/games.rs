@@ -5,7 +5,10 @@ use neatwork_evolve::{Batch, Evaluator, Failure};
 use neatwork_genome::Genome;
 
 use super::Inspector;
-use crate::{Error, Evolution, Outcome, self_play::Games};
+use crate::{
+    Error, Evolution, Outcome,
+    self_play::{Games, Play},
+};
 
 /// A function as an evaluator.
 struct Plays<F>(F);
@@ -26,7 +29,7 @@ impl Evolution {
     /// Has `play` give the results of games, until there is a reason to stop.
     pub(crate) fn play(
         &mut self,
-        play: &mut dyn FnMut(&Games<'_>, &mut Vec<Evaluation>) -> Result<(), Failure>,
+        play: &mut Play<'_>,
         observers: &mut [Box<Inspector<'_, Self>>],
     ) -> Result<Outcome, Error> {
         self.run_steps(observers, &mut |state| {

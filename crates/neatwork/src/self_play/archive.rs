@@ -9,17 +9,18 @@ use serde::{Deserialize, Serialize};
 
 use super::{Side, tally::Tally};
 
-/// An entry's results against candidates follow about this many, of which a generation counts as at
-/// most the second number.
+/// An entry's form follows about this many results against candidates.
 const MEMORY: f64 = 24.0;
+/// Those of one generation share their seeds, and count as no more than this many.
 const MOST_AT_ONCE: f64 = 4.0;
-/// Beside candidates' games with each other, which weigh 1, the archive weighs this if nothing in it
-/// wins, and the second number more if all of it always does.
+/// The weight of an entry that no longer wins. Candidates' games with each other weigh 1.
 const LEAST_WEIGHT: f64 = 0.4;
+/// One that always wins has this much more.
 const WINNING_WEIGHT: f64 = 16.0;
-/// When the archive is full, an entry is worth the span between its neighbours, in the first power of their
-/// games, times the second power of its weight. Early champions differ more from each other.
+/// In a full archive, an entry is worth the span between its neighbours in this power of their games, since
+/// early champions differ more from each other.
 const AGE_POWER: f64 = 0.5;
+/// That is multiplied by this power of its weight.
 const KEEPING_POWER: f64 = 0.3;
 
 /// A champion of its time.

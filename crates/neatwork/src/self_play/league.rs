@@ -3,36 +3,28 @@
 use std::sync::{Arc, OnceLock};
 
 use neatwork_core::{
-    COUNTER_LIMIT, Evaluation, Genome as _, Judge, Outlook, Seed, consistent, rank_key,
+    COUNTER_LIMIT, Evaluation, Genome as _, InputStats, Judge, consistent, rank_key,
 };
-use neatwork_evolve::{Kept, MAX_POPULATION, Next, Noise, Scoring, Strategy};
+use neatwork_evolve::{Kept, Next, Noise, Scoring, Strategy};
 use neatwork_genome::{GenePool, Genome};
 use serde::{Deserialize, Serialize};
 
 use super::{
     Opponent, Side,
     archive::Archive,
-    meeting::{self, Meeting, Player},
-    rating::{Ratings, cautious_mean},
+    meeting::{Meeting, Player},
+    rating::cautious_mean,
     round::Round,
-    schedule::{self, FINALISTS, Phase},
+    schedule::{Phase, Schedule},
     tally::Tally,
 };
 use crate::{
-    Engine, Error, MAX_GENES, Settings,
+    Breeder, Engine, Error, Settings,
     engine::{BuiltIn, gene_pool},
 };
 
 /// The archive begins with this many of each side's first candidates.
 const FOUNDERS: usize = 3;
-/// Champions are admitted whenever the games have grown by one in this many.
-const ADMISSION: u64 = 16;
-/// While candidates learn, about one game in this many is between entries.
-const RATING: u64 = 50;
-/// Candidates that all share their opponents have about this many, but fewer if the budget would then
-/// have no room for the second number of generations.
-const OPPONENTS: usize = 12;
-const GENERATIONS: u64 = 60;
 
 /// A search for each side, and the archive that they play against. A candidate of its own is a game's
 /// first player, once for each game, and its [`Scoring::episode`] is that game's number.
@@ -42,17 +34,19 @@ pub(crate) struct League {
     /// One, unless the sides are unlike.
     pub(super) sides: Vec<Engine>,
     pub(crate) opponent: Option<Opponent>,
-    capacity: usize,
+    pub(super) capacity: usize,
     pub(super) confirmations: u64,
+    /// What the first side's candidates are taken to see, where they cannot be watched.
+    assumed_inputs: Option<InputStats>,
     pub(super) archive: Archive,
     /// Each side's entries that may yet be champion, the best first.
     pub(super) finalists: [Vec<usize>; 2],
     /// Each side's latest champion, if it is not in the archive, and its generation.
-    latest: Vec<(Genome, u64)>,
-    next_admission: u64,
+    pub(super) latest: Vec<(Genome, u64)>,
+    pub(super) next_admission: u64,
     /// How far a candidate is judged by its worst results. By its mean, a gambler would always win.
-    caution: f64,
-    pub(super) phase: Phase,
+    pub(super) caution: f64,
+    pub(super) schedule: Schedule,
     /// Those without candidates come first.
     pub(super) meetings: Vec<Meeting>,
     /// The last meeting may lack a game.
@@ -77,6 +71,11 @@ fn of_second_side(settings: &Settings) -> Settings {
 impl League {
     /// A league whose first side is `first`.
     pub fn new(first: Engine, settings: &Settings) -> Result<Self, Error> {
+        if settings.run.strategy == Breeder::Steady {
+            let allowed =
+                "another in self-play, since a steady state keeps scores from earlier opponents";
+            return Err(Error::setting("run.strategy", "\"steady\"", allowed));
+        }
         let mut sides = vec![first];
         if let Some([inputs, outputs]) = settings.self_play.second_player {
             if inputs.min(outputs) == 0 || !settings.is_direct() {
@@ -93,6 +92,7 @@ impl League {
             sides.push(Engine::of_one_side(pool, &settings)?);
         }
         Ok(Self {
+            assumed_inputs: settings.assumed_inputs(sides[0].pool().shape().0)?,
             sides,
             opponent: None,
             capacity: settings.self_play.archive,
@@ -102,7 +102,7 @@ impl League {
             latest: Vec::new(),
             next_admission: 0,
             caution: 0.0,
-            phase: Phase::Learning,
+            schedule: Schedule::default(),
             meetings: Vec::new(),
             games: 0,
             last_check: Tally::default(),
@@ -120,7 +120,9 @@ impl League {
             own.set_mutation(pool.mutation().cloned());
             second.reconfigure(own, &of_second_side(settings))?;
         }
+        let assumed = settings.assumed_inputs(pool.shape().0)?;
         self.sides[0].0.reconfigure(pool, settings)?;
+        self.assumed_inputs = assumed;
         (self.capacity, self.confirmations) =
             (settings.self_play.archive, settings.goal.confirmations as u64);
         Ok(())
@@ -164,14 +166,13 @@ impl League {
                 {
                     let (results, inputs) = &mut own[index];
                     results.push(result);
-                    let fits = |game: &&Evaluation| {
-                        game.inputs
-                            .as_ref()
-                            .is_some_and(|seen| seen.ranges.len() == engine.pool().shape().0)
-                    };
-                    *inputs = inputs
-                        .take()
-                        .or_else(|| games.iter().find(fits)?.inputs.as_deref().cloned());
+                    if meeting.is_watched {
+                        let assumed = self.assumed_inputs.iter().filter(|_| side == Side::First);
+                        let seen = games.iter().filter_map(|game| game.inputs.as_deref());
+                        let fits =
+                            |seen: &&InputStats| seen.ranges.len() == engine.pool().shape().0;
+                        *inputs = seen.chain(assumed).find(fits).cloned();
+                    }
                 }
             }
         }
@@ -189,7 +190,7 @@ impl League {
         let mut forms = vec![Tally::default(); self.archive.entries.len()];
         for (players, result) in results {
             match players {
-                [Player::Entry(_), Player::Entry(_)] if self.phase == Phase::LastCheck => {
+                [Player::Entry(_), Player::Entry(_)] if self.schedule.phase == Phase::LastCheck => {
                     self.last_check.add(result)
                 }
                 [Player::Entry(own), Player::Entry(rival)] => {
@@ -222,122 +223,9 @@ impl League {
         }
     }
 
-    /// Moves the latest champions to the archive, and begins the choice among the newest afresh.
-    fn admit(&mut self, outlook: &Outlook) {
-        let solver = outlook.target.and_then(|target| self.solver(&[], target));
-        let solver = solver.map(|at| self.archive.entries[at].number);
-        for ((genome, generation), side) in self.latest.drain(..).zip(Side::BOTH) {
-            let is_spared = |entry: &super::archive::Entry| Some(entry.number) == solver;
-            self.archive.admit(
-                genome,
-                side,
-                [generation, outlook.calls_made],
-                self.capacity,
-                is_spared,
-            );
-        }
-        self.next_admission = outlook.calls_made + outlook.calls_made / ADMISSION;
-        self.finalists =
-            Side::BOTH.map(|side| self.archive.of(side).rev().take(FINALISTS[0]).collect());
-        self.rank(FINALISTS[0]);
-    }
-
-    /// Keeps so many of each side's finalists, the best first.
-    fn rank(&mut self, count: usize) {
-        let ratings = Ratings::of(&self.archive);
-        self.caution = ratings.reliability();
-        for finalists in &mut self.finalists {
-            *finalists = ratings.ranked(finalists.drain(..));
-            finalists.truncate(count);
-        }
-    }
-
-    /// The meetings of each candidate, and about the games of a generation in which they learn.
-    fn size(&self, scoring: &[Vec<Scoring>], outlook: &Outlook) -> (usize, usize) {
-        let least = self.stride() * scoring.iter().map(Vec::len).sum::<usize>();
-        let episodes = scoring[0].last().map_or(0, |last| last.episode as usize) + 1;
-        let affordable = outlook
-            .calls_left
-            .map_or(u64::MAX, |left| left.saturating_add(outlook.calls_made) / GENERATIONS);
-        let links = self.sides.iter().map(|side| side.pool().starting_links()).fold(1, usize::max);
-        let most = affordable.min(MAX_POPULATION.min(MAX_GENES / links) as u64) as usize / least;
-        let each = (OPPONENTS / episodes).min(most).max(1);
-        (each, each * least)
-    }
-
-    /// Decides on the next generation's meetings.
-    fn plan(&mut self, Next { outlook, seed, .. }: Next<'_>) {
-        let scoring = Vec::from_iter(self.sides.iter().map(|side| {
-            let mut scoring = side.scoring();
-            scoring.resize(side.candidates().len(), Scoring::default());
-            scoring
-        }));
-        let (each, size) = self.size(&scoring, &outlook);
-        let (phase, games) = schedule::phase(&outlook, size);
-        let former = std::mem::replace(&mut self.phase, phase);
-        let is_due = phase != Phase::Learning || outlook.calls_made >= self.next_admission;
-        let has_reopened = former != phase && matches!(phase, Phase::Learning | Phase::RoundRobin);
-        if is_due && !self.latest.is_empty() || has_reopened || self.finalists[0].is_empty() {
-            self.admit(&outlook);
-        }
-        match phase {
-            Phase::LastCheck if former == phase => {}
-            Phase::PlayOff(count) => self.rank(count),
-            Phase::Learning if self.figures(self.finalists[0][0], &[]).count > 0 => {}
-            _ => {
-                self.rank(FINALISTS[0]);
-                self.last_check = Tally::default();
-            }
-        }
-
-        let (archive, count, seed) = (&self.archive, games.div_ceil(self.stride()), seed.derive(2));
-        let everyone = Vec::from_iter(0..archive.entries.len());
-        let mut meetings = self.for_fixed_opponent(count, outlook.target, seed.derive(0));
-        let left = count.saturating_sub(meetings.len());
-        meetings.extend(match phase {
-            Phase::Learning => {
-                let due = ((outlook.calls_made + size as u64) / RATING)
-                    .saturating_sub(outlook.calls_made / RATING) as usize;
-                // A run that is stopped at once must know something of its champion.
-                let first = if outlook.calls_made == 0 {
-                    self.finalists[0][..1].to_vec()
-                } else {
-                    everyone
-                };
-                let due = (due / self.stride()).max(usize::from(
-                    outlook.calls_made == 0 || outlook.generation.is_multiple_of(2),
-                ));
-                let rating = meeting::for_entries(&first, due, archive, seed.derive(1));
-                [
-                    rating,
-                    meeting::for_candidates(&scoring, each, archive, &mut seed.derive(2).rng()),
-                ]
-                .concat()
-            }
-            Phase::RoundRobin if outlook.calls_made > 0 => {
-                meeting::for_entries(&everyone, left, archive, seed.derive(1))
-            }
-            Phase::RoundRobin | Phase::PlayOff(_) => {
-                meeting::for_entries(&self.finalists.concat(), left, archive, seed.derive(1))
-            }
-            Phase::LastCheck => self.for_last_check(left, seed.derive(1)),
-        });
-        self.games = meetings.len() * self.stride();
-        if phase != Phase::Learning {
-            self.games = self.games.min(games);
-        }
-        (self.meetings, self.candidates, self.round) = (meetings, OnceLock::new(), OnceLock::new());
-    }
-
-    /// The champion meets its rivals in turn.
-    fn for_last_check(&self, count: usize, seed: Seed) -> Vec<Meeting> {
-        let champion = self.finalists[0][0];
-        let rivals = self.archive.rivals(champion);
-        let met = self.last_check.played() as usize % rivals.clone().count().max(1);
-        let meeting = |(rival, at)| {
-            Meeting::of(Side::First, Player::Entry(champion), Player::Entry(rival), seed.derive(at))
-        };
-        rivals.cycle().skip(met).zip(0..).take(count).map(meeting).collect()
+    fn open_generation(&mut self, next: Next<'_>) {
+        (self.meetings, self.games) = self.plan(&next.outlook, next.seed.derive(2));
+        (self.candidates, self.round) = Default::default();
     }
 
     /// The genome of a player, unless that is the fixed opponent.
@@ -382,6 +270,7 @@ impl League {
             && self.latest.iter().zip(Side::BOTH).all(|((genome, _), side)| fits(genome, side))
             && self.finalists.iter().zip(Side::BOTH).all(are_entries)
             && self.meetings.iter().all(can_meet)
+            && self.meetings.is_sorted_by_key(Meeting::has_candidate)
             && self.games <= self.meetings.len() * self.stride()
             && (0.0..=1.0).contains(&self.caution)
             && self.last_check.is_sound()
@@ -409,7 +298,7 @@ impl Strategy for League {
                 self.archive.admit(founder, side, [1, 0], self.capacity, |_| false);
             }
         }
-        self.plan(next);
+        self.open_generation(next);
     }
 
     fn candidates(&self) -> &[Genome] {
@@ -420,10 +309,10 @@ impl Strategy for League {
 
     fn advance(&mut self, told: &[Evaluation], next: Next<'_>) {
         self.record(told);
-        if self.phase == Phase::Learning {
+        if self.schedule.phase == Phase::Learning {
             self.breed(told, next);
         }
-        self.plan(next);
+        self.open_generation(next);
     }
 
     fn scoring(&self) -> Vec<Scoring> {

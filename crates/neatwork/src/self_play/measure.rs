@@ -1,6 +1,6 @@
 //! What a league's champion is worth, and whether it reaches a target against a fixed opponent.
 
-use neatwork_core::{Evaluation, Judge, Seed, Standing};
+use neatwork_core::{Evaluation, Judge, Judged, Seed};
 use neatwork_evolve::GoalSettings;
 use neatwork_genome::Genome;
 
@@ -8,15 +8,17 @@ use super::{
     League, Side,
     meeting::{Meeting, Player},
     schedule::Phase,
-    tally::Tally,
+    tally::{Tally, bounded},
 };
 use crate::Error;
 
-/// Each entry meets a fixed opponent this often, in at most one of the second number of a generation's meetings.
+/// Each entry meets a fixed opponent this often.
 const FIRST_MEETINGS: u64 = 16;
+/// That takes one in this many of a generation's meetings.
 const MEASURING: usize = 24;
-/// One that meets the target goes on in one of this many, up to the second number times [`GoalSettings::confirmations`].
+/// One that meets the target so far goes on, in one in this many.
 const TESTING: usize = 4;
+/// It is given up on after this many times [`GoalSettings::confirmations`].
 const LONGEST_TEST: u64 = 32;
 
 impl League {
@@ -36,24 +38,32 @@ impl League {
         }
     }
 
+    /// An entry's mean result against each rival that it has met.
+    fn against_rivals(&self, own: usize) -> Tally {
+        self.archive
+            .rivals(own)
+            .filter_map(|rival| self.archive.results(own, rival).mean())
+            .collect()
+    }
+
+    /// Whether its [figures](League::figures) are from games that had no part in its rank.
+    fn is_held_out(&self, own: usize) -> bool {
+        self.opponent.is_some()
+            || self.schedule.phase == Phase::LastCheck && own == self.finalists[0][0]
+    }
+
     /// An entry's results, with those of this generation: against a fixed opponent if there is one, or
     /// else in the last check, or else against each rival.
     pub(super) fn figures(&self, own: usize, told: &[Evaluation]) -> Tally {
-        let archive = &self.archive;
-        let mut results = match self.phase {
-            _ if self.opponent.is_some() => archive.entries[own].against_fixed,
-            Phase::LastCheck => self.last_check,
-            _ => {
-                archive.rivals(own).filter_map(|rival| archive.results(own, rival).mean()).collect()
-            }
+        let mut results = match self.opponent {
+            Some(_) => self.archive.entries[own].against_fixed,
+            None if self.is_held_out(own) => self.last_check,
+            None => self.against_rivals(own),
         };
-        for (meeting, result, _) in
-            self.played(told).take_while(|(meeting, ..)| !meeting.has_candidate())
-        {
+        for (meeting, result, _) in self.played(told).take_while(|(one, ..)| !one.has_candidate()) {
+            let counts = self.opponent.is_some() == (meeting.players[1] == Player::Fixed);
             let seat = meeting.players.iter().position(|&player| player == Player::Entry(own));
-            if let Some(seat) =
-                seat.filter(|_| self.opponent.is_some() == (meeting.players[1] == Player::Fixed))
-            {
+            if let Some(seat) = seat.filter(|_| counts) {
                 results.add([result, 0.0 - result][seat]);
             }
         }
@@ -69,21 +79,23 @@ impl League {
     }
 
     /// The champion if it reaches the target, or else the newest entry that does.
-    pub(super) fn solver(&self, told: &[Evaluation], target: f64) -> Option<usize> {
+    pub(super) fn solver(&self, told: &[Evaluation], target: Option<f64>) -> Option<usize> {
+        let target = self.opponent.as_ref().and(target)?;
         // A run may be told in parts of any size, which must not decide where it stops.
         let told = if told.len() == self.games { told } else { &[] };
-        let mut entries = self.finalists[0]
-            .first()
-            .copied()
-            .into_iter()
-            .chain(self.archive.of(Side::First).rev());
-        self.opponent.as_ref()?;
+        let mut entries =
+            self.finalists[0].iter().copied().take(1).chain(self.archive.of(Side::First).rev());
         entries.find(|&own| self.passes(own, self.figures(own, told), target))
     }
 
-    /// The place of the first side's champion.
-    pub(super) fn champion(&self, told: &[Evaluation], target: Option<f64>) -> usize {
-        target.and_then(|target| self.solver(told, target)).unwrap_or(self.finalists[0][0])
+    /// The first side's champion, unless another is a solver. Until the last check, one that has no figure
+    /// yet gives way to one that has.
+    pub(super) fn leader(&self, told: &[Evaluation]) -> usize {
+        let finalists = &self.finalists[0];
+        let is_known = |&&own: &&usize| {
+            self.schedule.phase == Phase::LastCheck || self.figures(own, told).count > 0
+        };
+        *finalists.iter().find(is_known).unwrap_or(&finalists[0])
     }
 
     /// The meetings with a fixed opponent, in a generation of `count`.
@@ -93,10 +105,13 @@ impl League {
         target: Option<f64>,
         seed: Seed,
     ) -> Vec<Meeting> {
+        if self.opponent.is_none() {
+            return Vec::new();
+        }
         let (champion, results) =
             (self.finalists[0][0], |own: usize| self.archive.entries[own].against_fixed);
         let mut turns = Vec::new();
-        if self.phase == Phase::LastCheck {
+        if self.schedule.phase == Phase::LastCheck {
             turns.push((champion, count));
         } else {
             let mut entries =
@@ -123,33 +138,32 @@ impl League {
         let meeting = |(own, at)| {
             Meeting::of(Side::First, Player::Entry(own), Player::Fixed, seed.derive(at))
         };
-        entries.filter(|_| self.opponent.is_some()).zip(0..).map(meeting).collect()
+        entries.zip(0..).map(meeting).collect()
     }
 }
 
 impl Judge<Genome> for League {
-    fn standing(&self, told: &[Evaluation], target: Option<f64>) -> Option<Standing<Genome>> {
-        let solver = target.and_then(|target| self.solver(told, target));
-        let own = self.champion(told, target);
+    fn champion(&self, told: &[Evaluation], target: Option<f64>) -> Judged<Genome> {
+        let solver = self.solver(told, target);
+        let own = solver.unwrap_or_else(|| self.leader(told));
         let (entry, results) = (&self.archive.entries[own], self.figures(own, told));
-        let is_fresh = self.opponent.is_some() || self.phase == Phase::LastCheck;
-        let games = |meetings: u64| if is_fresh { meetings * self.stride() as u64 } else { 0 };
-        // One game is all that a run may have.
-        let first = self
-            .meetings
-            .first()
-            .filter(|first| first.players[0] == Player::Entry(own) && self.checks == 0);
-        let first =
-            first.and(told.first()).map(|game| game.fitness).filter(|result| !result.is_nan());
-        Some(Standing {
+        let held_out = if self.is_held_out(own) { results } else { Tally::default() };
+        // The last check may have only begun, or the whole run.
+        let earlier = || self.against_rivals(own).mean().filter(|_| self.opponent.is_none());
+        let only = told.first().filter(|_| self.checks == 0 && told.len() == 1);
+        Judged {
             genome: entry.genome.clone(),
             generation: entry.generation,
-            score: results.mean().or(first)?,
-            standard_error: results.standard_error().filter(|_| is_fresh),
-            samples: games(results.count),
-            failures: games(results.failures),
+            score: results
+                .mean()
+                .or_else(earlier)
+                .or(only.map(|game| bounded(game.fitness)))
+                .unwrap_or(f64::NAN),
+            standard_error: held_out.standard_error(),
+            samples: held_out.count * self.stride() as u64,
+            failures: held_out.failures,
             is_solver: solver.is_some(),
-        })
+        }
     }
 
     fn confirmations(&self, told: &[Evaluation]) -> u64 {
@@ -158,7 +172,7 @@ impl Judge<Genome> for League {
     }
 
     fn scores(&self, told: &[Evaluation]) -> Vec<f64> {
-        match self.phase {
+        match self.schedule.phase {
             Phase::Learning => {
                 self.evaluations(Side::First, told).iter().map(|one| one.fitness).collect()
             }

@@ -1,12 +1,14 @@
 //! Self-play: networks learn a game from each other, and from an archive of their earlier champions.
 //!
 //! A `League` is a strategy whose evaluations are games, so budgets, tickets and folders are those of any
-//! run. Its `schedule` says what a generation is for, `meeting` who plays whom, and `rating` who is champion.
+//! run. Its `schedule` says what a generation is for, `plan` and `meeting` who plays whom, `rating` who is
+//! champion, and `measure` what that is worth.
 
 mod archive;
 mod league;
 mod measure;
 mod meeting;
+mod plan;
 mod rating;
 mod round;
 mod schedule;
@@ -17,7 +19,7 @@ mod tickets;
 pub(crate) use league::League;
 use neatwork_net::Network;
 pub(crate) use round::Script;
-pub use round::{Games, Job};
+pub use round::{Games, Job, Play};
 use serde::{Deserialize, Serialize};
 pub use standings::{Rated, Standings};
 pub use tickets::{Game, SelfPlay};

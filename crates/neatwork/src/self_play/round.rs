@@ -19,6 +19,8 @@ pub(crate) type Script<'a> = dyn Fn(&mut Network, Seed) -> Result<Evaluation, Fa
 pub(crate) struct Round {
     /// The archive's, any fixed opponent's, and then the candidates'.
     players: Vec<(Side, Arc<Wiring>)>,
+    /// The place and the names of a fixed opponent that is a network.
+    fixed: Option<(usize, Names)>,
     games: Vec<Pairing>,
 }
 
@@ -44,7 +46,7 @@ impl League {
             );
             let mut fixed = None;
             if let Some(Opponent::Network(network)) = &self.opponent {
-                fixed = Some(players.len());
+                fixed = Some((players.len(), network.names.clone()));
                 players.push((Side::Second, network.wiring().clone().into()));
             }
             let mut starts = [0; 2];
@@ -56,7 +58,7 @@ impl League {
             let place = |player| match player {
                 Player::Candidate(side, index) => Some(starts[side.index()] + index),
                 Player::Entry(at) => Some(at),
-                Player::Fixed => fixed,
+                Player::Fixed => fixed.as_ref().map(|&(place, _)| place),
             };
             let pairing = |game: usize| {
                 let (meeting, turn) = (&self.meetings[game / self.stride()], game % self.stride());
@@ -71,20 +73,30 @@ impl League {
                 Some(Pairing { first, second, seed, watched_seat })
             };
             let games = (0..self.games).filter_map(pairing).collect();
-            Arc::new(Round { players, games })
+            Arc::new(Round { players, fixed, games })
         };
         self.round.get_or_init(round).clone()
     }
 }
 
 impl Round {
+    /// Makes `network` that player. `names` are the first side's.
+    fn copy(&self, place: usize, names: &Names, network: &mut Network) {
+        let (side, built) = &self.players[place];
+        network.rewire(|wiring| wiring.clone_from(built));
+        network.names = match &self.fixed {
+            Some((own, names)) if *own == place => names.clone(),
+            _ if *side == Side::First => names.clone(),
+            _ => Names::default(),
+        };
+    }
+
     /// The game that a trial stands for, with networks of its own.
     pub fn job(&self, trial: Trial, names: &Names) -> Job {
         let Pairing { first, second, seed, watched_seat } = self.games[trial.episode as usize];
         let network = |place: usize| {
-            let (side, wiring) = &self.players[place];
-            let mut network = Network::from(Wiring::clone(wiring));
-            network.names = if *side == Side::First { names.clone() } else { Names::default() };
+            let mut network = Network::default();
+            self.copy(place, names, &mut network);
             network
         };
         Job { first: network(first), second: second.map(network), seed, watched_seat }
@@ -97,7 +109,7 @@ pub struct Job {
     pub(super) first: Network,
     pub(super) second: Option<Network>,
     pub(super) seed: Seed,
-    watched_seat: Option<usize>,
+    pub(super) watched_seat: Option<usize>,
 }
 
 impl Job {
@@ -116,6 +128,9 @@ impl Job {
         Ok(game(self.first, self.second, self.seed)?.with_inputs(watch.map(|watch| watch.stats())))
     }
 }
+
+/// Pushes the results of some games, as an [`Evaluator`](neatwork_evolve::Evaluator) does.
+pub type Play<'a> = dyn FnMut(&Games<'_>, &mut Vec<Evaluation>) -> Result<(), Failure> + 'a;
 
 /// Games that are waiting for their results, for [`Neat::self_play_with`](crate::Neat::self_play_with).
 #[derive(Debug)]
@@ -141,7 +156,7 @@ impl Games<'_> {
         game: impl Fn(&mut Network, &mut Network, Seed) -> R + Sync,
         script: Option<&Script<'_>>,
     ) -> Result<(), Failure> {
-        let (batch, Round { players, games }) = (self.batch, self.round);
+        let (batch, Round { players, games, .. }) = (self.batch, self.round);
         let play = |first: &mut Network, second: Option<&mut Network>, seed| match (second, script)
         {
             (Some(second), _) => game(first, second, seed).into_evaluation(),
@@ -157,7 +172,7 @@ impl Games<'_> {
                     // A game may have changed or swapped its networks.
                     match (&mut networks[place], &*players[place].1) {
                         (network, built) if network.wiring() == built => network.reset(),
-                        (network, built) => network.rewire(|wiring| wiring.clone_from(built)),
+                        (network, _) => self.round.copy(place, self.names, network),
                     }
                 }
                 let result = match second

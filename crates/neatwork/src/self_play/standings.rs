@@ -69,7 +69,7 @@ impl League {
         let ratings = Ratings::of(archive).values;
         let origin = ratings.iter().copied().find(|rating| !rating.is_nan()).unwrap_or(0.0);
         let champions = [
-            Some(self.champion(told, goal.target.map(orient))),
+            self.solver(told, goal.target.map(orient)).or(Some(self.leader(told))),
             self.finalists[1].first().copied(),
         ];
         let rated = |(own, entry): (usize, &super::archive::Entry)| Rated {

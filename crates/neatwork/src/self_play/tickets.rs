@@ -6,6 +6,7 @@ use neatwork_core::Seed;
 use neatwork_evolve::{Flow, GoalSettings, IntoEvaluation, Record, Ticket};
 use neatwork_net::Network;
 
+use super::Side;
 use crate::{Error, Evolution};
 
 /// Self-play whose loop belongs to the caller. [`Neat::start_self_play`](crate::Neat::start_self_play) makes one.
@@ -38,6 +39,9 @@ pub struct Game {
     pub second: Network,
     /// The source of all its luck.
     pub seed: Seed,
+    /// The player whose inputs the search wants, if any. It sees to that itself, unless the game is played
+    /// with deserialised copies: then do as for a [watched trial](crate::Trial::is_watched).
+    pub watched: Option<Side>,
     /// What to [tell](SelfPlay::tell_one) its result with.
     pub ticket: Ticket,
 }
@@ -54,7 +58,8 @@ impl SelfPlay {
         let round = self.0.league()?.round(self.0.substrate());
         let mut job = round.job(trial, self.0.names());
         self.0.watches.extend(job.watch().map(|watch| (ticket, watch)));
-        Some(Game { first: job.first, second: job.second?, seed: job.seed, ticket })
+        let watched = job.watched_seat.map(|seat| Side::BOTH[seat]);
+        Some(Game { first: job.first, second: job.second?, seed: job.seed, watched, ticket })
     }
 
     /// Takes the first player's result in any game that is out, as [`Run::tell_one`](crate::Run::tell_one)
