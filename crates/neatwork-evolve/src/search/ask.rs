@@ -210,6 +210,7 @@ impl<S: Strategy> Search<S> {
         progress.check_scores.clear();
         (progress.counts.generation_steps, progress.counts.generation_calls) = (0, 0);
         self.lay_out();
+        self.take_judgement();
     }
 
     /// Has validation plan its checks, and the strategy breed if there is room for candidates.

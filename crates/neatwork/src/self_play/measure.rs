@@ -92,10 +92,11 @@ impl League {
     /// yet gives way to one that has.
     pub(super) fn leader(&self, told: &[Evaluation]) -> usize {
         let finalists = &self.finalists[0];
-        let is_known = |&&own: &&usize| {
+        let is_known = |&own: &usize| {
             self.schedule.phase == Phase::LastCheck || self.figures(own, told).count > 0
         };
-        *finalists.iter().find(is_known).unwrap_or(&finalists[0])
+        let mut entries = finalists.iter().copied().chain(self.archive.of(Side::First).rev());
+        entries.find(is_known).unwrap_or(finalists[0])
     }
 
     /// The meetings with a fixed opponent, in a generation of `count`.
