@@ -28,6 +28,10 @@ const RATE: f64 = 4.5;
 const ANNEALING: f64 = 2000.0;
 const STEP_POWER: f64 = 0.15;
 const RATE_POWER: f64 = 0.4;
+/// While more than this share of the pairs tie, the step widens, so that a settled habit is still put to the test.
+const TIES: f64 = 0.8;
+const WIDENING_RATE: f64 = 0.02;
+const MOST_WIDENING: f64 = 4.0;
 /// Decay keeps nodes from saturating, after which no sample would tell anything.
 const DECAY: f64 = 0.0006;
 /// The average follows about this share of the samples so far.
@@ -86,6 +90,8 @@ pub struct Ascent<G: Grow> {
     watched: usize,
     /// The fading mean square of the pairs' differences.
     scale: f64,
+    /// What the step is multiplied by, because pairs tie.
+    widening: f64,
     generations: u64,
     samples: u64,
     growths: u64,
@@ -113,6 +119,7 @@ impl<G: Grow> Ascent<G> {
             candidates: Vec::new(),
             watched: 0,
             scale: 0.0,
+            widening: 1.0,
             generations: 0,
             samples: 0,
             growths: 0,
@@ -193,6 +200,10 @@ impl<G: Grow> Ascent<G> {
         let square: f64 = differences.iter().map(|gap| gap * gap / pairs).sum();
         self.scale += (square - self.scale) / (self.generations as f64).clamp(1.0, SCALE_MEMORY);
 
+        let ties = differences.iter().filter(|&&gap| gap == 0.0).count() as f64 / pairs;
+        self.widening =
+            (self.widening * libm::exp(WIDENING_RATE * (ties - TIES))).clamp(1.0, MOST_WIDENING);
+
         // A large generation has less noise, and goes further for that alone.
         let size = 2.0 * pairs / BATCH as f64;
         let size = size.min(size.sqrt());
@@ -220,6 +231,7 @@ impl<G: Grow> Ascent<G> {
             && self.offsets.len().is_multiple_of(size)
             && is_small(&self.offsets)
             && (0.0..f64::INFINITY).contains(&self.scale)
+            && (1.0..=MOST_WIDENING).contains(&self.widening)
             && self.generations.max(self.samples) < COUNTER_LIMIT;
         consistent(is_sound, "a search for self-play is malformed")?;
         let mut genomes = self.candidates.iter().chain(&self.ancestors);
@@ -248,8 +260,10 @@ impl<G: Grow> Strategy for Ascent<G> {
             self.begin(model);
         }
         self.grow(&mut rng);
-        let step =
-            STEP * self.annealed(STEP_POWER) * if self.is_refining { REFINING_STEP } else { 1.0 };
+        let step = STEP
+            * self.widening
+            * self.annealed(STEP_POWER)
+            * if self.is_refining { REFINING_STEP } else { 1.0 };
         let Some(model) = &self.model else { return };
         let (scales, mut expresser) = (scales(&model.genome), model.expresser());
         let mut weights = Vec::new();
