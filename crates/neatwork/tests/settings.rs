@@ -127,6 +127,7 @@ fn every_documented_value_runs() {
                     Err(error) => {
                         let is_refused = key == "max_links" && value == "0"
                             || value == "'boxes'" && error.to_string().contains("substrate.layers")
+                            || value == "'self_play'" && error.to_string().contains("run by")
                             || key == "search" && error.to_string().contains("behaviour");
                         assert!(is_refused, "{key} = {value}: {error}")
                     }

@@ -32,7 +32,7 @@ const COPIES: usize = 4;
 /// The most held-out samples, as a multiple of [`GoalSettings::confirmations`].
 const MOST_HELD_OUT: usize = 32;
 /// In this many first generations, a search may improve faster than a few spare places could show. So a newer
-/// challenger need only be ahead, unless the champion meets the target so far.
+/// challenger need only be ahead, unless the champion meets the target so far, or one world may decide a whole generation.
 const HASTY_GENERATIONS: u64 = 48;
 /// A larger set population has places enough.
 const HASTY_POPULATION: usize = 64;
@@ -247,6 +247,7 @@ impl<G: Genome> Schedule<G> {
             self.reopen();
             self.is_hasty = horizon.population.is_some_and(|size| size <= HASTY_POPULATION)
                 && horizon.generation <= HASTY_GENERATIONS
+                && race.luck() == Luck::Own
                 && race.incumbent.entry.generation > FOUNDING_GENERATIONS
                 && race.worlds_wanted(goal).is_none();
             // The two kinds of nominee take turns to come first.
