@@ -242,7 +242,8 @@ fn so_does_one_that_is_raised_a_little_at_a_time() {
         neat(Preset::Default, games).resume_or_save_to(folder.path()).self_play(nearer).unwrap()
     };
     let first = run(10_000);
-    let last = (1..=10).map(|step| run(10_000 + 400 * step)).last().unwrap();
+    (1..10).for_each(|step| drop(run(10_000 + 400 * step)));
+    let last = run(14_000);
     assert!(last.confirmations - first.confirmations < 1500 && last.samples > 0);
 }
 
