@@ -39,7 +39,7 @@ pub use evaluation::{Evaluation, TestResult, Verdict};
 pub use genome::{Distance, Genome, Grow, Pruned, Remainder, Size, WeightId, Weights};
 pub use input_stats::{InputRange, InputStats};
 pub use judge::{Judge, Judged, Outlook};
-pub use neatwork_math::{Rng, Seed};
+pub use neatwork_math::{Draws, Rng, Seed, rand};
 pub use neatwork_picture::{
     Axis, Canvas, Counts, Curves, Exhibit, Frame, HeatMap, Image, Picture, Point, Replay, Role,
     Shape, Stage, Symbol,

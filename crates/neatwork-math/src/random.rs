@@ -2,7 +2,7 @@
 
 use core::{convert::Infallible, fmt};
 
-use rand::{Rng as _, SeedableRng, TryRng, rngs::Xoshiro256PlusPlus};
+use rand::{SeedableRng, TryRng, rngs::Xoshiro256PlusPlus};
 use rand_distr::{Distribution, StandardNormal};
 use serde::{Deserialize, Serialize};
 
@@ -45,48 +45,96 @@ fn scramble(z: u64) -> u64 {
 #[derive(Clone, Debug)]
 pub struct Rng(Xoshiro256PlusPlus);
 
-impl Rng {
-    /// 64 random bits.
-    #[inline]
-    pub fn bits(&mut self) -> u64 {
-        self.0.next_u64()
-    }
-
+/// Draws from any generator of the `rand` crate, with the same bits on every machine.
+pub trait Draws: rand::Rng {
     /// Uniform in [0, 1).
     #[inline]
-    pub fn unit(&mut self) -> f64 {
-        (self.bits() >> 11) as i64 as f64 / (1u64 << 53) as f64
+    fn unit(&mut self) -> f64 {
+        (self.next_u64() >> 11) as i64 as f64 / (1u64 << 53) as f64
     }
 
     /// True with the given probability: never at 0 and always at 1.
     #[inline]
-    pub fn chance(&mut self, probability: f64) -> bool {
-        self.unit() < probability
+    fn chance(&mut self, probability: f64) -> bool {
+        Draws::unit(self) < probability
     }
 
     /// Uniform in `0..count`, or 0 if that is empty. The same on 32-bit and 64-bit targets.
     #[inline]
-    pub fn index(&mut self, count: usize) -> usize {
-        ((u128::from(self.bits()) * count as u128) >> 64) as usize
+    fn index(&mut self, count: usize) -> usize {
+        ((u128::from(self.next_u64()) * count as u128) >> 64) as usize
     }
 
     /// One of `items`, if there are any.
     #[inline]
-    pub fn pick<'a, T>(&mut self, items: &'a [T]) -> Option<&'a T> {
-        items.get(self.index(items.len()))
+    fn pick<'a, T>(&mut self, items: &'a [T]) -> Option<&'a T> {
+        items.get(Draws::index(self, items.len()))
     }
 
     /// Uniform within ±`bound`.
     #[inline]
-    pub fn within(&mut self, bound: f32) -> f32 {
-        (self.bits() as i64 >> 39) as f32 / (1 << 24) as f32 * bound
+    fn within(&mut self, bound: f32) -> f32 {
+        (self.next_u64() as i64 >> 39) as f32 / (1 << 24) as f32 * bound
     }
 
     /// A standard normal draw. Rounding to `f32` hides the last-bit differences between
     /// platforms' logarithms, which the sampler calls in its far tail.
     #[inline]
+    fn normal(&mut self) -> f32 {
+        StandardNormal.sample(self)
+    }
+
+    /// The seed of a new stream.
+    #[inline]
+    fn seed(&mut self) -> Seed {
+        Seed(self.next_u64())
+    }
+}
+
+impl<R: rand::Rng + ?Sized> Draws for R {}
+
+/// The [`Draws`], which need no import here.
+impl Rng {
+    /// 64 random bits.
+    #[inline]
+    pub fn bits(&mut self) -> u64 {
+        rand::Rng::next_u64(self)
+    }
+
+    /// Uniform in [0, 1).
+    #[inline]
+    pub fn unit(&mut self) -> f64 {
+        Draws::unit(self)
+    }
+
+    /// True with the given probability.
+    #[inline]
+    pub fn chance(&mut self, probability: f64) -> bool {
+        Draws::chance(self, probability)
+    }
+
+    /// Uniform in `0..count`, or 0 if that is empty.
+    #[inline]
+    pub fn index(&mut self, count: usize) -> usize {
+        Draws::index(self, count)
+    }
+
+    /// One of `items`, if there are any.
+    #[inline]
+    pub fn pick<'a, T>(&mut self, items: &'a [T]) -> Option<&'a T> {
+        Draws::pick(self, items)
+    }
+
+    /// Uniform within ±`bound`.
+    #[inline]
+    pub fn within(&mut self, bound: f32) -> f32 {
+        Draws::within(self, bound)
+    }
+
+    /// A standard normal draw.
+    #[inline]
     pub fn normal(&mut self) -> f32 {
-        StandardNormal.sample(&mut self.0)
+        Draws::normal(self)
     }
 }
 
@@ -105,20 +153,23 @@ impl Chance {
 
     /// Draws once.
     #[inline]
-    pub fn occurs(self, rng: &mut Rng) -> bool {
-        rng.bits() >> 11 < self.0
+    pub fn occurs(self, rng: &mut (impl rand::Rng + ?Sized)) -> bool {
+        rng.next_u64() >> 11 < self.0
     }
 }
 
 impl TryRng for Rng {
     type Error = Infallible;
 
+    #[inline]
     fn try_next_u32(&mut self) -> Result<u32, Infallible> {
         self.0.try_next_u32()
     }
+    #[inline]
     fn try_next_u64(&mut self) -> Result<u64, Infallible> {
         self.0.try_next_u64()
     }
+    #[inline]
     fn try_fill_bytes(&mut self, bytes: &mut [u8]) -> Result<(), Infallible> {
         self.0.try_fill_bytes(bytes)
     }
