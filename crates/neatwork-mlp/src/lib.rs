@@ -7,8 +7,7 @@
 //! - One layer is linear or logistic regression. [`least_squares`] solves the first in closed form,
 //!   and [`Cases::polynomial`] makes it polynomial.
 //!
-//! Training uses nalgebra's matrix products, which pick their kernels by CPU, so it repeats exactly
-//! on one machine only. Predictions are the same everywhere. A model has up to [`MAX_WEIGHTS`] weights.
+//! Training and predictions give the same bits on every machine. A model has up to [`MAX_WEIGHTS`] weights.
 
 mod backprop;
 mod cases;
@@ -18,6 +17,7 @@ mod evolve;
 mod file;
 mod mlp;
 mod optimizer;
+mod product;
 mod regression;
 mod settings;
 mod trainer;

@@ -89,7 +89,7 @@ impl Mlp {
             now.extend(units.map(|(weights, &bias)| {
                 weights.iter().zip(&*before).fold(bias, |sum, (weight, x)| sum + x * weight)
             }));
-            layer.transfer.apply(now);
+            layer.transfer.apply(0.0, now, layer.units);
         }
     }
 

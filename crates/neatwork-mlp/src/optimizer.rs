@@ -1,5 +1,6 @@
 //! From gradients to steps.
 
+use neatwork_math::{Kernel, Lanes, Simd};
 use serde::{Deserialize, Serialize};
 
 use crate::{Optimizer, TrainingSettings};
@@ -33,19 +34,39 @@ impl Momentum {
     }
 
     pub fn step(&mut self, weights: &mut [f32], gradient: &[f32], training: &TrainingSettings) {
+        Simd::Auto.run(Step { momentum: self, weights, gradient, training });
+    }
+}
+
+/// No weight's step depends on another's, so the compiler's vectors change no bit.
+struct Step<'a> {
+    momentum: &'a mut Momentum,
+    weights: &'a mut [f32],
+    gradient: &'a [f32],
+    training: &'a TrainingSettings,
+}
+
+impl Kernel for Step<'_> {
+    type Output = ();
+
+    #[inline(always)]
+    fn run<L: Lanes>(self, _: L) {
+        let Self { momentum, weights, gradient, training } = self;
         const SQUARES_KEPT: f32 = 0.999;
-        self.steps = self.steps.saturating_add(1);
+        momentum.steps = momentum.steps.saturating_add(1);
         let (rate, kept) = (training.learning_rate as f32, training.momentum as f32);
-        let terms =
-            weights.iter_mut().zip(gradient).zip(self.first.iter_mut().zip(&mut self.second));
-        if self.optimizer == Optimizer::Sgd {
+        let terms = weights
+            .iter_mut()
+            .zip(gradient)
+            .zip(momentum.first.iter_mut().zip(&mut momentum.second));
+        if momentum.optimizer == Optimizer::Sgd {
             for ((weight, slope), (velocity, _)) in terms {
                 *velocity = faded(kept * *velocity + slope);
                 *weight -= rate * *velocity;
             }
             return;
         }
-        let filled = |kept: f32| 1.0 - libm::powf(kept, self.steps as f32);
+        let filled = |kept: f32| 1.0 - libm::powf(kept, momentum.steps as f32);
         let rate = rate * filled(SQUARES_KEPT).sqrt() / filled(kept);
         for ((weight, slope), (first, second)) in terms {
             *first = faded(kept * *first + (1.0 - kept) * slope);

@@ -1,6 +1,6 @@
 //! Layers' functions and losses, with their derivatives.
 
-use neatwork_math::exp;
+use neatwork_math::{Lanes, exp};
 use neatwork_net::Activation;
 use serde::{Deserialize, Serialize};
 
@@ -32,34 +32,48 @@ impl Transfer {
         }
     }
 
-    /// Turns one case's sums into its outputs.
-    pub(crate) fn apply(self, values: &mut [f32]) {
-        if let Some(activation) = self.activation() {
-            return values.iter_mut().for_each(|z| *z = activation.apply(*z));
+    /// Turns sums into outputs, for cases of `units` each.
+    #[inline(always)]
+    pub(crate) fn apply<L: Lanes>(self, zero: L, values: &mut [f32], units: usize) {
+        let Some(activation) = self.activation() else {
+            return values.chunks_mut(units).for_each(softmax);
+        };
+        let mut chunks = values.chunks_exact_mut(L::WIDTH);
+        for chunk in &mut chunks {
+            let mut sums = zero;
+            sums.lanes_mut().copy_from_slice(chunk);
+            chunk.copy_from_slice(activation.apply(sums).lanes());
         }
-        let most = values.iter().copied().fold(f32::MIN, f32::max);
-        values.iter_mut().for_each(|z| *z = exp(*z - most));
-        let total: f32 = values.iter().sum();
-        values.iter_mut().for_each(|value| *value /= total);
+        chunks.into_remainder().iter_mut().for_each(|z| *z = activation.apply(*z));
     }
 
-    /// Turns the loss's slopes by one case's outputs into those by its sums.
-    pub(crate) fn pull_back(self, outputs: &[f32], slopes: &mut [f32]) {
-        let shared = if self == Self::Softmax {
-            slopes.iter().zip(outputs).map(|(slope, y)| slope * y).sum()
-        } else {
-            0.0
-        };
-        for (slope, &y) in slopes.iter_mut().zip(outputs) {
-            *slope = match self {
-                Self::Sigmoid => *slope * y * (1.0 - y),
-                Self::Tanh => *slope * (1.0 - y * y),
-                Self::Relu => *slope * f32::from(y > 0.0),
-                Self::Identity => *slope,
-                Self::Softmax => (*slope - shared) * y,
-            };
+    /// Turns the loss's slopes by outputs into those by sums, for cases of `units` each.
+    #[inline(always)]
+    pub(crate) fn pull_back(self, outputs: &[f32], slopes: &mut [f32], units: usize) {
+        let pairs = slopes.iter_mut().zip(outputs);
+        match self {
+            Self::Sigmoid => pairs.for_each(|(slope, y)| *slope = *slope * y * (1.0 - y)),
+            Self::Tanh => pairs.for_each(|(slope, y)| *slope *= 1.0 - y * y),
+            Self::Relu => pairs.for_each(|(slope, &y)| *slope *= f32::from(y > 0.0)),
+            Self::Identity => {}
+            Self::Softmax => {
+                for (slopes, outputs) in slopes.chunks_mut(units).zip(outputs.chunks(units)) {
+                    let shared: f32 = slopes.iter().zip(outputs).map(|(slope, y)| slope * y).sum();
+                    slopes
+                        .iter_mut()
+                        .zip(outputs)
+                        .for_each(|(slope, y)| *slope = (*slope - shared) * y);
+                }
+            }
         }
     }
+}
+
+fn softmax(values: &mut [f32]) {
+    let most = values.iter().copied().fold(f32::MIN, f32::max);
+    values.iter_mut().for_each(|z| *z = exp(*z - most));
+    let total: f32 = values.iter().sum();
+    values.iter_mut().for_each(|value| *value /= total);
 }
 
 /// What training makes small, as a mean over the cases.
@@ -104,7 +118,7 @@ impl Loss {
             .zip(outputs.iter().zip(targets))
             .for_each(|(slope, (y, target))| *slope = mass * y - target);
         if self == Self::SquaredError {
-            last.pull_back(outputs, slopes);
+            last.pull_back(outputs, slopes, outputs.len());
         }
     }
 }
