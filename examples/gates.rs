@@ -1,7 +1,6 @@
 //! XOR wired by hand from OR, NAND and AND units, with each one's table; and then learned.
 
-use neatwork_core::Seed;
-use neatwork_mlp::{Cases, Error, Loss, Mlp, Trainer, TrainingSettings, Transfer::Sigmoid};
+use neatwork_mlp::{Cases, Error, Loss, Mlp, Seed, Trainer, TrainingSettings, Transfer::Sigmoid};
 
 const ROWS: [([f32; 2], [f32; 1]); 4] =
     [([0., 0.], [0.]), ([0., 1.], [1.]), ([1., 0.], [1.]), ([1., 1.], [0.])];

@@ -1,12 +1,14 @@
 //! Backpropagation through layers, a batch at a time, with a case in each row.
 
-use neatwork_core::Rng;
+use neatwork_core::Draws;
 use neatwork_math::{Kernel, Lanes, Simd};
+use rand::Rng;
 
 use crate::{
     Cases, Error, Loss, Mlp, Model, Transfer,
-    mlp::Layer,
+    mlp::{Layer, Origin},
     product::{Matrix, add_product},
+    scaling::Rescale,
 };
 
 /// What a layer gave for a batch.
@@ -33,6 +35,13 @@ struct Backprop<'a> {
     gradient: Option<&'a mut [f32]>,
 }
 
+impl Backprop<'_> {
+    /// Apart from its generic caller, so that the kernel is compiled here and not in each user's crate.
+    fn run_widest(self) -> f64 {
+        Simd::Auto.run(self)
+    }
+}
+
 impl Kernel for Backprop<'_> {
     type Output = f64;
 
@@ -43,8 +52,9 @@ impl Kernel for Backprop<'_> {
         let Pass { layer: Layer { units, transfer, .. }, ref outputs, .. } =
             passes[passes.len() - 1];
         let cases = || outputs.chunks(units).zip(batch.targets.chunks(units));
-        let total: f64 =
-            cases().map(|(outputs, targets)| loss.of(transfer, outputs, targets)).sum();
+        let total: f64 = cases()
+            .map(|(outputs, targets)| loss.of(transfer, outputs, targets, &batch.target_scales))
+            .sum();
         if let Some(gradient) = gradient {
             let mut slopes = vec![0.0; outputs.len()];
             for ((outputs, targets), slopes) in cases().zip(slopes.chunks_mut(units)) {
@@ -109,17 +119,13 @@ fn backward<L: Lanes>(
 }
 
 impl Mlp {
-    fn masks(&self, cases: usize, dropout: f64, rng: &mut Rng) -> Vec<Vec<f32>> {
+    fn masks(&self, cases: usize, dropout: f64, rng: &mut impl Rng) -> Vec<Vec<f32>> {
         let thinned = if dropout > 0.0 { self.layers().len() - 1 } else { 0 };
         let kept = (1.0 / (1.0 - dropout)) as f32;
         let mask = |&(units, _): &(usize, Transfer)| {
             (0..units * cases).map(|_| if rng.chance(dropout) { 0.0 } else { kept }).collect()
         };
         self.layers()[..thinned].iter().map(mask).collect()
-    }
-
-    fn last_transfer(&self) -> Transfer {
-        self.layers()[self.layers().len() - 1].1
     }
 }
 
@@ -132,11 +138,24 @@ impl Model for Mlp {
                 "cross-entropy needs sigmoid or softmax outputs; use squared error",
             ));
         }
-        cases.check_fit(self.shape())
+        cases.check_fit(self.shape())?;
+        match self.last_transfer() {
+            Transfer::Sigmoid => cases.check_reach(0.0, 1.0),
+            Transfer::Tanh => cases.check_reach(-1.0, 1.0),
+            // Cross-entropy takes a softmax's targets as counts, of any size.
+            Transfer::Softmax if loss == Loss::SquaredError => cases.check_reach(0.0, 1.0),
+            Transfer::Softmax | Transfer::Relu | Transfer::Identity => Ok(()),
+        }
     }
 
     fn parameters(&mut self) -> &mut [f32] {
-        &mut self.weights
+        self.origin = Origin::Given;
+        let count = self.weight_count();
+        &mut self.weights[..count]
+    }
+
+    fn rescalable(&mut self) -> Option<&mut dyn Rescale> {
+        Some(self)
     }
 
     fn decaying(&self) -> Vec<std::ops::Range<usize>> {
@@ -148,11 +167,12 @@ impl Model for Mlp {
         batch: &Cases,
         loss: Loss,
         dropout: f64,
-        rng: &mut Rng,
+        rng: &mut impl Rng,
         gradient: Option<&mut [f32]>,
     ) -> f64 {
-        let masks = self.masks(batch.len(), dropout, rng);
-        Simd::Auto.run(Backprop { mlp: self, batch, loss, masks, gradient })
+        let (batch, masks) =
+            (&batch.centred(self.centres()), self.masks(batch.len(), dropout, rng));
+        Backprop { mlp: self, batch, loss, masks, gradient }.run_widest()
     }
 }
 

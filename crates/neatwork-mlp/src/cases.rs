@@ -1,5 +1,9 @@
 //! Labelled cases.
 
+use std::borrow::Cow;
+
+use neatwork_core::{Unit, Units};
+
 use crate::{Error, error::same_length};
 
 /// Rows of inputs with their wanted outputs. Every number is finite.
@@ -9,6 +13,8 @@ pub struct Cases {
     /// The rows, end to end.
     pub(crate) inputs: Vec<f32>,
     pub(crate) targets: Vec<f32>,
+    /// In standard units, what each target was divided by. Losses are given as if it had not been.
+    pub(crate) target_scales: Vec<f64>,
 }
 
 impl Cases {
@@ -81,7 +87,53 @@ impl Cases {
             self.inputs.extend(inputs);
             self.targets.extend(targets);
         }
+        self.target_scales.clone_from(&all.target_scales);
         self.count = indices.len();
+    }
+
+    /// The same cases in standard units.
+    pub(crate) fn standard(&self, units: &Units) -> Self {
+        let convert = |numbers: &[f32], units: &[Unit]| {
+            let (centres, factors): (Vec<f64>, Vec<f64>) =
+                units.iter().map(|unit| (unit.centre, 1.0 / unit.scale)).unzip();
+            let mut numbers = numbers.to_vec();
+            for row in numbers.chunks_mut(units.len().max(1)) {
+                for ((x, centre), factor) in row.iter_mut().zip(&centres).zip(&factors) {
+                    *x = ((f64::from(*x) - centre) * factor) as f32;
+                }
+            }
+            numbers
+        };
+        Self {
+            count: self.count,
+            inputs: convert(&self.inputs, &units.inputs),
+            targets: convert(&self.targets, &units.outputs),
+            target_scales: units.outputs.iter().map(|unit| unit.scale).collect(),
+        }
+    }
+
+    /// The same cases less a network's [centres](crate::Mlp::centres).
+    pub(crate) fn centred(&self, (inputs, outputs): (&[f32], &[f32])) -> Cow<'_, Self> {
+        if inputs.is_empty() {
+            return Cow::Borrowed(self);
+        }
+        let [inputs, outputs] = [inputs, outputs].map(|centres| {
+            centres.iter().map(|&centre| Unit { centre: centre.into(), scale: 1.0 }).collect()
+        });
+        Cow::Owned(self.standard(&Units { inputs, outputs, ..Units::default() }))
+    }
+
+    /// Refuses a target that is mostly far beyond outputs with these bounds, as one in raw units is.
+    pub(crate) fn check_reach(&self, low: f32, high: f32) -> Result<(), Error> {
+        let width = self.shape().1;
+        for target in 0..width {
+            let values = self.targets[target..].iter().step_by(width);
+            let mut far = values.filter(|value| !(low - 1.0..=high + 1.0).contains(value));
+            if let Some(&value) = far.nth(self.count / 2) {
+                return Err(Error::OutOfReach { target, value, low, high });
+            }
+        }
+        Ok(())
     }
 
     pub(crate) fn check_fit(&self, (inputs, outputs): (usize, usize)) -> Result<(), Error> {

@@ -1,5 +1,7 @@
 //! A layered network as a network file.
 
+use std::ops::Range;
+
 use neatwork_net::{
     Activation, Builder, MAX_INPUTS, MAX_NODES, Network, Node, Source, Timing, Wiring,
 };
@@ -25,13 +27,16 @@ impl Mlp {
         let size = |&(units, transfer): &(usize, Transfer)| {
             if transfer == Transfer::Softmax { units.saturating_mul(units + 1) } else { units }
         };
-        let nodes = self.layers().iter().map(size).fold(0, usize::saturating_add);
+        let (taken, added) = self.centres();
+        let nodes =
+            self.layers().iter().map(size).fold(taken.len() + added.len(), usize::saturating_add);
         if nodes > MAX_NODES || self.shape().0.max(self.shape().1) > MAX_INPUTS {
             return Err(Error::Unsupported("it has more inputs or nodes than a network file may"));
         }
         let mut wiring = Wiring::default();
         let mut builder = wiring.rebuild(self.shape().0, nodes);
-        let mut below = 0..self.shape().0;
+        let mut below =
+            add_shifts(&mut builder, 0..self.shape().0, taken.iter().map(|centre| -centre));
         for layer in self.layout() {
             let activation = layer.transfer.activation().unwrap_or(Activation::Identity);
             for (weights, &bias) in
@@ -44,13 +49,27 @@ impl Mlp {
                 below = add_softmax(&mut builder, below);
             }
         }
-        builder.finish(below);
+        let outputs = add_shifts(&mut builder, below, added.iter().copied());
+        builder.finish(outputs);
         Ok(wiring.into())
     }
 }
 
+/// Adds a node that shifts each of the last `values`, if there are shifts. Says where the values are then.
+fn add_shifts(
+    builder: &mut Builder<'_>,
+    values: Range<usize>,
+    shifts: impl ExactSizeIterator<Item = f32>,
+) -> Range<usize> {
+    let count = shifts.len();
+    for (from, shift) in values.clone().zip(shifts) {
+        add(builder, Activation::Identity, shift, [(from, 1.0)]);
+    }
+    values.start + count..values.end + count
+}
+
 /// Adds 1 / (1 + Σ exp(other − own)) for each of the `sums`, which cannot overflow into NaN.
-fn add_softmax(builder: &mut Builder<'_>, sums: std::ops::Range<usize>) -> std::ops::Range<usize> {
+fn add_softmax(builder: &mut Builder<'_>, sums: Range<usize>) -> Range<usize> {
     for (own, other) in sums
         .clone()
         .flat_map(|own| sums.clone().map(move |other| (own, other)))

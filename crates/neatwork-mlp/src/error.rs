@@ -23,6 +23,20 @@ pub enum Error {
     /// There is nothing to learn from.
     #[error("there are no cases; give at least one")]
     NoCases,
+    /// Most values of a target are far from any that a bounded output can give.
+    #[error(
+        "target {target} has values such as {value}, but its output lies between {low} and {high}; make the last layer Transfer::Identity"
+    )]
+    OutOfReach {
+        /// Its place among a case's targets.
+        target: usize,
+        /// One of the values.
+        value: f32,
+        /// The output's lower bound.
+        low: f32,
+        /// Its upper bound.
+        high: f32,
+    },
     /// The loss or the weights stopped being finite. The model is as it was before that epoch.
     #[error(
         "training diverged in epoch {0}; lower the learning rate, or scale the cases to about ±1"

@@ -5,9 +5,10 @@ use std::collections::BTreeMap;
 use neatwork_core::Seed;
 use serde::{Deserialize, Serialize, de::IgnoredAny};
 
-use crate::{Error, Mlp, Trainer, optimizer::Momentum};
+use crate::{Error, Mlp, Trainer, mlp::Origin, optimizer::Momentum, scaling::Columns};
 
-const VERSION: u64 = 1;
+/// Version 2 has `origin`, `columns` and centres. A file that needs none of them is written as 1.
+const VERSION: u64 = 2;
 
 #[derive(Serialize, Deserialize)]
 enum Format {
@@ -29,6 +30,14 @@ struct State {
     seed: Seed,
     epochs: u64,
     momentum: Option<Momentum>,
+    #[serde(default, skip_serializing_if = "is_given")]
+    origin: Origin,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    columns: Option<Columns>,
+}
+
+fn is_given(origin: &Origin) -> bool {
+    *origin == Origin::Given
 }
 
 impl Trainer<Mlp> {
@@ -39,10 +48,14 @@ impl Trainer<Mlp> {
             seed: self.seed,
             epochs: self.epochs,
             momentum: self.momentum.clone(),
+            origin: self.model.origin,
+            columns: self.columns.clone(),
         };
+        let is_plain =
+            is_given(&state.origin) && state.columns.is_none() && self.model.centres().0.is_empty();
         let file = WeightsFile {
             format: Format::Weights,
-            version: VERSION,
+            version: if is_plain { 1 } else { VERSION },
             network: Some(&self.model),
             training: Some(state),
         };
@@ -55,13 +68,24 @@ impl Trainer<Mlp> {
         let malformed = |error| Error::Format(format!("not a neatwork weights file: {error}"));
         let WeightsFile::<IgnoredAny, IgnoredAny> { version, .. } =
             serde_json::from_str(text).map_err(malformed)?;
-        neatwork_core::Error::unless_version(version, VERSION)?;
-        match serde_json::from_str(text).map_err(malformed)? {
+        if version != 1 {
+            neatwork_core::Error::unless_version(version, VERSION)?;
+        }
+        match serde_json::from_str::<WeightsFile<Mlp, _>>(text).map_err(malformed)? {
             WeightsFile {
-                network: Some(model),
-                training: Some(State { notes, seed, epochs, momentum }),
+                network: Some(mut model),
+                training: Some(State { notes, seed, epochs, momentum, origin, columns }),
                 ..
-            } => Ok(Self { model, seed, epochs, momentum, notes }),
+            } => {
+                columns.iter().try_for_each(|columns| columns.check(model.shape()))?;
+                if origin == Origin::Random && !model.centres().0.is_empty() {
+                    return Err(Error::Format(
+                        "a network with centres is not random; remove \"origin\"".into(),
+                    ));
+                }
+                model.origin = origin;
+                Ok(Self { model, seed, epochs, momentum, columns, notes })
+            }
             _ => {
                 Err(Error::Format("a weights file needs both \"network\" and \"training\"".into()))
             }

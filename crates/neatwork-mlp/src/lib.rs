@@ -4,6 +4,8 @@
 //!   a network file.
 //! - A [`Trainer`] fits any [`Model`] to [`Cases`]. For an `Mlp` it has a weights file, from which
 //!   training continues. [`Tunable`] is the model of an evolved network.
+//! - Training centres and scales the cases by itself, as [`Scaling`] says. Models, files and losses
+//!   stay in the cases' own units.
 //! - One layer is linear or logistic regression. [`least_squares`] solves the first in closed form,
 //!   and [`Cases::polynomial`] makes it polynomial.
 //!
@@ -19,17 +21,23 @@ mod mlp;
 mod optimizer;
 mod product;
 mod regression;
+mod scaling;
 mod settings;
 mod trainer;
 mod transfer;
 mod tunable;
+mod units;
 
 pub use cases::Cases;
 pub use error::Error;
 pub use evolve::MlpPool;
 pub use mlp::Mlp;
+pub use neatwork_core::{
+    Controller, Distance, Draws, Error as CoreError, Genome, Grow, Section, Seed, Weights,
+};
+pub use neatwork_net::Network;
 pub use regression::least_squares;
-pub use settings::{Optimizer, TrainingSettings};
+pub use settings::{Optimizer, Scaling, TrainingSettings};
 pub use trainer::{Epoch, Model, Trainer};
 pub use transfer::{Loss, Transfer};
 pub use tunable::Tunable;

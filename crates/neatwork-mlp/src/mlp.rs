@@ -7,17 +7,30 @@ use serde::{Deserialize, Serialize};
 
 use crate::{Error, MAX_WEIGHTS, Transfer, error::same_length};
 
-/// Fully connected layers.
+/// Fully connected layers. It takes and gives raw values, in whatever units it was trained.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 #[serde(remote = "Self")]
 pub struct Mlp {
     inputs: usize,
     layers: Vec<(usize, Transfer)>,
-    /// For each layer, each unit's weights in turn, and then the units' biases.
+    /// For each layer, each unit's weights in turn, and then the units' biases. Any centres come last.
     pub(crate) weights: Vec<f32>,
+    #[serde(skip)]
+    pub(crate) origin: Origin,
     /// The last outputs that it gave as a controller, and room for the layer before.
     #[serde(skip)]
     values: [Vec<f32>; 2],
+}
+
+/// Where a network's weights came from.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub(crate) enum Origin {
+    /// They were drawn by [`Mlp::new`], and mean nothing yet.
+    Random,
+    /// They were written, trained or evolved, so what they compute must be kept.
+    #[default]
+    Given,
 }
 
 /// A layer, and where its numbers are.
@@ -32,21 +45,29 @@ pub(crate) struct Layer {
 
 impl Mlp {
     /// A network with layers of these sizes and functions, the last being its outputs. Weights are
-    /// random, at Glorot and Bengio's scale, and biases 0.
+    /// random, at Glorot and Bengio's scale, and biases 0. Its first training fits that scale to
+    /// the cases.
     pub fn new(inputs: usize, layers: &[(usize, Transfer)], seed: Seed) -> Result<Self, Error> {
         let mut mlp =
             Self::from_weights(inputs, layers, vec![0.0; count_weights(inputs, layers)?])?;
         mlp.randomise(&mut seed.rng());
-        Ok(mlp)
+        Ok(Self { origin: Origin::Random, ..mlp })
     }
 
     /// A network with the given weights: for each layer, each unit's in turn, and then the biases.
+    /// [Centres](Mlp::centres) may follow the last layer's.
     pub fn from_weights(
         inputs: usize,
         layers: &[(usize, Transfer)],
         weights: Vec<f32>,
     ) -> Result<Self, Error> {
-        let mlp = Self { inputs, layers: layers.into(), weights, values: Default::default() };
+        let mlp = Self {
+            inputs,
+            layers: layers.into(),
+            weights,
+            origin: Origin::Given,
+            values: Default::default(),
+        };
         mlp.check().map(|()| mlp)
     }
 
@@ -68,6 +89,14 @@ impl Mlp {
             .flat_map(|layer| self.weights[layer.weights].chunks(layer.inputs))
     }
 
+    /// What it takes from each input first, and what it adds to each [`Transfer::Identity`] output last.
+    ///
+    /// Both are empty unless it was trained on a column that lies over a thousand of its spreads from 0.
+    /// Such an offset would drown the spread if it were folded into the biases, as others are.
+    pub fn centres(&self) -> (&[f32], &[f32]) {
+        self.weights[self.weight_count()..].split_at_checked(self.inputs).unwrap_or_default()
+    }
+
     /// The outputs for one row of inputs.
     pub fn predict(&self, inputs: &[f32]) -> Result<Vec<f32>, Error> {
         same_length("inputs", self.inputs, inputs.len())?;
@@ -81,6 +110,8 @@ impl Mlp {
     fn propagate(&self, inputs: &[f32], [now, before]: &mut [Vec<f32>; 2]) {
         now.clear();
         now.extend(inputs);
+        let centres = self.centres();
+        now.iter_mut().zip(centres.0).for_each(|(input, centre)| *input -= centre);
         for layer in self.layout() {
             std::mem::swap(now, before);
             let units =
@@ -91,6 +122,21 @@ impl Mlp {
             }));
             layer.transfer.apply(0.0, now, layer.units);
         }
+        now.iter_mut().zip(centres.1).for_each(|(output, centre)| *output += centre);
+    }
+
+    pub(crate) fn last_transfer(&self) -> Transfer {
+        self.layers[self.layers.len() - 1].1
+    }
+
+    /// The number of weights and biases, without any centres.
+    pub(crate) fn weight_count(&self) -> usize {
+        self.layout().last().map_or(0, |layer| layer.biases.end)
+    }
+
+    /// The number of centres that it has, if it has any.
+    pub(crate) fn centre_count(&self) -> usize {
+        self.inputs + if self.last_transfer() == Transfer::Identity { self.shape().1 } else { 0 }
     }
 
     pub(crate) fn randomise(&mut self, rng: &mut Rng) {
@@ -99,6 +145,7 @@ impl Mlp {
             self.weights[layer.weights].fill_with(|| rng.within(bound));
             self.weights[layer.biases].fill(0.0);
         }
+        self.origin = Origin::Given;
     }
 
     pub(crate) fn layout(&self) -> impl Iterator<Item = Layer> {
@@ -117,7 +164,10 @@ impl Mlp {
     }
 
     pub(crate) fn check(&self) -> Result<(), Error> {
-        same_length("weights", count_weights(self.inputs, &self.layers)?, self.weights.len())?;
+        let count = count_weights(self.inputs, &self.layers)?;
+        if self.weights.len() != count + self.centre_count() {
+            same_length("weights", count, self.weights.len())?;
+        }
         let finite = self.weights.iter().all(|weight| weight.is_finite());
         if finite { Ok(()) } else { Err(Error::Unsupported("every weight must be finite")) }
     }

@@ -16,6 +16,17 @@ pub enum Optimizer {
     Adam,
 }
 
+/// The units that training works in. Either way, the model takes and gives raw values.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+#[non_exhaustive]
+pub enum Scaling {
+    /// Each input and each unbounded target is centred and scaled, unless it is of about ±1 already.
+    Auto,
+    /// Those of the cases. This suits inputs whose proportions matter, such as pixels.
+    Off,
+}
+
 settings! {
     /// How to train.
     pub struct TrainingSettings in "training" {
@@ -23,6 +34,8 @@ settings! {
         loss: Loss = Loss::SquaredError;
         /// "adam" or "sgd".
         optimizer: Optimizer = Optimizer::Adam;
+        /// "auto" or "off". `learning_rate` and `l2` apply in the units that it chooses.
+        scaling: Scaling = Scaling::Auto;
         /// The size of a step.
         learning_rate: f64 = 0.001, from 0, to 1e6;
         /// The share of the last step's direction that is kept.

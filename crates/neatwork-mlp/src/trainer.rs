@@ -2,14 +2,18 @@
 
 use std::{collections::BTreeMap, ops::Range};
 
-use neatwork_core::{Rng, Section, Seed};
+use neatwork_core::{Section, Seed, Units};
 
-use crate::{Cases, Error, Loss, TrainingSettings, optimizer::Momentum};
+use crate::{
+    Cases, Error, Loss, Scaling, TrainingSettings,
+    optimizer::Momentum,
+    scaling::{Columns, Freedom, Rescale},
+};
 
 /// Held-out cases are scored this many at a time, which bounds the memory.
 const SCORING_BATCH: usize = 256;
 
-/// Something that gradient descent can fit to cases.
+/// Something that gradient descent can fit to cases. One of your own is given them unscaled.
 pub trait Model: Clone {
     /// Refuses cases or a loss that it cannot be trained on.
     fn check(&self, cases: &Cases, loss: Loss) -> Result<(), Error>;
@@ -21,17 +25,25 @@ pub trait Model: Clone {
     fn decaying(&self) -> Vec<Range<usize>>;
 
     /// The mean loss on a checked batch. If asked, it overwrites `gradient` with that loss's.
+    ///
+    /// To implement it without the `rand` crate, take `rng` as an `impl` of [`Draws`](crate::Draws).
     fn evaluate(
         &self,
         batch: &Cases,
         loss: Loss,
         dropout: f64,
-        rng: &mut Rng,
+        rng: &mut impl rand::Rng,
         gradient: Option<&mut [f32]>,
     ) -> f64;
+
+    /// Itself, if it is one of this crate's.
+    #[doc(hidden)]
+    fn rescalable(&mut self) -> Option<&mut dyn Rescale> {
+        None
+    }
 }
 
-/// One pass over the cases.
+/// One pass over the cases. Its losses are in the units of the targets as they were given.
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct Epoch {
@@ -50,6 +62,7 @@ pub struct Trainer<M> {
     pub(crate) seed: Seed,
     pub(crate) epochs: u64,
     pub(crate) momentum: Option<Momentum>,
+    pub(crate) columns: Option<Columns>,
     /// Whatever else should be saved with the weights, such as how inputs are prepared.
     pub notes: BTreeMap<String, String>,
 }
@@ -57,7 +70,7 @@ pub struct Trainer<M> {
 impl<M: Model> Trainer<M> {
     /// A trainer whose shuffles and dropout come from `seed`.
     pub fn new(model: M, seed: Seed) -> Self {
-        Self { model, seed, epochs: 0, momentum: None, notes: BTreeMap::new() }
+        Self { model, seed, epochs: 0, momentum: None, columns: None, notes: BTreeMap::new() }
     }
 
     /// The model as trained so far.
@@ -89,13 +102,21 @@ impl<M: Model> Trainer<M> {
                 "early stopping needs held-out cases; give some, or leave patience unset",
             ));
         }
+        let units = self.choose_units(cases, training)?;
+        let standard = units.as_ref().map(|units| cases.standard(units));
         let (mut epochs, mut best) = (Vec::new(), None::<(f64, Self)>);
         for _ in 0..training.epochs {
             let before = self.clone();
-            let loss = self.run_epoch(cases, training);
-            let is_finite = self.model.parameters().iter().all(|weight| weight.is_finite());
+            // The model is raw between epochs, so it does not matter how they are split among calls.
+            if let Some((model, units)) = self.model.rescalable().zip(units.as_ref()) {
+                model.make_standard(units);
+            }
+            let loss = self.run_epoch(standard.as_ref().unwrap_or(cases), training);
+            if let Some((model, units)) = self.model.rescalable().zip(units.as_ref()) {
+                model.make_raw(units);
+            }
             if !(loss.is_finite()
-                && is_finite
+                && is_finite(&mut self.model)
                 && self.momentum.as_ref().is_some_and(Momentum::is_finite))
             {
                 return Err(Error::Diverged(std::mem::replace(self, before).epochs));
@@ -123,7 +144,7 @@ impl<M: Model> Trainer<M> {
         Ok(epochs)
     }
 
-    /// The model's mean loss on some cases.
+    /// The model's mean loss on some cases, in their targets' units.
     pub fn loss(&self, cases: &Cases, loss: Loss) -> Result<f64, Error> {
         self.model.check(cases, loss)?;
         let (order, mut batch): (Vec<usize>, _) = ((0..cases.len()).collect(), Cases::default());
@@ -133,6 +154,40 @@ impl<M: Model> Trainer<M> {
                 * indices.len() as f64
         });
         Ok(totals.sum::<f64>() / cases.len() as f64)
+    }
+
+    /// The units to train in, unless they are raw. Only a blank model's function changes with them.
+    fn choose_units(
+        &mut self,
+        cases: &Cases,
+        training: &TrainingSettings,
+    ) -> Result<Option<Units>, Error> {
+        let Some(model) = self.model.rescalable() else { return Ok(None) };
+        let (mut freedoms, is_blank) = (model.freedoms(), model.is_blank());
+        if training.loss == Loss::CrossEntropy {
+            freedoms.fill(Freedom::Fixed);
+        }
+        let columns = (training.scaling == Scaling::Auto).then(|| {
+            let mut columns = self.columns.clone().unwrap_or_default();
+            columns.observe(cases, &freedoms);
+            columns
+        });
+        let units = columns.as_ref().and_then(Columns::units);
+        if let Some(units) = units.as_ref().filter(|_| is_blank) {
+            let mut raw = self.model.clone();
+            raw.rescalable().into_iter().for_each(|model| model.make_raw(units));
+            if !is_finite(&mut raw) {
+                return Err(Error::Unsupported(
+                    "the targets are too large beside the inputs for 32-bit weights; give either in other units",
+                ));
+            }
+            self.model = raw;
+        }
+        // Gradients in other units say nothing of the next.
+        if units != std::mem::replace(&mut self.columns, columns).and_then(|old| old.units()) {
+            self.momentum = None;
+        }
+        Ok(units)
     }
 
     fn run_epoch(&mut self, cases: &Cases, training: &TrainingSettings) -> f64 {
@@ -165,4 +220,8 @@ impl<M: Model> Trainer<M> {
         self.epochs = self.epochs.saturating_add(1);
         total / cases.len() as f64
     }
+}
+
+fn is_finite(model: &mut impl Model) -> bool {
+    model.parameters().iter().all(|weight| weight.is_finite())
 }

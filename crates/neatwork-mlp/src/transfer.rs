@@ -87,16 +87,30 @@ pub enum Loss {
 }
 
 impl Loss {
-    /// One case's loss. `last` is the output layer's function.
-    pub(crate) fn of(self, last: Transfer, outputs: &[f32], targets: &[f32]) -> f64 {
+    /// One case's loss. `last` is the output layer's function. Errors are multiplied by any `scales`.
+    pub(crate) fn of(
+        self,
+        last: Transfer,
+        outputs: &[f32],
+        targets: &[f32],
+        scales: &[f64],
+    ) -> f64 {
         let surprise =
             |target: f32, y: f32| -f64::from(target) * libm::log(f64::from(y).clamp(1e-30, 1.0));
-        let term = |(&y, &target): (&f32, &f32)| match (self, last) {
-            (Self::SquaredError, _) => 0.5 * f64::from(y - target) * f64::from(y - target),
+        let term = |((&y, &target), scale): ((&f32, &f32), &f64)| match (self, last) {
+            (Self::SquaredError, _) => {
+                let error = (f64::from(y) - f64::from(target)) * scale;
+                0.5 * error * error
+            }
             (Self::CrossEntropy, Transfer::Softmax) => surprise(target, y),
             (Self::CrossEntropy, _) => surprise(target, y) + surprise(1.0 - target, 1.0 - y),
         };
-        outputs.iter().zip(targets).map(term).sum()
+        outputs
+            .iter()
+            .zip(targets)
+            .zip(scales.iter().chain(std::iter::repeat(&1.0)))
+            .map(term)
+            .sum()
     }
 
     /// Writes one case's slopes by the output layer's sums. For cross-entropy the function's own

@@ -2,11 +2,14 @@
 
 use std::ops::Range;
 
-use neatwork_core::Rng;
+use neatwork_core::{Unit, Units};
 use neatwork_math::cos;
-use neatwork_net::{Activation, Network, Node, Source, Timing};
+use neatwork_net::{Activation, Network, Node, Source, Timing, Wiring};
 
-use crate::{Cases, Error, Loss, Model, Transfer};
+use crate::{
+    Cases, Error, Loss, Model, Transfer,
+    scaling::{Freedom, Rescale},
+};
 
 /// A feed-forward network whose weights and biases a [`Trainer`](crate::Trainer) can tune.
 #[derive(Clone, Debug, PartialEq)]
@@ -16,8 +19,49 @@ pub struct Tunable {
     nodes: Vec<(Node, Vec<usize>)>,
     /// The links' weights, node after node, and then the nodes' biases.
     parameters: Vec<f32>,
-    /// The nodes from here on only map outputs to between 0 and 1, and are left as they are.
-    fixed_from: usize,
+    roles: Vec<Role>,
+}
+
+/// What training does with a node.
+#[derive(Clone, Copy, Debug, PartialEq)]
+enum Role {
+    Learns,
+    /// It only maps an output to between 0 and 1, and is left as it is.
+    Bounds,
+    /// It only adds this to an input or to a linear output. It is left as it is, since a weight other
+    /// than 1 would round a small spread away beside a large offset.
+    Shifts(f32),
+}
+
+fn roles(wiring: &Wiring) -> Vec<Role> {
+    let nodes = Vec::from_iter(wiring.nodes().map(|(node, _)| node));
+    let first_map = nodes.len() - wiring.unit_maps().map_or(0, |sources| sources.len());
+    let is_linear = |node: &Node| (node.activation, node.gain) == (Activation::Identity, 1.0);
+    let is_output = |position| wiring.outputs().contains(&position);
+    let mut roles = Vec::new();
+    for (index, (node, links)) in wiring.nodes().enumerate() {
+        let is_shift = match Vec::from_iter(links)[..] {
+            [link] if link.weight == 1.0 && is_linear(&node) => {
+                let (from, own) = (link.source.from, wiring.inputs() + index);
+                match from.checked_sub(wiring.inputs()) {
+                    None => !is_output(own),
+                    Some(source) => {
+                        is_output(own)
+                            && !is_output(from)
+                            && is_linear(&nodes[source])
+                            && roles[source] == Role::Learns
+                    }
+                }
+            }
+            _ => false,
+        };
+        roles.push(match (index >= first_map, is_shift) {
+            (true, _) => Role::Bounds,
+            (_, true) => Role::Shifts(node.bias),
+            _ => Role::Learns,
+        });
+    }
+    roles
 }
 
 /// The slope of an activation at z, where its value is y.
@@ -53,8 +97,7 @@ impl Tunable {
             .collect();
         let weights = wiring.nodes().flat_map(|(_, links)| links.map(|link| link.weight));
         let parameters = weights.chain(nodes.iter().map(|(node, _)| node.bias)).collect();
-        let fixed_from = nodes.len() - wiring.unit_maps().map_or(0, |sources| sources.len());
-        Ok(Self { original: network.clone(), nodes, parameters, fixed_from })
+        Ok(Self { original: network.clone(), nodes, parameters, roles: roles(wiring) })
     }
 
     /// The network with its tuned weights.
@@ -76,6 +119,75 @@ impl Tunable {
         });
         network
     }
+
+    /// The unit of each input's value, and then of each node's.
+    fn value_units(&self, units: &Units) -> Vec<Unit> {
+        let (inputs, mut all) = (units.inputs.len(), units.inputs.clone());
+        all.resize(inputs + self.nodes.len(), Unit::RAW);
+        for (&position, &unit) in self.original.wiring().outputs().iter().zip(&units.outputs) {
+            if position >= inputs {
+                all[position] = unit;
+            }
+        }
+        for (((_, sources), role), own) in self.nodes.iter().zip(&self.roles).zip(inputs..) {
+            let &Role::Shifts(shift) = role else { continue };
+            let (known, other, shift) = if sources[0] < inputs {
+                (sources[0], own, shift)
+            } else {
+                (own, sources[0], -shift)
+            };
+            all[other] = Unit { centre: all[known].centre + f64::from(shift), ..all[known] };
+        }
+        all
+    }
+
+    /// Makes each value z where it was `centre + scale × z`.
+    fn substitute(&mut self, units: &[Unit]) {
+        let (weights, biases) = self.parameters.split_at_mut(self.original.wiring().link_count());
+        let (mut weights, own_units) = (weights.iter_mut(), &units[self.original.inputs()..]);
+        for (((node, sources), bias), own) in self.nodes.iter().zip(biases).zip(own_units) {
+            let mut sum = f64::from(*bias);
+            for (&from, weight) in sources.iter().zip(weights.by_ref()) {
+                sum += f64::from(*weight) * units[from].centre;
+                *weight = (f64::from(*weight) * units[from].scale / own.scale) as f32;
+            }
+            // Only a node with a gain has a centre.
+            if own.centre != 0.0 {
+                sum -= own.centre / f64::from(node.gain);
+            }
+            *bias = (sum / own.scale) as f32;
+        }
+    }
+}
+
+impl Rescale for Tunable {
+    fn freedoms(&self) -> Vec<Freedom> {
+        let outputs = self.original.wiring().outputs();
+        let freedom = |&position: &usize| {
+            let index = position.checked_sub(self.original.inputs())?;
+            let (node, _) = self.nodes[index];
+            let is_alone = outputs.iter().filter(|&&other| other == position).count() == 1;
+            let is_free = is_alone && node.gain != 0.0 && self.roles[index] != Role::Bounds;
+            match node.activation {
+                Activation::Identity if is_free => Some(Freedom::ScaleAndCentre),
+                Activation::Relu | Activation::Abs if is_free => Some(Freedom::Scale),
+                _ => None,
+            }
+        };
+        outputs.iter().map(|position| freedom(position).unwrap_or(Freedom::Fixed)).collect()
+    }
+
+    fn is_blank(&self) -> bool {
+        false
+    }
+
+    fn make_standard(&mut self, units: &Units) {
+        self.substitute(&self.value_units(units));
+    }
+
+    fn make_raw(&mut self, units: &Units) {
+        self.substitute(&Vec::from_iter(self.value_units(units).into_iter().map(Unit::inverse)));
+    }
 }
 
 impl Model for Tunable {
@@ -88,10 +200,20 @@ impl Model for Tunable {
     }
 
     fn decaying(&self) -> Vec<Range<usize>> {
-        std::iter::once(
-            0..self.nodes[..self.fixed_from].iter().map(|(_, sources)| sources.len()).sum(),
-        )
-        .collect()
+        let mut end = 0;
+        let links = self.nodes.iter().map(|(_, sources)| {
+            end += sources.len();
+            end - sources.len()..end
+        });
+        links
+            .zip(&self.roles)
+            .filter(|(_, role)| **role == Role::Learns)
+            .map(|(links, _)| links)
+            .collect()
+    }
+
+    fn rescalable(&mut self) -> Option<&mut dyn Rescale> {
+        Some(self)
     }
 
     /// An evolved network is too small to thin, so dropout does not apply.
@@ -100,7 +222,7 @@ impl Model for Tunable {
         batch: &Cases,
         loss: Loss,
         _: f64,
-        _: &mut Rng,
+        _: &mut impl rand::Rng,
         mut gradient: Option<&mut [f32]>,
     ) -> f64 {
         let wiring = self.original.wiring();
@@ -121,7 +243,7 @@ impl Model for Tunable {
             }
             let outputs: Vec<f32> =
                 wiring.outputs().iter().map(|&position| values[position]).collect();
-            total += loss.of(Transfer::Sigmoid, &outputs, targets);
+            total += loss.of(Transfer::Sigmoid, &outputs, targets, &batch.target_scales);
             let Some(gradient) = gradient.as_deref_mut() else { continue };
 
             let mut blame = vec![0.0; values.len()];
@@ -134,7 +256,7 @@ impl Model for Tunable {
             for (index, (_, sources)) in self.nodes.iter().enumerate().rev() {
                 let (own, learns) = (
                     blame[inputs.len() + index] * slopes[index],
-                    f32::from(index < self.fixed_from),
+                    f32::from(self.roles[index] == Role::Learns),
                 );
                 gradient[weights.len() + index] += own * learns;
                 for &from in sources.iter().rev() {

@@ -178,6 +178,30 @@ fn training_continues_exactly_from_a_file() {
 }
 
 #[test]
+fn any_generator_draws_the_dropout() {
+    use rand::{SeedableRng, rngs::Xoshiro256PlusPlus};
+
+    let mlp = Mlp::new(3, &[(20, Tanh), (1, Identity)], Seed(1)).unwrap();
+    let (cases, loss) = (random_cases(5, (3, 1), &mut Seed(3).rng()), Loss::SquaredError);
+    let [same, other] = [1, 2].map(|seed| {
+        mlp.evaluate(&cases, loss, 0.5, &mut Xoshiro256PlusPlus::seed_from_u64(seed), None)
+    });
+    assert!(same == mlp.evaluate(&cases, loss, 0.5, &mut Seed(1).rng(), None) && same != other);
+}
+
+#[test]
+fn a_seeded_training_is_pinned() {
+    let cases = random_cases(70, (19, 3), &mut Seed(3).rng());
+    let raw =
+        cases.rows().map(|(x, y)| (Vec::from_iter(x.iter().map(|x| 95_000.0 + 500.0 * x)), y));
+    let training = TrainingSettings { epochs: 20, dropout: 0.1, l2: 0.001, ..Default::default() };
+    let trainer =
+        fitted(&[(35, Tanh), (17, Relu), (3, Sigmoid)], &Cases::from_rows(raw).unwrap(), training);
+    let bits = trainer.model().weights().iter().map(|weight| u64::from(weight.to_bits()));
+    assert_eq!(bits.fold(Seed(0), Seed::derive), Seed(16199373356636687365));
+}
+
+#[test]
 fn early_stopping_goes_back_to_the_best_epoch() {
     let [cases, held_out] = [3, 4].map(|seed| random_cases(20, (3, 1), &mut Seed(seed).rng()));
     let mut trainer =

@@ -23,6 +23,7 @@ mod vision;
 pub use case_file::{CaseWriter, Loaded, load_cases};
 pub use error::Error;
 pub use judging::{Confusion, hold_out};
+pub use neatwork_core::Seed;
 pub use pilot::{Architecture, Pilot, ViewSettings};
 pub use polly::Polly;
 pub use robot::{Camera, Case, Motors, Move, Supervisor, capture, drive};

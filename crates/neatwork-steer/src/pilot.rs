@@ -4,7 +4,7 @@ use std::path::Path;
 
 use neatwork_core::{Section, Seed, settings};
 use neatwork_math::exp;
-use neatwork_mlp::{Cases, Epoch, Loss, Mlp, Trainer, TrainingSettings, Transfer};
+use neatwork_mlp::{Cases, Epoch, Loss, Mlp, Scaling, Trainer, TrainingSettings, Transfer};
 
 use crate::{Case, Contrast, Error, Frame, Move, Retina, Supervisor};
 
@@ -130,6 +130,8 @@ impl Pilot {
         let loss = if is_logistic { Loss::CrossEntropy } else { Loss::SquaredError };
         let training = TrainingSettings {
             loss,
+            // The pixels share one unit, which the contrast has chosen.
+            scaling: Scaling::Off,
             epochs: 1,
             learning_rate: 3e-4,
             l2: 1e-4,
