@@ -3,6 +3,7 @@
 #[cfg_attr(target_family = "wasm", path = "browser.rs")]
 #[cfg_attr(not(target_family = "wasm"), path = "desktop.rs")]
 mod host;
+mod training;
 
 use std::{array, hint::black_box};
 
@@ -166,6 +167,7 @@ fn run() -> Result<(), Error> {
     checkpoints()?;
     dense_rows()?;
     aggregations();
+    training::pin().expect("the cases can be learnt");
     let [first, second] = array::from_fn(|_| Settings::default().pin_seed());
     assert_ne!(first?, second?, "two runs without a seed drew the same");
     host::files()
