@@ -182,6 +182,24 @@ def check_no_inputs() -> None:
     assert gap(list(onnx_outputs(path, [[]] * 3)), [[1], [2], [3]]) == 0
 
 
+def check_tables(rng: random.Random) -> None:
+    """A table of a leaky ramp with a bump, at the points that docs/formats.md gives."""
+    steps = np.arange(-1024, 1025)
+    points = 16 * steps / (1280 - np.abs(steps))
+
+    def function(z: NDArray[Any]) -> NDArray[Any]:
+        return np.asarray(np.maximum(z, z / 10) + np.exp(-z * z))
+
+    table = {"name": "bump", "slopes": [0.1, 1], "values": function(points).tolist()}
+    link = {"from": 0, "weight": 1, "delayed": False}
+    node = {"id": 1, "activation": {"table": 0}, "gain": 1, "bias": 0, "links": [link]}
+    file = {"format": "neatwork-network", "version": 2, "inputs": 1, "outputs": [1], "nodes": [node]}
+    path = FOLDER / "table.json"
+    path.write_text(json.dumps(file | {"neatwork-tables": [table]}))
+    rows = [[0.0], [64.0], [-64.0], *([rng.uniform(-size, size)] for size in [1, 10, 200] * 50)]
+    compare(path, rows, function(np.array(rows)).tolist())
+
+
 def import_settings(population: int, **genome: object) -> Any:
     """Writes settings for XOR's shape, imports them, and returns them as neat-python reads them."""
     keys: dict[str, object] = {
@@ -286,6 +304,7 @@ def main() -> None:
         to_neat, to_onnx = np.max(gaps, 0)
         print(f"{len(gaps)} {name}. Largest gap to neat-python {to_neat:.1e}, to onnxruntime {to_onnx:.1e}")
     check_no_inputs()
+    check_tables(rng)
     check_later_generations()
     print(f"{check_first_generations()} settings files start as in neat-python")
 

@@ -5,7 +5,7 @@ use std::hint::black_box;
 use criterion::Criterion;
 use neatwork::{
     TaskName,
-    core::{Distance, Genome as _},
+    core::Genome as _,
     evolve::{BreedingSettings, SpeciesSet, Workers},
     genome::{GenePool, Genome},
     prelude::*,

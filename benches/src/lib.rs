@@ -4,6 +4,7 @@
 mod built_in;
 mod creatures;
 mod held_out;
+mod memory;
 mod parallel;
 mod problem;
 mod script;
@@ -13,6 +14,7 @@ mod units;
 
 pub use built_in::arena;
 pub use held_out::held_out;
+pub use memory::{held_out_memory_tasks, memory_tasks};
 pub use parallel::in_parallel;
 pub use problem::{Fitness, Group, Player, Problem, Seeding};
 pub use script::Script;
@@ -49,7 +51,9 @@ mod tests {
     use super::*;
 
     fn small_problems() -> impl Iterator<Item = Problem> {
-        pool().into_iter().chain(held_out()).filter(|problem| problem.group == Group::Small)
+        let all =
+            [pool(), held_out(), memory_tasks(), held_out_memory_tasks()].into_iter().flatten();
+        all.filter(|problem| problem.group == Group::Small)
     }
 
     #[test]

@@ -7,7 +7,6 @@ mod moon;
 mod motion;
 mod snake;
 mod sparse;
-mod t_maze;
 mod together;
 mod units;
 
@@ -20,7 +19,7 @@ use motion::{Arm, Beam, Dock, Lander};
 use snake::Snake;
 use units::{Braking, Kiln, Stock};
 
-use crate::{Problem, Seeding};
+use crate::{Problem, Seeding, memory::t_maze};
 
 pub fn problems() -> Vec<Problem> {
     let snake = |name, budget| {

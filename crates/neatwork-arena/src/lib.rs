@@ -26,5 +26,6 @@ pub use arena::{
 pub use episodes::Episodes;
 pub use error::Error;
 pub use lane_task::{LaneState, LaneStep, LaneTask, OneLane};
+pub use neatwork_core::{self, Controller, Evaluation, Seed, Spec, Step, Task, scripted};
 pub use replay::{path, record};
 pub use world::LANES;

@@ -57,7 +57,7 @@ impl<'a> Schedule<'a> {
             }
             let candidate @ Candidate { index, wiring, seed } = self.candidates.next()?;
             let job = Job { candidate: index, episode: 0 };
-            if !(wiring.only_sums() && candidate.fits(spec)) {
+            if !(wiring.can_be_packed() && candidate.fits(spec)) {
                 let evaluation = (self.alone)(wiring, seed);
                 self.candidates.finish(index, evaluation);
             } else if self.episodes == 1 {

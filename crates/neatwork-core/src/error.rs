@@ -62,7 +62,7 @@ pub fn consistent(holds: bool, fault: &'static str) -> Result<(), Error> {
 impl Error {
     /// Refuses a file whose format version is not the `known` one.
     pub fn unless_version(found: u64, known: u64) -> Result<(), Self> {
-        if found == known { Ok(()) } else { Err(Self::Version { found, known }) }
+        if (1..=known).contains(&found) { Ok(()) } else { Err(Self::Version { found, known }) }
     }
 
     /// The error for a setting that conflicts with something other than its own range.

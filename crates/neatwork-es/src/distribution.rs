@@ -1,6 +1,6 @@
 //! A search distribution over plain vectors that adapts its size and shape.
 
-use neatwork_core::Rng;
+use neatwork_core::rand::Rng;
 use serde::{Deserialize, Serialize};
 
 use crate::{
@@ -153,7 +153,7 @@ impl Distribution {
     }
 
     /// Draws `count` samples.
-    pub fn ask(&self, count: usize, sampling: Sampling, rng: &mut Rng) -> Vec<Sample> {
+    pub fn ask(&self, count: usize, sampling: Sampling, rng: &mut impl Rng) -> Vec<Sample> {
         let signs: &[f64] = if sampling == Sampling::Mirrored { &[1.0, -1.0] } else { &[1.0] };
         let (size, mut draws) = (self.mean.len(), Vec::new());
         (0..count.div_ceil(signs.len())).for_each(|_| vectors::draw(&mut draws, size, rng));

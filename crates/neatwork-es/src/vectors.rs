@@ -2,7 +2,7 @@
 
 use std::sync::LazyLock;
 
-use neatwork_math::{Kernel, Lanes, Rng, Simd};
+use neatwork_math::{Draws, Kernel, Lanes, Simd, rand::Rng};
 
 /// From this length up, a vector's own draws and sums take most of a search's time.
 pub(crate) const LONG: usize = 1024;
@@ -134,14 +134,14 @@ static QUANTILES: LazyLock<[f64; 256]> = LazyLock::new(|| {
 
 /// Appends a standard normal vector. A long one takes each number from a table, by one random byte:
 /// whatever a search sees of it is a sum of many, and so as good as normal.
-pub(crate) fn draw(draws: &mut Vec<f64>, size: usize, rng: &mut Rng) {
+pub(crate) fn draw(draws: &mut Vec<f64>, size: usize, rng: &mut impl Rng) {
     if size < LONG {
         return draws.extend((0..size).map(|_| f64::from(rng.normal())));
     }
     let (start, quantiles) = (draws.len(), &*QUANTILES);
     draws.resize(start + size.next_multiple_of(8), 0.0);
     for eight in draws[start..].as_chunks_mut().0 {
-        *eight = rng.bits().to_le_bytes().map(|byte| quantiles[usize::from(byte)]);
+        *eight = rng.next_u64().to_le_bytes().map(|byte| quantiles[usize::from(byte)]);
     }
     draws.truncate(start + size);
 }

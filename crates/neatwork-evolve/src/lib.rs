@@ -50,8 +50,8 @@ pub use evaluator::{Evaluator, Fitness, IntoEvaluation};
 pub use goal::{GoalSettings, Objective, StopReason};
 pub use map_elites::MapElites;
 pub use neatwork_core::{
-    self, Kept, MAX_POPULATION, MAX_THREADS, Needs, Next, Noise, Rankable, Scoring, SpeciesId,
-    SpeciesSize, Strategy, Workers,
+    self, Kept, MAX_POPULATION, MAX_THREADS, Needs, Next, Noise, Rankable, Scoring, Seed,
+    SpeciesId, SpeciesSize, Strategy, Workers,
 };
 pub use neatwork_es as es;
 pub use neatwork_species::{

@@ -129,7 +129,12 @@ fn steering_finds_the_target_number_of_species() {
 #[test]
 fn a_stagnant_species_stops_breeding_but_the_best_never_does() {
     let still = VectorSettings { length: 1, step: 0.0, ..Default::default() }.checked().unwrap();
-    let settings = BreedingSettings { threshold: 0.3, stagnation: 4, ..Default::default() };
+    let settings = BreedingSettings {
+        threshold: 0.3,
+        target_species: None,
+        stagnation: 4,
+        ..Default::default()
+    };
     let mut search =
         minimize(Generational::<Vector>::new(still, 100, settings).unwrap(), -1.0, 1000);
     let mut counts = Vec::new();

@@ -4,8 +4,9 @@
 //! the search ranked first. So it cannot gain a cycle or outgrow a cap.
 
 use neatwork_core::Rng;
+use neatwork_net::{Activation, TableId};
 
-use crate::{Genome, GenomeSettings, alignment::for_each_match};
+use crate::{Genome, GenomeSettings, NodeGene, alignment::for_each_match};
 
 impl Genome {
     pub(crate) fn inherit(&mut self, other: &Self, settings: &GenomeSettings, rng: &mut Rng) {
@@ -37,17 +38,23 @@ impl Genome {
     fn inherit_activations(&mut self, other: &Self, rng: &mut Rng) {
         let mut theirs = other.nodes().to_vec();
         theirs.sort_unstable_by_key(|node| node.id);
-        let mut nodes = self.nodes().to_vec();
+        let (mut nodes, mut tables) = (self.nodes().to_vec(), self.tables().to_vec());
         for node in &mut nodes {
             if let Ok(at) = theirs.binary_search_by_key(&node.id, |node| node.id)
                 && self.is_hidden(node.id)
+                && other.is_hidden(node.id)
                 && rng.chance(0.5)
             {
-                *node = theirs[at];
+                let activation = match theirs[at].activation.table(other.tables()) {
+                    Some(table) => TableId::joining(&mut tables, table).map(Activation::Table),
+                    None => Some(theirs[at].activation),
+                };
+                *node =
+                    activation.map_or(*node, |activation| NodeGene { activation, ..theirs[at] });
             }
         }
         if nodes != self.nodes() {
-            self.edit(|genes| genes.nodes = nodes);
+            self.edit(|genes| (genes.nodes, genes.tables) = (nodes, tables));
         }
     }
 }

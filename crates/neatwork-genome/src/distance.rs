@@ -46,6 +46,12 @@ pub struct Difference {
 }
 
 impl Genome {
+    /// The compatibility distance, with the pool's [coefficients](GenePool::compatibility).
+    #[inline]
+    pub fn distance(&self, other: &Self, pool: &GenePool) -> f64 {
+        pool.compatibility().distance(self, other)
+    }
+
     /// How it differs from `other`.
     #[inline]
     pub fn difference(&self, other: &Self) -> Difference {
@@ -86,7 +92,7 @@ impl CompatibilitySettings {
 impl Distance for Genome {
     #[inline]
     fn distance(&self, other: &Self, pool: &GenePool) -> f64 {
-        pool.compatibility().distance(self, other)
+        self.distance(other, pool)
     }
 
     #[inline]

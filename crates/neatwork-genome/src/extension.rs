@@ -2,34 +2,47 @@
 
 use std::sync::Arc;
 
+use neatwork_net::Table;
+
 use crate::{
-    Genome, LinkGene, NodeGene, NodeId,
+    Genome, LinkGene, NodeGene, NodeId, Port,
     structure::{BIAS, Planned, Structure, source_position},
 };
 
 /// New genes that have their numbers, and are known to keep their genome valid.
 pub(crate) enum Extension {
     Link(LinkGene),
-    /// A node, and the links into and out of it that replace the link at this index.
-    Split(usize, NodeGene, [LinkGene; 2]),
+    Split(Split),
+}
+
+/// A node that takes the place of a link.
+pub(crate) struct Split {
+    pub replaced: usize,
+    pub node: NodeGene,
+    /// The genome's, and any that the node brings.
+    pub tables: Vec<Table>,
+    /// Into it and out of it.
+    pub links: [LinkGene; 2],
+    pub gate: Vec<LinkGene>,
 }
 
 impl Genome {
     pub(crate) fn extend(&mut self, extension: Extension) {
         let mut structure = self.structure.copy_with_room();
-        let links = match &extension {
-            Extension::Link(link) => std::slice::from_ref(link),
-            Extension::Split(replaced, node, links) => {
+        let (links, gate) = match &extension {
+            Extension::Link(link) => (std::slice::from_ref(link), &[][..]),
+            Extension::Split(Split { replaced, node, tables, links, gate }) => {
                 self.switches.disable_if(true, *replaced);
                 structure.insert_node(self.place_before(links[1].to), *node);
-                links
+                structure.tables.clone_from(tables);
+                (&links[..], &gate[..])
             }
         };
         if self.weights.spare_capacity_mut().len() < links.len() {
             // Growing it in place would wait for the allocator of the thread that made it.
             self.weights = with_room(&self.weights, 4);
         }
-        for link in links {
+        for link in links.iter().chain(gate) {
             let index = structure.insert_link(link);
 
             self.weights.insert(index, link.weight);
@@ -50,7 +63,8 @@ impl Structure {
     fn copy_with_room(&self) -> Self {
         Self {
             nodes: with_room(&self.nodes, 1),
-            innovations: with_room(&self.innovations, 2),
+            marks: with_room(&self.marks, 2),
+            tables: self.tables.clone(),
             places: Vec::new(),
             plan: with_room(&self.plan, 2),
             output_nodes: self.output_nodes.clone(),
@@ -70,22 +84,27 @@ impl Structure {
 
     /// Returns its index among the links.
     fn insert_link(&mut self, link: &LinkGene) -> usize {
-        let index = self.innovations.partition_point(|&innovation| innovation < link.innovation);
-        if index < self.innovations.len() {
+        let index = self.marks.partition_point(|mark| mark.innovation < link.innovation);
+        if index < self.marks.len() {
             self.plan
                 .iter_mut()
                 .for_each(|other| other.gene += u32::from(other.gene as usize >= index));
         }
-        self.innovations.insert(index, link.innovation);
-
+        self.marks.insert(index, link.mark((self.inputs, self.outputs)));
+        self.has_gates |= link.port == Port::Gate;
         self.fingerprint.add(link.innovation);
         let index_of = |id: NodeId| {
             self.nodes.iter().position(|node| node.id == id).expect("a link's ends exist") as u32
         };
         let from = source_position(link.from, self.inputs, |id| Some(index_of(id)));
         let from = from.expect("a link's ends exist");
-        let planned =
-            Planned { to: index_of(link.to), timing: link.timing, from, gene: index as u32 };
+        let planned = Planned {
+            to: index_of(link.to),
+            port: link.port,
+            timing: link.timing,
+            from,
+            gene: index as u32,
+        };
         self.plan.insert(self.plan.partition_point(|other| *other < planned), planned);
         index
     }

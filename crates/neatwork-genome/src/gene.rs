@@ -2,7 +2,8 @@
 
 use std::fmt;
 
-use neatwork_net::{Activation, Aggregation, Timing};
+use neatwork_core::Seed;
+use neatwork_net::{Activation, Aggregation, Node, Timing};
 use serde::{Deserialize, Serialize};
 
 /// Ids stay below this, so that counting up from a loaded one cannot overflow.
@@ -42,6 +43,28 @@ pub struct NodeGene {
     pub aggregation: Aggregation,
 }
 
+impl NodeGene {
+    #[inline]
+    pub(crate) fn node(&self, bias: f32) -> Node {
+        Node { activation: self.activation, gain: self.gain, bias, aggregation: self.aggregation }
+    }
+}
+
+/// The part of a node that a link feeds.
+#[derive(
+    Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize,
+)]
+#[serde(rename_all = "snake_case")]
+pub enum Port {
+    /// What its activation is applied to.
+    #[default]
+    Sum,
+    /// Its gate, which gives it a memory. At each call its value moves only a share of the way to its
+    /// activation's, and that share is the sigmoid of 4 times the gate's sum. A gate that has only
+    /// a bias makes a leaky node, with a constant share. Any other makes a gated cell.
+    Gate,
+}
+
 /// A link between two nodes.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
@@ -52,6 +75,9 @@ pub struct LinkGene {
     pub from: NodeId,
     /// The node that it feeds.
     pub to: NodeId,
+    /// The part of that node.
+    #[serde(default)]
+    pub port: Port,
     /// Whether it reads this call's value or the last one's.
     pub timing: Timing,
     /// What it multiplies by.
@@ -66,21 +92,45 @@ pub(crate) struct Ends {
     pub from: NodeId,
     pub to: NodeId,
     pub timing: Timing,
+    #[serde(default)]
+    pub port: Port,
 }
 
 impl Ends {
     pub fn direct(from: NodeId, to: NodeId) -> Self {
-        Self { from, to, timing: Timing::Direct }
+        Self { from, to, timing: Timing::Direct, port: Port::Sum }
+    }
+
+    pub fn delayed(from: NodeId, to: NodeId) -> Self {
+        Self { timing: Timing::Delayed, ..Self::direct(from, to) }
+    }
+
+    pub fn gate(from: NodeId, to: NodeId) -> Self {
+        Self { port: Port::Gate, ..Self::direct(from, to) }
     }
 
     pub fn gene(self, innovation: Innovation, weight: f32) -> LinkGene {
-        let Self { from, to, timing } = self;
-        LinkGene { innovation, from, to, timing, weight, enabled: true }
+        let Self { from, to, timing, port } = self;
+        LinkGene { innovation, from, to, port, timing, weight, enabled: true }
     }
 }
 
+/// What links are paired by. Each pool counts its own innovations, so the number alone will not do.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) struct Mark {
+    pub innovation: Innovation,
+    /// A hash of the link's ends, and of the shape that gives their ids a meaning.
+    pub ends: u64,
+}
+
 impl LinkGene {
+    pub(crate) fn mark(&self, (inputs, outputs): (usize, usize)) -> Mark {
+        let kind = (inputs as u64) << 32 | (outputs as u64) << 8 | (self.port as u64) << 1;
+        let ends = Seed(kind | self.timing as u64).derive(self.from.0).derive(self.to.0).0;
+        Mark { innovation: self.innovation, ends }
+    }
+
     pub(crate) fn ends(&self) -> Ends {
-        Ends { from: self.from, to: self.to, timing: self.timing }
+        Ends { from: self.from, to: self.to, timing: self.timing, port: self.port }
     }
 }

@@ -2,7 +2,8 @@
 
 use std::sync::Arc;
 
-use neatwork_core::{Pruned, Remainder, Rng, Size, WeightId, Weights};
+use neatwork_core::{Draws, Pruned, Remainder, Rng, Size, WeightId, Weights, rand};
+use neatwork_net::Table;
 use serde::{Deserialize, Serialize};
 
 use crate::{
@@ -53,6 +54,9 @@ pub struct Genes {
     pub body: Vec<f32>,
     /// Whether the body counts among its [`Weights`].
     pub body_is_free: bool,
+    /// The activations that nodes name by [`Activation::Table`](crate::Activation::Table).
+    #[serde(default)]
+    pub tables: Vec<Table>,
 }
 
 /// A valid NEAT genome.
@@ -69,6 +73,33 @@ pub struct Genome {
 }
 
 impl Genome {
+    /// A member of a first generation.
+    pub fn random(pool: &mut GenePool, rng: &mut impl rand::Rng) -> Self {
+        crate::start::founder(pool, rng)
+    }
+
+    /// A copy that has been through every kind of mutation, each at its rate, new structure included.
+    /// The same new structure gets the same numbers, for about the pool's last 100,000 new links.
+    #[must_use]
+    pub fn mutated(&self, pool: &mut GenePool, rng: &mut impl rand::Rng) -> Self {
+        use neatwork_core::Genome as _;
+
+        let (mut child, rng) = (self.clone(), &mut rng.seed().rng());
+        pool.admit(self);
+        child.mutate(pool, rng);
+        child.innovate_now(pool, rng);
+        child
+    }
+
+    /// Its child with a less fit parent. The child has its nodes and links, and each weight that both
+    /// have comes from either, or is their mean. [`Genome::align`] shows which those are.
+    #[must_use]
+    pub fn crossed(&self, other: &Self, pool: &GenePool, rng: &mut impl rand::Rng) -> Self {
+        let mut child = self.clone();
+        child.inherit(other, pool.settings(), &mut rng.seed().rng());
+        child
+    }
+
     /// The number of inputs.
     pub fn inputs(&self) -> usize {
         self.structure.inputs
@@ -104,6 +135,11 @@ impl Genome {
         &self.weights[self.switches.len()..]
     }
 
+    /// The activations of its user's that it carries.
+    pub fn tables(&self) -> &[Table] {
+        &self.structure.tables
+    }
+
     /// A copy of its genes.
     pub fn genes(&self) -> Genes {
         Genes {
@@ -115,6 +151,7 @@ impl Genome {
             links: self.links().collect(),
             body: self.body().into(),
             body_is_free: self.structure.body_is_free,
+            tables: self.tables().into(),
         }
     }
 
@@ -122,7 +159,7 @@ impl Genome {
         let gene = self
             .structure
             .ends(self.structure.planned(index))
-            .gene(self.structure.innovations[index], self.weights[index]);
+            .gene(self.structure.marks[index].innovation, self.weights[index]);
         LinkGene { enabled: self.switches.is_enabled(index), ..gene }
     }
 
@@ -180,11 +217,12 @@ impl Clone for Genome {
     }
 }
 
+/// Mutation in the parts that a search runs on many threads. In a loop of your own, use [`Genome::mutated`].
 impl neatwork_core::Genome for Genome {
     type Context = GenePool;
 
     fn random(pool: &mut GenePool, rng: &mut Rng) -> Self {
-        crate::start::founder(pool, rng)
+        Self::random(pool, rng)
     }
 
     #[inline(always)]
@@ -221,8 +259,10 @@ impl neatwork_core::Genome for Genome {
     #[inline]
     fn prefetch(&self) {
         let Self { weights, structure, .. } = self;
-        let firsts =
-            (structure.innovations.first().copied(), structure.plan.first().map(|link| link.to));
+        let firsts = (
+            structure.marks.first().map(|mark| mark.ends),
+            structure.plan.first().map(|link| link.to),
+        );
         std::hint::black_box((weights.first().copied(), weights.last().copied(), firsts));
     }
 
@@ -277,8 +317,6 @@ impl Weights for Genome {
     /// A link's is its innovation number, and body genes count down from the top.
     fn weight_id(&self, index: usize) -> WeightId {
         let body_gene = || u64::MAX - (index - self.switches.len()) as u64;
-        WeightId(
-            self.structure.innovations.get(index).map_or_else(body_gene, |innovation| innovation.0),
-        )
+        WeightId(self.structure.marks.get(index).map_or_else(body_gene, |mark| mark.innovation.0))
     }
 }

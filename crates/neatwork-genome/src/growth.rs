@@ -1,16 +1,28 @@
 //! Growth that leaves a network's outputs as they were, for searches that tune the weights.
 
-use neatwork_core::{Conversion, Grow, Rng, Unit, Units, Weights};
-use neatwork_net::Timing;
+use neatwork_core::{Conversion, Draws, Grow, Rng, Unit, Units, Weights, rand};
+use neatwork_net::{Activation, Timing};
 
-use crate::{GenePool, Genome, NodeId, gene::Ends};
+use crate::{
+    GenePool, Genome, NodeId, Port,
+    gates::{Kind, Shares},
+    gene::Ends,
+};
 
 /// The most inputs that a new node reads, and the most outputs that it feeds.
 const MAX_FAN: usize = 32;
+/// A new cell's weights for its inputs and for its own last value, as multiples of the usual. So when its
+/// gate opens it holds its sign or, with this chance, flips it.
+const CELL_INPUTS: f32 = 0.5;
+const CELL_LOOP: f32 = 1.6;
+const FLIPS: f64 = 0.7;
+/// From the ablation of the `memory` benchmark.
+const SHARES: Shares = Shares { leaky: 0.1, gated: 0.9 };
 
 impl Grow for Genome {
     /// Adds a node or links, at the odds of `add_node` to `add_link`.
     fn grow(&mut self, pool: &mut GenePool, rng: &mut Rng) {
+        pool.admit(self);
         self.fit_body(pool);
         let settings = pool.settings();
         let (node, link) = (settings.add_node, settings.add_link);
@@ -36,8 +48,7 @@ impl Grow for Genome {
 
     fn fan_ins(&self) -> Vec<usize> {
         let mut fan_ins = vec![1; self.weights().len()];
-        for node in 0..self.nodes().len() {
-            let links = self.structure.links_into(node);
+        for links in self.structure.plan.chunk_by(|a, b| (a.to, a.port) == (b.to, b.port)) {
             links.iter().for_each(|link| fan_ins[link.gene as usize] = links.len());
         }
         fan_ins
@@ -58,11 +69,7 @@ impl Genome {
         // Delayed inputs beside the present ones give a node their rates of change.
         if delayed && rng.chance(0.4) {
             let to = self.nodes()[rng.index(self.nodes().len())].id;
-            let inputs = some_of(self.inputs(), rng).map(|input| Ends {
-                from: NodeId(input),
-                to,
-                timing: Timing::Delayed,
-            });
+            let inputs = some_of(self.inputs(), rng).map(|input| Ends::delayed(NodeId(input), to));
             return self.add_silent_links(pool, inputs.collect());
         }
         let ends = self.free_ends(if delayed { Timing::Delayed } else { Timing::Direct }, rng);
@@ -92,30 +99,46 @@ impl Genome {
         if !self.has_room(pool, 1, 2) {
             return;
         }
-        let id = pool.fresh_node();
-        let settings = pool.settings();
-        let node = pool.hidden_node(id, rng);
+        let (id, mut tables) = (pool.fresh_node(), self.tables().to_vec());
+        let (mut node, settings) = (pool.hidden_node(id, &mut tables, rng), pool.settings());
+        let (kind, first_output) = (settings.draw_kind(SHARES, rng), self.bias().0 + 1);
+        // A sine counts and flips well, but only a function that levels off holds a sign firmly.
+        if kind == Kind::Cell && node.activation == Activation::Sin && rng.chance(0.5) {
+            node = pool.node(id, Activation::Tanh);
+        }
 
         let mut sources: Vec<_> =
             some_of(self.inputs(), rng).map(|input| Ends::direct(NodeId(input), id)).collect();
-        if self.links().any(|link| link.from == self.bias()) {
+        if self.links().any(|link| (link.from, link.port) == (self.bias(), Port::Sum)) {
             sources.push(Ends::direct(self.bias(), id));
         }
         let hidden = &self.nodes()[..self.place_before(id)];
         if let Some(earlier) = rng.pick(hidden).filter(|_| rng.chance(0.3)) {
             sources.push(Ends::direct(earlier.id, id));
         }
-        if settings.recurrent && rng.chance(settings.delayed_links) {
-            sources.push(Ends { from: id, to: id, timing: Timing::Delayed });
+        if kind == Kind::Plain && settings.recurrent && rng.chance(settings.delayed_links) {
+            sources.push(Ends::delayed(id, id));
         }
-        let first_output = self.bias().0 + 1;
         let targets = some_of(self.outputs(), rng)
             .map(|output| (Ends::direct(id, NodeId(first_output + output)), 0.0));
         let mut links: Vec<_> = targets.take(room / 2).collect();
         let bound = (2.5 * settings.new_weight) as f32;
+        let share = if kind == Kind::Cell { CELL_INPUTS } else { 1.0 };
         links.extend(
-            sources.into_iter().take(room - links.len()).map(|ends| (ends, rng.within(bound))),
+            sources
+                .into_iter()
+                .take(room - links.len())
+                .map(|ends| (ends, rng.within(share * bound))),
         );
+        links.extend(settings.draw_gate(kind, id, self.inputs(), rng));
+        if kind == Kind::Cell && settings.delayed_links > 0.0 {
+            let sign = if rng.chance(FLIPS) { -1.0 } else { 1.0 };
+            links.push((Ends::delayed(id, id), sign * CELL_LOOP * bound));
+            // To learn from a reward, it must know what was done.
+            let output = NodeId(first_output + rng.index(self.outputs()) as u64);
+            links.push((Ends::delayed(output, id), rng.within(bound)));
+        }
+        links.truncate(room);
 
         let place = hidden.len();
         self.edit(|genes| {
@@ -123,12 +146,16 @@ impl Genome {
                 links.into_iter().map(|(ends, weight)| ends.gene(pool.fresh_innovation(), weight)),
             );
             genes.nodes.insert(place, node);
+            genes.tables = tables;
         });
     }
 }
 
 /// All of `0..count`, or a random [`MAX_FAN`] of them.
-fn some_of(count: usize, rng: &mut Rng) -> impl Iterator<Item = u64> + use<> {
+pub(crate) fn some_of(
+    count: usize,
+    rng: &mut impl rand::Rng,
+) -> std::collections::btree_set::IntoIter<u64> {
     let mut chosen = std::collections::BTreeSet::new();
     while chosen.len() < count.min(MAX_FAN) {
         chosen.insert(if count <= MAX_FAN { chosen.len() } else { rng.index(count) } as u64);

@@ -1,12 +1,13 @@
 //! The mutations. Each leaves a genome alone if it cannot apply, or would pass a cap.
 
-use neatwork_core::Rng;
+use neatwork_core::{Draws, rand::Rng};
 use neatwork_math::{Chance, Lanes, exp};
 use neatwork_net::Timing;
 
 use crate::{
-    GenePool, Genome, LinkGene, NodeId, Nudge,
-    extension::Extension,
+    GenePool, Genome, LinkGene, NodeId, Nudge, Port,
+    extension::{Extension, Split},
+    gates::{GATE_GAIN, Shares},
     gene::Ends,
     structure::{BIAS, Planned},
 };
@@ -19,9 +20,9 @@ const MULTISCALE_SPAN: f32 = 2.0 * std::f32::consts::LN_10;
 impl Genome {
     /// The mutations that need no new innovation numbers, each at its rate.
     #[inline]
-    pub(crate) fn mutate_in_place(&mut self, pool: &GenePool, rng: &mut Rng) {
+    pub(crate) fn mutate_in_place(&mut self, pool: &GenePool, rng: &mut impl Rng) {
         let settings = pool.settings();
-        let happens = |rate: f64, rng: &mut Rng| rate > 0.0 && rng.chance(rate);
+        let happens = |rate: f64, rng: &mut _| rate > 0.0 && Draws::chance(rng, rate);
         if happens(settings.mutate_weights, rng) {
             self.mutate_weights(pool, rng);
         }
@@ -46,7 +47,19 @@ impl Genome {
     ///
     /// If the body evolves, half of the time it changes in their place. Changing both at once would
     /// all but never better a network that is tuned to its body.
-    pub fn mutate_weights(&mut self, pool: &GenePool, rng: &mut Rng) {
+    pub fn mutate_weights(&mut self, pool: &GenePool, rng: &mut impl Rng) {
+        let before = self.structure.has_gates.then(|| self.weights.clone());
+        self.nudge_weights(pool, rng);
+        let Some(before) = before else { return };
+        // A gate's gain would magnify the steps, until no time constant was inherited.
+        for link in self.structure.plan.iter().filter(|link| link.port == Port::Gate) {
+            let (old, new) = (before[link.gene as usize], &mut self.weights[link.gene as usize]);
+            *new = old + (*new / GATE_GAIN - old / GATE_GAIN);
+        }
+    }
+
+    #[inline]
+    fn nudge_weights(&mut self, pool: &GenePool, rng: &mut impl Rng) {
         let settings = pool.settings();
         let (step, cap) = (settings.weight_step as f32, settings.weight_cap as f32);
         let (links, body) = self.weights.split_at_mut(self.switches.len());
@@ -94,11 +107,12 @@ impl Genome {
 
     /// Links two nodes that were not linked. A direct link never closes a cycle, and half of the
     /// tries for a delayed one are a node's loop to itself, as in Stanley's C++.
-    pub fn add_link(&mut self, pool: &mut GenePool, rng: &mut Rng) {
+    pub fn add_link(&mut self, pool: &mut GenePool, rng: &mut impl Rng) {
+        pool.admit(self);
         self.draw_link(pool, rng).into_iter().for_each(|link| self.extend(link));
     }
 
-    pub(crate) fn draw_link(&self, pool: &mut GenePool, rng: &mut Rng) -> Option<Extension> {
+    pub(crate) fn draw_link(&self, pool: &mut GenePool, rng: &mut impl Rng) -> Option<Extension> {
         let settings = pool.settings();
         let delayed = settings.recurrent && rng.chance(settings.delayed_links);
         let timing = if delayed { Timing::Delayed } else { Timing::Direct };
@@ -116,25 +130,32 @@ impl Genome {
 
     /// Splits an enabled link: it is disabled, and a new node takes its source with weight 1 and
     /// feeds its target with the old weight.
-    pub fn add_node(&mut self, pool: &mut GenePool, rng: &mut Rng) {
+    pub fn add_node(&mut self, pool: &mut GenePool, rng: &mut impl Rng) {
+        pool.admit(self);
         self.draw_split(pool, rng).into_iter().for_each(|split| self.extend(split));
     }
 
-    pub(crate) fn draw_split(&self, pool: &mut GenePool, rng: &mut Rng) -> Option<Extension> {
+    pub(crate) fn draw_split(&self, pool: &mut GenePool, rng: &mut impl Rng) -> Option<Extension> {
         let splittable =
             |index| self.switches.is_enabled(index) & (self.structure.planned(index).from != BIAS);
         let index = self.pick_link(rng, splittable).filter(|_| self.has_room(pool, 1, 2))?;
         let old = self.link(index);
         let id = pool.splitter(old.ends(), self);
-        let node = pool.hidden_node(id, rng);
-        let into = self.new_link(pool, Ends { to: id, ..old.ends() }, 1.0);
+        let mut tables = self.tables().to_vec();
+        let node = pool.hidden_node(id, &mut tables, rng);
+        let into = self.new_link(pool, Ends { to: id, port: Port::Sum, ..old.ends() }, 1.0);
         let timing = pool.settings().timing_between_nodes();
-        let out_of = self.new_link(pool, Ends { from: id, to: old.to, timing }, old.weight);
-        Some(Extension::Split(index, node, [into, out_of]))
+        let out_of = self.new_link(pool, Ends { from: id, timing, ..old.ends() }, old.weight);
+        let kind = pool.settings().draw_kind(Shares::default(), rng);
+        let mut gate = pool.settings().draw_gate(kind, id, self.inputs(), rng);
+        gate.truncate(pool.settings().max_links - self.switches.len() - 2);
+        let gate =
+            gate.into_iter().map(|(ends, weight)| self.new_link(pool, ends, weight)).collect();
+        Some(Extension::Split(Split { replaced: index, node, tables, links: [into, out_of], gate }))
     }
 
     /// Switches one link on or off, but never a node's last way out, as in Stanley's C++.
-    pub fn toggle_link(&mut self, rng: &mut Rng) {
+    pub fn toggle_link(&mut self, rng: &mut impl Rng) {
         if let Some(index) = self.pick_link(rng, |_| true) {
             let from = self.link(index).from;
             let ways_out = self.links().filter(|link| link.enabled && link.from == from).count();
@@ -147,21 +168,21 @@ impl Genome {
     }
 
     /// Switches one disabled link on.
-    pub fn enable_link(&mut self, rng: &mut Rng) {
+    pub fn enable_link(&mut self, rng: &mut impl Rng) {
         if let Some(index) = self.pick_link(rng, |index| !self.switches.is_enabled(index)) {
             self.switches.enable(index);
         }
     }
 
     /// Removes one link, and whatever then leads to no output.
-    pub fn delete_link(&mut self, rng: &mut Rng) {
+    pub fn delete_link(&mut self, rng: &mut impl Rng) {
         if let Some(deleted) = self.pick_link(rng, |_| true) {
             self.keep_links(|index| index != deleted);
         }
     }
 
     /// Removes one hidden node, and whatever then leads to no output.
-    pub fn delete_node(&mut self, rng: &mut Rng) {
+    pub fn delete_node(&mut self, rng: &mut impl Rng) {
         if let Some(index) = self.pick_hidden(rng) {
             let (id, structure) = (self.nodes()[index].id, self.structure.clone());
             self.keep_links(|index| structure.ends(structure.planned(index)).from != id);
@@ -169,14 +190,17 @@ impl Genome {
     }
 
     /// Gives one hidden node an activation from the settings' choices.
-    pub fn change_activation(&mut self, pool: &GenePool, rng: &mut Rng) {
+    pub fn change_activation(&mut self, pool: &GenePool, rng: &mut impl Rng) {
         if let Some(index) = self.pick_hidden(rng) {
             let id = self.nodes()[index].id;
-            let node = match &pool.settings().changed_activations[..] {
-                [] => pool.hidden_node(id, rng),
-                choices => pool.node(id, choices[rng.index(choices.len())]),
-            };
-            self.edit(|genes| genes.nodes[index] = node);
+            self.edit(|genes| {
+                genes.nodes[index] = match &pool.settings().changed_activations[..] {
+                    choices @ [_, ..] if pool.activations().is_empty() => {
+                        pool.node(id, choices[rng.index(choices.len())])
+                    }
+                    _ => pool.hidden_node(id, &mut genes.tables, rng),
+                };
+            });
         }
     }
 
@@ -184,10 +208,11 @@ impl Genome {
         let settings = pool.settings();
         (nodes == 0 || self.hidden_count() + nodes <= settings.max_hidden_nodes)
             && self.switches.len() + links <= settings.max_links
+            && pool.has_ids_left()
     }
 
     pub(crate) fn new_link(&self, pool: &mut GenePool, ends: Ends, weight: f32) -> LinkGene {
-        ends.gene(pool.innovation(ends, &self.structure.innovations), weight)
+        ends.gene(pool.innovation(ends, &self.structure.marks), weight)
     }
 
     /// Where to list a node that feeds `target`. Outputs stay last, which lines them up in a pack.
@@ -199,7 +224,7 @@ impl Genome {
     }
 
     /// The ends of a link that could be added, if a few random tries find one.
-    pub(crate) fn free_ends(&self, timing: Timing, rng: &mut Rng) -> Option<Ends> {
+    pub(crate) fn free_ends(&self, timing: Timing, rng: &mut impl Rng) -> Option<Ends> {
         let (structure, inputs) = (&self.structure, self.inputs());
         (0..LINK_TRIES).find_map(|_| {
             let target = rng.index(structure.nodes.len());
@@ -210,7 +235,12 @@ impl Genome {
             };
             let source_node = source.checked_sub(inputs + 1);
             let from = source_node.map_or(NodeId(source as u64), |index| structure.nodes[index].id);
-            let ends = Ends { from, to: structure.nodes[target].id, timing };
+            let is_gate = |link: &Planned| {
+                link.port == Port::Gate && self.switches.is_enabled(link.gene as usize)
+            };
+            let has_gate = structure.has_gates && structure.links_into(target).iter().any(is_gate);
+            let port = if has_gate && rng.chance(0.5) { Port::Gate } else { Port::Sum };
+            let ends = Ends { from, to: structure.nodes[target].id, timing, port };
             let exists =
                 || structure.links_into(target).iter().any(|link| structure.ends(link) == ends);
             let allowed = || match (timing, source_node) {
@@ -223,14 +253,14 @@ impl Genome {
 
     /// The same where a link is delayed just if it reads a node. As in neat-python, every source
     /// is equally likely, and no link joins two outputs.
-    fn free_synchronous_ends(&self, rng: &mut Rng) -> Option<Ends> {
+    fn free_synchronous_ends(&self, rng: &mut impl Rng) -> Option<Ends> {
         let (structure, first_node) = (&self.structure, self.inputs() + 1);
         (0..LINK_TRIES).find_map(|_| {
             let target = rng.index(structure.nodes.len());
             let source = rng.index(first_node + structure.nodes.len());
             let to = structure.nodes[target].id;
             let ends = match source.checked_sub(first_node) {
-                Some(node) => Ends { from: structure.nodes[node].id, to, timing: Timing::Delayed },
+                Some(node) => Ends::delayed(structure.nodes[node].id, to),
                 None => Ends::direct(NodeId(source as u64), to),
             };
             let exists =
@@ -242,26 +272,25 @@ impl Genome {
 
     /// Whether the node at index `early` is, or leads by direct links to, the one at `late`.
     fn feeds(&self, early: usize, late: usize) -> bool {
-        let is_direct = |link: &Planned| link.timing == Timing::Direct;
         // Most answers need no search, since direct links only lead to later nodes.
-        let mut links = self.structure.links_into(late).iter().filter(|link| is_direct(link));
+        let mut links = self.structure.links_into(late).iter().filter(|link| link.is_direct());
         let may_be_reached = |link| self.structure.source_node(link) >= Some(early);
         early == late
             || links.any(may_be_reached)
-                && self.structure.upstream(&[late as u32], is_direct)[early]
+                && self.structure.upstream(&[late as u32], Planned::is_direct)[early]
     }
 
-    fn pick_link(&self, rng: &mut Rng, eligible: impl Fn(usize) -> bool) -> Option<usize> {
+    fn pick_link(&self, rng: &mut impl Rng, eligible: impl Fn(usize) -> bool) -> Option<usize> {
         pick(rng, self.switches.len(), eligible)
     }
 
-    fn pick_hidden(&self, rng: &mut Rng) -> Option<usize> {
+    fn pick_hidden(&self, rng: &mut impl Rng) -> Option<usize> {
         pick(rng, self.nodes().len(), |index| self.is_hidden(self.nodes()[index].id))
     }
 }
 
 /// One of the eligible indices below `count`, all equally likely.
-fn pick(rng: &mut Rng, count: usize, eligible: impl Fn(usize) -> bool) -> Option<usize> {
+fn pick(rng: &mut impl Rng, count: usize, eligible: impl Fn(usize) -> bool) -> Option<usize> {
     let mut indices = (0..count).filter(|&index| eligible(index));
     let choice = rng.index(indices.clone().count());
     indices.nth(choice)

@@ -1,9 +1,10 @@
 //! From genome to network, and back.
 
-use neatwork_net::{Activation, Express, Link, Network, Node, Source, Timing, Wiring};
+use neatwork_net::{Activation, Builder, Express, Link, Network, Node, Source, Timing, Wiring};
 
 use crate::{
     Error, Genes, Genome, Innovation, NodeGene, NodeId, Readout,
+    cells::Cells,
     gene::Ends,
     structure::{BIAS, Planned},
 };
@@ -30,7 +31,7 @@ impl Genome {
         wiring.into()
     }
 
-    /// Writes its network over `wiring`, which allocates nothing once the buffers have grown.
+    /// Writes its network over `wiring`. Without gates, that allocates nothing once the buffers have grown.
     pub fn wire(&self, wiring: &mut Wiring) {
         let structure = &*self.structure;
         let inputs = structure.inputs;
@@ -42,7 +43,36 @@ impl Genome {
         };
         let mapped = outputs.clone().filter(is_mapped);
 
-        let mut builder = wiring.rebuild(inputs, structure.nodes.len() + mapped.clone().count());
+        let cells = structure.has_gates.then(|| Cells::of(self));
+        let nodes = cells.as_ref().map_or(structure.nodes.len(), Cells::count);
+        let position = |index| cells.as_ref().map_or(inputs + index, |cells| cells.position(index));
+
+        let mut builder = wiring.rebuild(inputs, nodes + mapped.clone().count());
+        match &cells {
+            Some(cells) => cells.build(&mut builder),
+            None => self.build_nodes(&mut builder),
+        }
+        for index in mapped {
+            let (map, weight) = match structure.readout {
+                Readout::Scaled { offset, scale } => {
+                    (Node { bias: offset, ..Node::UNIT_MAP.0 }, scale)
+                }
+                Readout::Plain | Readout::Unit => Node::UNIT_MAP,
+            };
+            builder.link(Source { timing: Timing::Direct, from: position(index) }, weight);
+            builder.node(map);
+        }
+        builder.body(self.body());
+        builder.tables(&structure.tables);
+        let mut maps = inputs + nodes..;
+        builder.finish(outputs.map(|index| {
+            if is_mapped(&index) { maps.next().unwrap_or(0) } else { position(index) }
+        }));
+    }
+
+    #[inline(always)]
+    fn build_nodes(&self, builder: &mut Builder<'_>) {
+        let structure = &*self.structure;
         let mut plan = &structure.plan[..];
         let has_long_runs =
             plan.len() > 2 * LONG_RUN && self.switches.count_enabled() == plan.len();
@@ -70,28 +100,8 @@ impl Genome {
                     builder.link_if(enabled, Source { timing: link.timing, from }, weight);
                 }
             }
-            builder.node(Node {
-                activation: node.activation,
-                gain: node.gain,
-                bias,
-                aggregation: node.aggregation,
-            });
+            builder.node(node.node(bias));
         }
-        for index in mapped {
-            let (map, weight) = match structure.readout {
-                Readout::Scaled { offset, scale } => {
-                    (Node { bias: offset, ..Node::UNIT_MAP.0 }, scale)
-                }
-                Readout::Plain | Readout::Unit => Node::UNIT_MAP,
-            };
-            builder.link(Source { timing: Timing::Direct, from: inputs + index }, weight);
-            builder.node(map);
-        }
-        builder.body(self.body());
-        let mut map_nodes = structure.nodes.len()..;
-        builder.finish(outputs.map(|index| {
-            inputs + if is_mapped(&index) { map_nodes.next().unwrap_or(index) } else { index }
-        }));
     }
 
     /// The genome of a network, such as a saved champion. It computes the same outputs.
@@ -135,6 +145,7 @@ impl Genome {
             links: Vec::new(),
             body: wiring.body().into(),
             body_is_free: false,
+            tables: wiring.tables().into(),
         };
         for (position, (Node { activation, gain, bias, aggregation }, links)) in
             (inputs..).zip(nodes)
@@ -144,7 +155,10 @@ impl Genome {
             let bias = (bias != 0.0).then_some((Ends::direct(NodeId(inputs as u64), to), bias));
             let links = links.iter().map(|link| {
                 (
-                    Ends { from: id_of(link.source.from), to, timing: link.source.timing },
+                    Ends {
+                        timing: link.source.timing,
+                        ..Ends::direct(id_of(link.source.from), to)
+                    },
                     link.weight,
                 )
             });

@@ -4,7 +4,7 @@ use neatwork_core::Error as SettingError;
 use neatwork_net::{Activation, Aggregation, Timing};
 use serde::{Deserialize, Serialize};
 
-use crate::{Error, GenePool, Genes, NodeId, Readout};
+use crate::{Error, GenePool, Genes, NodeId, Port, Readout};
 
 /// An end of this size is open. Files hold it in place of infinity, which JSON lacks.
 const OPEN: f64 = 1e30;
@@ -96,6 +96,7 @@ fn remove_map(genes: &mut Genes, output: NodeId, offset: f32, scale: f32) {
             == (output, Activation::Identity, Aggregation::Sum)
     });
     let is_map = is_identity
+        && biases.iter().chain([&source]).all(|link| link.port == Port::Sum)
         && (source.weight, source.timing) == (scale, Timing::Direct)
         && source.from.0 > (genes.inputs + genes.outputs) as u64
         && biases.first().map_or(0.0, |link| link.weight) == offset

@@ -2,17 +2,20 @@
 
 use std::collections::BTreeMap;
 
-use neatwork_core::{Checked, Error as SettingError};
-use neatwork_net::{Activation, Aggregation, Timing};
+use neatwork_core::{Checked, Draws, Error as SettingError, rand::Rng};
+use neatwork_net::{Activation, Aggregation, MAX_TABLES, Table, TableId, Timing};
 use serde::{Deserialize, Serialize};
 
 use crate::{
     CompatibilitySettings, Error, Genome, GenomeSettings, Innovation, Mutation, NodeGene, NodeId,
-    OutputRange, Readout,
-    gene::{Ends, ID_LIMIT},
+    OutputRange, Port, Readout,
+    gene::{Ends, ID_LIMIT, Mark},
     start::Layout,
-    structure::check_shape,
+    structure::{check_count, check_shape},
 };
+
+/// Where no generation ever ends, the record of innovations is dropped at this many new links.
+const MOST_RECORDED: usize = 100_000;
 
 /// The context in which genomes are made and mutated.
 ///
@@ -38,6 +41,9 @@ pub struct GenePool {
     /// Whether it was given a mutation, which cannot be saved.
     #[serde(default)]
     has_mutation: bool,
+    /// What hidden nodes use in place of the settings' activations.
+    #[serde(default)]
+    activations: Vec<Table>,
     #[serde(skip)]
     pub(crate) mutation: Option<Mutation>,
     /// The structure that every founder shares, unless the start is random.
@@ -63,6 +69,7 @@ impl GenePool {
             ancestors: Vec::new(),
             founders: 0,
             has_mutation: false,
+            activations: Vec::new(),
             mutation: None,
             template: None,
         };
@@ -117,9 +124,12 @@ impl GenePool {
                 return Err(Error::Shape { expected: self.shape(), actual });
             }
             fits(&self.settings, genome.hidden_count(), genome.links().len())?;
-            if !self.settings.recurrent && genome.links().any(|link| link.timing == Timing::Delayed)
+            if !self.settings.recurrent
+                && genome
+                    .links()
+                    .any(|link| link.timing == Timing::Delayed || link.port == Port::Gate)
             {
-                let allowed = "true, since a starting genome has delayed links";
+                let allowed = "true, since a starting genome has delayed links or gates";
                 return Err(SettingError::setting("genome.recurrent", false, allowed).into());
             }
         }
@@ -139,6 +149,26 @@ impl GenePool {
         let (node, innovation) = ids_after(genome);
         self.next_node = self.next_node.max(node);
         self.next_innovation = self.next_innovation.max(innovation);
+    }
+
+    /// Readies it to add structure to a genome that may be from another pool, outside any generation.
+    pub(crate) fn admit(&mut self, genome: &Genome) {
+        self.reserve_ids(genome);
+        if self.new_links.len() > self.founder_links(&self.settings) + MOST_RECORDED {
+            self.forget_innovations();
+        }
+    }
+
+    /// Has new hidden nodes draw from these activations, in place of those that the settings name.
+    pub fn set_activations(&mut self, activations: Vec<Table>) -> Result<(), Error> {
+        check_count("tables", activations.len(), 0, MAX_TABLES)?;
+        (self.activations, self.template) = (activations, None);
+        Ok(())
+    }
+
+    /// Those that it [was given](GenePool::set_activations). They are saved with it.
+    pub fn activations(&self) -> &[Table] {
+        &self.activations
     }
 
     /// Has every child also go through `mutation`, after its weights have mutated.
@@ -196,6 +226,27 @@ impl GenePool {
             )
             .into());
         }
+        let named = [
+            ("genome.hidden_activations", &settings.hidden_activations[..]),
+            ("genome.changed_activations", &settings.changed_activations),
+            ("genome.output_activation", &[settings.output_activation]),
+        ];
+        if let Some((key, _)) =
+            named.iter().find(|(_, all)| !all.iter().all(|one| Activation::ALL.contains(one)))
+        {
+            return Err(SettingError::setting(
+                key,
+                "a table",
+                "built-in activations; give your own to `Neat::activation`",
+            )
+            .into());
+        }
+        if let (Some(leaky), Some(gated)) = (settings.leaky_nodes, settings.gated_nodes)
+            && leaky + gated > 1.0
+        {
+            let allowed = format!("at most 1 less genome.gated_nodes, which is {gated}");
+            return Err(SettingError::setting("genome.leaky_nodes", leaky, allowed).into());
+        }
         if let Readout::Scaled { .. } = settings.readout {
             let allowed = "plain or unit; set genome.output_range for another range";
             return Err(SettingError::setting("genome.readout", "scaled", allowed).into());
@@ -225,9 +276,11 @@ impl GenePool {
     }
 
     /// The number for a new link in a genome that already has the numbers `taken`.
-    pub(crate) fn innovation(&mut self, ends: Ends, taken: &[Innovation]) -> Innovation {
+    pub(crate) fn innovation(&mut self, ends: Ends, taken: &[Mark]) -> Innovation {
         match self.new_links.get(&ends) {
-            Some(known) if taken.binary_search(known).is_err() => *known,
+            Some(known) if taken.binary_search_by_key(known, |mark| mark.innovation).is_err() => {
+                *known
+            }
             _ => {
                 let fresh = self.fresh_innovation();
                 self.new_links.insert(ends, fresh);
@@ -239,7 +292,12 @@ impl GenePool {
     /// The id for a node that splits `link` in `genome`.
     pub(crate) fn splitter(&mut self, link: Ends, genome: &Genome) -> NodeId {
         match self.new_nodes.get(&link) {
-            Some(&known) if genome.nodes().iter().all(|node| node.id != known) => known,
+            Some(&known)
+                if genome.is_hidden(known)
+                    && genome.nodes().iter().all(|node| node.id != known) =>
+            {
+                known
+            }
             _ => {
                 let fresh = self.fresh_node();
                 self.new_nodes.entry(link).or_insert(fresh);
@@ -258,9 +316,16 @@ impl GenePool {
         NodeId(self.next_node.0 - 1)
     }
 
-    pub(crate) fn hidden_node(&self, id: NodeId, rng: &mut neatwork_core::Rng) -> NodeGene {
-        let choices = &self.settings.hidden_activations;
-        self.node(id, choices[if choices.len() > 1 { rng.index(choices.len()) } else { 0 }])
+    /// A new hidden node of a genome with these tables, which its own may join.
+    pub(crate) fn hidden_node(
+        &self,
+        id: NodeId,
+        tables: &mut Vec<Table>,
+        rng: &mut impl Rng,
+    ) -> NodeGene {
+        let own = (!self.activations.is_empty()).then(|| choose(&self.activations, rng));
+        let own = own.and_then(|table| TableId::joining(tables, table)).map(Activation::Table);
+        self.node(id, own.unwrap_or_else(|| *choose(&self.settings.hidden_activations, rng)))
     }
 
     pub(crate) fn node(&self, id: NodeId, activation: Activation) -> NodeGene {
@@ -271,12 +336,16 @@ impl GenePool {
         NodeGene { id, activation, gain, aggregation: Aggregation::Sum }
     }
 
+    pub(crate) fn has_ids_left(&self) -> bool {
+        self.next_node.0.max(self.next_innovation.0) < ID_LIMIT / 2
+    }
+
     fn check(&self) -> Result<(), Error> {
         check_shape(self.inputs, self.outputs)?;
         self.check_start(&self.settings)?;
         let hidden = NodeId((self.inputs + 1 + self.outputs) as u64)..self.next_node;
         let sound = hidden.start.0 + self.settings.start_hidden as u64 <= hidden.end.0
-            && self.next_node.0.max(self.next_innovation.0) < ID_LIMIT / 2
+            && self.has_ids_left()
             && self.new_nodes.values().all(|id| hidden.contains(id))
             && self.new_links.values().collect::<std::collections::BTreeSet<_>>().len()
                 == self.new_links.len()
@@ -288,6 +357,11 @@ impl GenePool {
             Err(Error::Node(self.next_node, "cannot be the pool's next id"))
         }
     }
+}
+
+/// One of some choices. A lone one takes no draw.
+pub(crate) fn choose<'a, T>(choices: &'a [T], rng: &mut impl Rng) -> &'a T {
+    &choices[if choices.len() > 1 { rng.index(choices.len()) } else { 0 }]
 }
 
 fn fits(settings: &GenomeSettings, hidden: usize, links: usize) -> Result<(), Error> {

@@ -1,6 +1,6 @@
 //! How genomes start, mutate and cross.
 
-use neatwork_core::{Rng, settings};
+use neatwork_core::{Draws, rand::Rng, settings};
 use neatwork_net::{Activation, Timing};
 use serde::{Deserialize, Serialize};
 
@@ -136,6 +136,16 @@ settings! {
         delayed_links: f64 = 0.2, from 0, to 1;
         /// The chance that a child gains a node, by splitting a link.
         add_node: f64 = 0.03, from 0, to 1;
+        /// The share of new nodes that are leaky, in a recurrent run. Such a node follows its
+        /// activation with a time constant, which evolves. If it is not set, the default search grows
+        /// 0.1, and mutation none.
+        leaky_nodes: Option<f64> = None, from 0, to 1;
+        /// The share that are gated cells, whose inputs decide at each call how much they keep.
+        /// If it is not set, the default search grows 0.9, and mutation none.
+        gated_nodes: Option<f64> = None, from 0, to 1;
+        /// If set, every node of a recurrent run is leaky, as in a CTRNN, and its time constant starts
+        /// at this many calls.
+        time_constant: Option<f64> = None, from 0.05, to 1e5;
         /// The chance that a child switches one link on or off.
         toggle_link: f64 = 0.0, from 0, to 1;
         /// The chance that a child switches one disabled link on.
@@ -178,12 +188,12 @@ impl GenomeSettings {
 
     /// The weight of a new link.
     #[inline]
-    pub(crate) fn draw_weight(&self, rng: &mut Rng) -> f32 {
+    pub(crate) fn draw_weight(&self, rng: &mut impl Rng) -> f32 {
         self.draw_around(self.new_weight_mean, self.new_weight, rng)
     }
 
     #[inline]
-    pub(crate) fn draw_around(&self, mean: f64, spread: f64, rng: &mut Rng) -> f32 {
+    pub(crate) fn draw_around(&self, mean: f64, spread: f64, rng: &mut impl Rng) -> f32 {
         let cap = self.weight_cap as f32;
         (mean as f32 + rng.within(cap.min(spread as f32))).clamp(-cap, cap)
     }

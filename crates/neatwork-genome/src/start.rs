@@ -1,10 +1,12 @@
 //! The first generation.
 
-use neatwork_core::Rng;
+use neatwork_core::{Draws, rand::Rng};
 
-use crate::{GenePool, Genes, Genome, GenomeSettings, NodeId, Start, Timing, gene::Ends};
+use crate::{
+    GenePool, Genes, Genome, GenomeSettings, NodeId, Port, Start, gene::Ends, pool::choose,
+};
 
-pub(crate) fn founder(pool: &mut GenePool, rng: &mut Rng) -> Genome {
+pub(crate) fn founder(pool: &mut GenePool, rng: &mut impl Rng) -> Genome {
     let (earlier, ancestors) = (pool.count_founder(), pool.ancestors());
     if let Some(turn) = earlier.checked_rem(ancestors.len()) {
         let mut genome = ancestors[turn].clone();
@@ -15,7 +17,10 @@ pub(crate) fn founder(pool: &mut GenePool, rng: &mut Rng) -> Genome {
         return genome;
     }
     let mut genome = pool.template.clone().unwrap_or_else(|| draw_structure(pool, earlier, rng));
-    if pool.template.is_none() && founders_are_alike(pool.settings()) {
+    if pool.template.is_none()
+        && founders_are_alike(pool.settings())
+        && pool.activations().len() < 2
+    {
         pool.template = Some(genome.clone());
     }
     let settings = pool.settings();
@@ -25,6 +30,11 @@ pub(crate) fn founder(pool: &mut GenePool, rng: &mut Rng) -> Genome {
             if genome.link(index).from == genome.bias() {
                 genome.weights[index] = settings.draw_around(settings.start_bias_mean, spread, rng);
             }
+        }
+    }
+    if let Some(bias) = settings.leak_bias() {
+        for link in genome.structure.plan.iter().filter(|link| link.port == Port::Gate) {
+            genome.weights[link.gene as usize] = bias;
         }
     }
     genome.fit_body(pool);
@@ -39,7 +49,7 @@ fn founders_are_alike(settings: &GenomeSettings) -> bool {
 }
 
 /// The nodes and links of the founder that has `earlier` before it, with weights of 0.
-fn draw_structure(pool: &mut GenePool, earlier: usize, rng: &mut Rng) -> Genome {
+fn draw_structure(pool: &mut GenePool, earlier: usize, rng: &mut impl Rng) -> Genome {
     let ((inputs, outputs), settings) = (pool.shape(), pool.settings());
     let hidden = match settings.start {
         Start::Random => settings.start_hidden.min(1 + rng.index(settings.start_hidden)),
@@ -48,24 +58,28 @@ fn draw_structure(pool: &mut GenePool, earlier: usize, rng: &mut Rng) -> Genome 
     let layout = Layout { inputs, outputs, hidden };
     let links = layout.draw_links(settings, earlier, rng);
 
-    let hidden_nodes = layout.hidden().map(|id| (id, settings.hidden_activations[0]));
-    let output_nodes = layout.outputs().map(|id| (id, settings.output_activation));
-    let nodes = hidden_nodes.chain(output_nodes).map(|(id, activation)| {
-        if settings.draw_activations {
-            pool.hidden_node(id, rng)
+    let (mut nodes, mut tables) = (Vec::new(), Vec::new());
+    for id in layout.hidden() {
+        nodes.push(if settings.draw_activations || !pool.activations().is_empty() {
+            pool.hidden_node(id, &mut tables, rng)
         } else {
-            pool.node(id, activation)
-        }
-    });
+            pool.node(id, settings.hidden_activations[0])
+        });
+    }
+    for id in layout.outputs() {
+        let drawn = settings.draw_activations.then(|| *choose(&settings.hidden_activations, rng));
+        nodes.push(pool.node(id, drawn.unwrap_or(settings.output_activation)));
+    }
     let mut genes = Genes {
         inputs,
         outputs,
         bias_input: settings.bias_input as f32,
         readout: settings.readout,
-        nodes: nodes.collect(),
+        nodes,
         links: links.into_iter().map(|ends| ends.gene(pool.innovation(ends, &[]), 0.0)).collect(),
         body: Vec::new(),
         body_is_free: false,
+        tables,
     };
     crate::output_range::impose(&mut genes, pool);
     genes.try_into().expect("the pool checked the starting shape")
@@ -83,7 +97,7 @@ impl Layout {
     pub fn most_links(&self, settings: &GenomeSettings) -> usize {
         let nodes = self.hidden + self.outputs;
         let biases = if settings.start_bias.is_some() { nodes } else { 0 };
-        match settings.start {
+        let links = match settings.start {
             Start::Unconnected => biases,
             Start::OneInput => biases + self.outputs,
             Start::OneInputToAll => biases + nodes,
@@ -92,7 +106,8 @@ impl Layout {
                 let between_nodes = self.hidden.saturating_mul(self.outputs);
                 sources.saturating_mul(nodes).saturating_add(between_nodes)
             }
-        }
+        };
+        links.saturating_add(settings.leak_bias().map_or(0, |_| nodes))
     }
 
     fn bias(&self) -> NodeId {
@@ -111,7 +126,12 @@ impl Layout {
         self.outputs().chain(self.hidden())
     }
 
-    fn draw_links(&self, settings: &GenomeSettings, earlier: usize, rng: &mut Rng) -> Vec<Ends> {
+    fn draw_links(
+        &self,
+        settings: &GenomeSettings,
+        earlier: usize,
+        rng: &mut impl Rng,
+    ) -> Vec<Ends> {
         let bias = self.bias();
         let mut links = match settings.start {
             Start::Unconnected => Vec::new(),
@@ -136,6 +156,9 @@ impl Layout {
             links.retain(|ends| ends.from != bias);
             links.extend(fan_out(bias, self.nodes()));
         }
+        if settings.leak_bias().is_some() {
+            links.extend(self.nodes().map(|id| Ends::gate(bias, id)));
+        }
         links
     }
 
@@ -151,13 +174,13 @@ impl Layout {
         for to in self.outputs() {
             let sources = inputs_and_bias().filter(feeds_outputs);
             links.extend(sources.map(|from| Ends::direct(from, to)));
-            links.extend(self.hidden().map(|from| Ends { from, to, timing }));
+            links.extend(self.hidden().map(|from| Ends { timing, ..Ends::direct(from, to) }));
         }
         for to in self.hidden() {
             links.extend(inputs_and_bias().map(|from| Ends::direct(from, to)));
         }
         if settings.starts_with_loops() {
-            links.extend(self.nodes().map(|id| Ends { from: id, to: id, timing: Timing::Delayed }));
+            links.extend(self.nodes().map(|id| Ends::delayed(id, id)));
         }
         links
     }
@@ -172,7 +195,7 @@ fn fan_out(from: NodeId, targets: impl Iterator<Item = NodeId>) -> Vec<Ends> {
 }
 
 /// Keeps the biases, and exactly this share of the rest, by Knuth's selection sampling.
-fn keep_share(links: &mut Vec<Ends>, share: f64, bias: NodeId, rng: &mut Rng) {
+fn keep_share(links: &mut Vec<Ends>, share: f64, bias: NodeId, rng: &mut impl Rng) {
     let mut unseen = links.iter().filter(|ends| ends.from != bias).count();
     // Halves round as in neat-python.
     let mut wanted = (unseen as f64 * share).round_ties_even() as usize;

@@ -1,11 +1,12 @@
 //! A genome's nodes and links without their weights: checked, ordered and planned once.
 
-use neatwork_net::{MAX_INPUTS, MAX_NODES, Timing};
+use neatwork_net::{Activation, MAX_INPUTS, MAX_NODES, MAX_TABLES, Table, TableId, Timing};
 
 use crate::{
-    Error, Genes, Innovation, MAX_LINKS, NodeGene, NodeId, Readout,
+    Error, Genes, MAX_LINKS, NodeGene, NodeId, Port, Readout,
+    cells::MORE_FOR_A_GATE,
     fingerprint::Fingerprint,
-    gene::{Ends, ID_LIMIT},
+    gene::{Ends, ID_LIMIT, Mark},
 };
 
 #[derive(Debug, PartialEq)]
@@ -19,10 +20,12 @@ pub(crate) struct Structure {
     pub bias_input: f32,
     pub readout: Readout,
     pub body_is_free: bool,
+    /// Whether any link feeds a gate.
+    pub has_gates: bool,
     /// In evaluation order, which fixes the order of every sum and so the network's bits.
     pub nodes: Vec<NodeGene>,
     /// Rising, and parallel to `places`.
-    pub innovations: Vec<Innovation>,
+    pub marks: Vec<Mark>,
     /// Where each link is in `plan`.
     pub places: Vec<u32>,
     pub fingerprint: Fingerprint,
@@ -30,6 +33,8 @@ pub(crate) struct Structure {
     pub plan: Vec<Planned>,
     /// The index in `nodes` of each output.
     pub output_nodes: Vec<u32>,
+    /// Some node uses each.
+    pub tables: Vec<Table>,
 }
 
 // Its numbers are finite. `Eq` lets `Arc` compare pointers first.
@@ -40,11 +45,18 @@ impl Eq for Structure {}
 pub(crate) struct Planned {
     /// An index into the nodes.
     pub to: u32,
+    pub port: Port,
     pub timing: Timing,
     /// A position in the network, or [`BIAS`].
     pub from: u32,
     /// An index into the links.
     pub gene: u32,
+}
+
+impl Planned {
+    pub fn is_direct(&self) -> bool {
+        self.timing == Timing::Direct
+    }
 }
 
 pub(crate) const BIAS: u32 = u32::MAX;
@@ -67,7 +79,12 @@ pub(crate) fn check_shape(inputs: usize, outputs: usize) -> Result<(), Error> {
     check_count("outputs", outputs, 1, MAX_INPUTS)
 }
 
-fn check_count(what: &'static str, count: usize, least: usize, most: usize) -> Result<(), Error> {
+pub(crate) fn check_count(
+    what: &'static str,
+    count: usize,
+    least: usize,
+    most: usize,
+) -> Result<(), Error> {
     if (least..=most).contains(&count) {
         Ok(())
     } else {
@@ -77,10 +94,11 @@ fn check_count(what: &'static str, count: usize, least: usize, most: usize) -> R
 
 impl Structure {
     /// `genes.links` must be sorted by innovation.
-    pub fn new(genes: Genes) -> Result<Self, Error> {
+    pub fn new(mut genes: Genes) -> Result<Self, Error> {
         check_shape(genes.inputs, genes.outputs)?;
         // Each output may need one more node to be read out.
         check_count("nodes", genes.nodes.len(), genes.outputs, MAX_NODES - genes.outputs)?;
+        check_count("tables", genes.tables.len(), 0, MAX_TABLES)?;
         check_count("links", genes.links.len(), 0, MAX_LINKS)?;
         if !genes.body.iter().all(|gene| gene.is_finite()) {
             return Err(Error::Body);
@@ -90,12 +108,15 @@ impl Structure {
         {
             return Err(Error::Node(NodeId(genes.inputs as u64 + 1), "needs a finite readout"));
         }
-        let by_id = index_nodes(&genes)?;
+        let tables = keep_used_tables(&mut genes)?;
+        let (by_id, shape) = (index_nodes(&genes)?, (genes.inputs, genes.outputs));
         let mut structure = Self {
             padding: [0; 6],
             plan: plan_links(&genes, &by_id)?,
             output_nodes: by_id[..genes.outputs].iter().map(|&(_, index)| index).collect(),
-            innovations: genes.links.iter().map(|link| link.innovation).collect(),
+            marks: genes.links.iter().map(|link| link.mark(shape)).collect(),
+            has_gates: genes.links.iter().any(|link| link.port != Port::Sum),
+            tables,
             places: Vec::new(),
             fingerprint: Fingerprint::of(genes.links.iter().map(|link| link.innovation)),
             inputs: genes.inputs,
@@ -105,6 +126,11 @@ impl Structure {
             body_is_free: genes.body_is_free,
             nodes: genes.nodes,
         };
+        if structure.has_gates {
+            let gates = structure.plan.chunk_by(|a, b| (a.to, a.port) == (b.to, b.port));
+            let more = MORE_FOR_A_GATE * gates.filter(|links| links[0].port == Port::Gate).count();
+            check_count("nodes", structure.nodes.len() + more, 0, MAX_NODES - structure.outputs)?;
+        }
         structure.settle()?;
         Ok(structure)
     }
@@ -127,7 +153,7 @@ impl Structure {
             Some(node) => self.nodes[node].id,
             None => NodeId(u64::from(link.from).min(self.inputs as u64)),
         };
-        Ends { from, to: self.nodes[link.to as usize].id, timing: link.timing }
+        Ends { from, to: self.nodes[link.to as usize].id, timing: link.timing, port: link.port }
     }
 
     /// The index of the node that a link reads, unless it reads an input or the bias.
@@ -142,84 +168,47 @@ impl Structure {
         &rest[..rest.partition_point(|link| link.to as usize == index)]
     }
 
-    /// Marks the nodes from which `targets` can be reached along links that pass `follows`.
-    pub fn upstream(&self, targets: &[u32], follows: impl Fn(&Planned) -> bool) -> Vec<bool> {
-        let mut reached = vec![false; self.nodes.len()];
-        let mut pending: Vec<usize> = targets.iter().map(|&index| index as usize).collect();
-        while let Some(node) = pending.pop() {
-            if !std::mem::replace(&mut reached[node], true) {
-                let links = self.links_into(node).iter().filter(|link| follows(link));
-                pending.extend(links.filter_map(|link| self.source_node(link)));
-            }
-        }
-        reached
-    }
-
-    fn direct_source(&self, link: &Planned) -> Option<usize> {
-        self.source_node(link).filter(|_| link.timing == Timing::Direct)
-    }
-
     /// Moves nodes after their direct sources. An order that already works is kept.
     fn order_nodes(&mut self) -> Result<(), Error> {
-        if self
-            .plan
-            .iter()
-            .all(|link| self.direct_source(link).is_none_or(|from| from < link.to as usize))
-        {
+        let is_in_order = |link: &Planned| {
+            !link.is_direct() || self.source_node(link).is_none_or(|from| from < link.to as usize)
+        };
+        if self.plan.iter().all(is_in_order) {
             return Ok(());
         }
-        #[derive(Clone, Copy)]
-        enum Mark {
-            New,
-            Open,
-            Placed(u32),
-        }
-        let mut marks = vec![Mark::New; self.nodes.len()];
-        let mut ordered = Vec::with_capacity(self.nodes.len());
-        let mut path = Vec::new();
-        for root in 0..self.nodes.len() {
-            if let Mark::New = marks[root] {
-                marks[root] = Mark::Open;
-                path.push((root, self.links_into(root).iter()));
-            }
-            while let Some((node, links)) = path.last_mut() {
-                match links
-                    .find_map(|link| self.direct_source(link))
-                    .map(|from| (from, marks[from]))
-                {
-                    Some((from, Mark::New)) => {
-                        marks[from] = Mark::Open;
-                        path.push((from, self.links_into(from).iter()));
-                    }
-                    Some((from, Mark::Open)) => {
-                        let fault = "is on a cycle of direct links; make one of them delayed";
-                        return Err(Error::Node(self.nodes[from].id, fault));
-                    }
-                    Some((_, Mark::Placed(_))) => {}
-                    None => {
-                        marks[*node] = Mark::Placed(ordered.len() as u32);
-                        ordered.push(self.nodes[*node]);
-                        path.pop();
-                    }
-                }
-            }
-        }
-        let moved = |index: u32| match marks[index as usize] {
-            Mark::Placed(place) => place,
-            Mark::New | Mark::Open => unreachable!("every node is a root"),
-        };
+        let (order, mut places) = (self.evaluation_order()?, vec![0; self.nodes.len()]);
+        (0..).zip(&order).for_each(|(place, &node)| places[node] = place);
         let inputs = self.inputs as u32;
         for link in &mut self.plan {
-            link.to = moved(link.to);
+            link.to = places[link.to as usize];
             if link.from != BIAS && link.from >= inputs {
-                link.from = inputs + moved(link.from - inputs);
+                link.from = inputs + places[(link.from - inputs) as usize];
             }
         }
         self.plan.sort_unstable();
-        self.output_nodes.iter_mut().for_each(|index| *index = moved(*index));
-        self.nodes = ordered;
+        self.output_nodes.iter_mut().for_each(|index| *index = places[*index as usize]);
+        self.nodes = order.into_iter().map(|node| self.nodes[node]).collect();
         Ok(())
     }
+}
+
+/// Takes the tables that some node uses, in their order, and gives the nodes their new places.
+fn keep_used_tables(genes: &mut Genes) -> Result<Vec<Table>, Error> {
+    let mut used = Vec::new();
+    for node in &genes.nodes {
+        if let Activation::Table(id) = node.activation {
+            let fault = Error::Node(node.id, "has a table that `tables` does not list");
+            used.push((id, node.activation.table(&genes.tables).ok_or(fault)?));
+        }
+    }
+    used.sort_unstable_by_key(|&(id, _)| id);
+    used.dedup_by_key(|&mut (id, _)| id);
+    for node in &mut genes.nodes {
+        if let Activation::Table(id) = &mut node.activation {
+            *id = TableId(used.partition_point(|(other, _)| other < id) as u8);
+        }
+    }
+    Ok(used.into_iter().map(|(_, table)| table.clone()).collect())
 }
 
 /// Checks the nodes, and lists each one's id and index by rising id, so outputs first.
@@ -271,7 +260,7 @@ fn plan_links(genes: &Genes, by_id: &[(NodeId, u32)]) -> Result<Vec<Planned>, Er
             return Err(fault("reads the bias, so it cannot be delayed"));
         }
         let to = index_of(link.to).ok_or_else(|| fault("must feed an output or hidden node"))?;
-        plan.push(Planned { to, timing: link.timing, from, gene });
+        plan.push(Planned { to, port: link.port, timing: link.timing, from, gene });
     }
     plan.sort_unstable();
     match plan.windows(2).find(|pair| Planned { gene: pair[1].gene, ..pair[0] } == pair[1]) {

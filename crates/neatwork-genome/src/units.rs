@@ -5,17 +5,24 @@ use std::collections::BTreeMap;
 use neatwork_core::{Conversion, Term, Unit, Units, Weights};
 use neatwork_net::{Activation, Aggregation, Timing};
 
-use crate::{GenePool, Genes, Genome, NodeId, gene::Ends};
+use crate::{GenePool, Genes, Genome, LinkGene, NodeId, Port, gene::Ends};
 
 /// An output that seems constant is taken to vary by this share of its level.
 const LEAST_VARIATION: f64 = 1.0 / 16.0;
+
+/// The links into one sum of a node that have one timing.
+type Inlet = (NodeId, Port, Timing);
+
+fn inlet(link: &LinkGene) -> Inlet {
+    (link.to, link.port, link.timing)
+}
 
 /// The genes in raw units, as they gain the links that carry constants.
 struct RawGenes<'a> {
     genes: Genes,
     pool: &'a mut GenePool,
-    /// The index of the link that adds a constant to a node, for each timing.
-    offsets: BTreeMap<(NodeId, Timing), usize>,
+    /// The index of the link that adds a constant to each.
+    offsets: BTreeMap<Inlet, usize>,
     /// A node that has the bias's value.
     constant: Option<NodeId>,
 }
@@ -28,8 +35,8 @@ impl RawGenes<'_> {
 
     /// A delayed input is 0 at the first call, and so must its offset be. A bias cannot be delayed,
     /// so that offset is read from a constant node.
-    fn offset(&mut self, to: NodeId, timing: Timing) -> usize {
-        if let Some(&index) = self.offsets.get(&(to, timing)) {
+    fn offset(&mut self, inlet @ (to, port, timing): Inlet) -> usize {
+        if let Some(&index) = self.offsets.get(&inlet) {
             return index;
         }
         let bias = NodeId(self.genes.inputs as u64);
@@ -43,8 +50,8 @@ impl RawGenes<'_> {
                 *self.constant.insert(id)
             }
         };
-        let index = self.add_link(Ends { from, to, timing }, 0.0);
-        self.offsets.insert((to, timing), index);
+        let index = self.add_link(Ends { from, to, timing, port }, 0.0);
+        self.offsets.insert(inlet, index);
         index
     }
 }
@@ -72,19 +79,20 @@ pub(crate) fn conversion(
     };
 
     let biases = genome.links().zip(0..).filter(|(link, _)| link.from == bias);
-    let offsets = biases.map(|(link, index)| ((link.to, Timing::Direct), index)).collect();
+    let offsets = biases.map(|(link, index)| (inlet(&link), index)).collect();
     let mut raw = RawGenes { genes: genome.genes(), pool, offsets, constant: None };
     let mut terms = Vec::with_capacity(genome.weights().len());
     let whitened = whitened_links(genome, units);
     for (index, link) in genome.links().enumerate() {
         raw.genes.links[index].weight = 0.0;
         let mut shift = 0.0;
+        let target = if link.port == Port::Sum { unit_of(link.to) } else { Unit::RAW };
         let mut add = |to: usize, source: Unit, share: f64| {
-            let factor = share * unit_of(link.to).scale / source.scale;
+            let factor = share * target.scale / source.scale;
             terms.push(Term { from: index, to, factor });
             shift -= factor * source.centre;
         };
-        match whitened.get(&(link.to, link.timing)).filter(|_| link.from < bias) {
+        match whitened.get(&inlet(&link)).filter(|_| link.from < bias) {
             Some(links) => {
                 let row = &units.whitening[link.from.0 as usize * links.len()..];
                 for ((&to, &share), input) in links.iter().zip(row).zip(0..) {
@@ -96,13 +104,19 @@ pub(crate) fn conversion(
             None => add(index, unit_of(link.from), 1.0),
         }
         if shift != 0.0 && link.enabled {
-            let to = raw.offset(link.to, link.timing);
-            terms.push(Term { from: index, to, factor: shift / bias_input });
+            let to = raw.offset(inlet(&link));
+            // A gate's bias is its weight alone.
+            let is_gates = link.port != Port::Sum && link.timing == Timing::Direct;
+            terms.push(Term {
+                from: index,
+                to,
+                factor: shift / if is_gates { 1.0 } else { bias_input },
+            });
         }
     }
     for (unit, id) in units.outputs.iter().zip(bias.0 + 1..).take(genome.outputs()) {
         if unit.centre != 0.0 {
-            let index = raw.offset(NodeId(id), Timing::Direct);
+            let index = raw.offset((NodeId(id), Port::Sum, Timing::Direct));
             raw.genes.links[index].weight = (unit.centre / bias_input) as f32;
         }
     }
@@ -119,12 +133,12 @@ pub(crate) fn conversion(
 }
 
 /// If inputs are whitened, the links from each in turn to the nodes that sum them all.
-fn whitened_links(genome: &Genome, units: &Units) -> BTreeMap<(NodeId, Timing), Vec<usize>> {
+fn whitened_links(genome: &Genome, units: &Units) -> BTreeMap<Inlet, Vec<usize>> {
     let (inputs, mut links) = (genome.inputs(), BTreeMap::new());
     if units.whitening.len() == inputs.saturating_mul(inputs) && only_sums(genome) {
         for (index, link) in genome.links().enumerate() {
             if link.enabled && link.from < genome.bias() {
-                let from_inputs = links.entry((link.to, link.timing));
+                let from_inputs = links.entry(inlet(&link));
                 from_inputs.or_insert_with(|| vec![None; inputs])[link.from.0 as usize] =
                     Some(index);
             }
@@ -154,7 +168,9 @@ pub(crate) fn of_outputs(genome: &Genome) -> Vec<Unit> {
     };
     let outputs = &genome.structure.output_nodes;
     let is_unbounded = |&index: &u32| {
+        // A gate starts from 0, which a unit with a centre would move.
         matches!(genome.nodes()[index as usize].activation, Activation::Identity | Activation::Relu)
+            && genome.structure.links_into(index as usize).iter().all(|link| link.port == Port::Sum)
     };
     if outputs.iter().all(is_unbounded) { outputs.iter().map(unit).collect() } else { Vec::new() }
 }

@@ -3,7 +3,6 @@
 mod common;
 
 use common::*;
-use neatwork_core::{Genome as _, Seed};
 use neatwork_genome::*;
 use proptest::prelude::*;
 
@@ -13,11 +12,7 @@ fn children(fitter: &Genome, other: &Genome) -> Vec<Genome> {
 
 fn children_under(settings: GenomeSettings, fitter: &Genome, other: &Genome) -> Vec<Genome> {
     let pool = GenePool::new(fitter.inputs(), 1, settings).unwrap();
-    let child = |seed| {
-        let mut child = fitter.clone();
-        child.cross(other, &pool, &mut Seed(seed).rng());
-        child
-    };
+    let child = |seed| fitter.crossed(other, &pool, &mut Seed(seed).rng());
     (0..4000).map(child).collect()
 }
 
@@ -96,14 +91,27 @@ fn parents_with_opposite_links_give_an_acyclic_child() {
     }
 }
 
+#[test]
+fn nothing_is_paired_after_two_pools_have_parted() {
+    // Each has split another link, and calls the new node 4.
+    let split = |input| {
+        let links = [(0, 0, 3, 1.0), (1, 1, 3, 1.0), (2, input, 4, 1.0), (3, 4, 3, input as f32)];
+        Genome::try_from(genes(2, &[4], &links)).unwrap()
+    };
+    let expected = Difference { excess: 0, disjoint: 4, weight_gap: 0.0, larger: 4 };
+    assert_eq!(split(0).difference(&split(1)), expected);
+    // Node 3 is a hidden one here, and the output there.
+    let narrow = Genome::try_from(genes(1, &[3], &[(0, 0, 3, 1.0)])).unwrap();
+    assert!(!narrow.align(&split(0)).any(|pair| matches!(pair, Pairing::Matching(..))));
+}
+
 proptest! {
     #![proptest_config(seeded())]
 
     #[test]
     fn every_gene_comes_from_a_parent(mut family in family()) {
         let Family { pool, genomes: [fitter, other], rng } = &mut family;
-        let mut child = fitter.clone();
-        child.cross(other, pool, rng);
+        let child = fitter.crossed(other, pool, rng);
         prop_assert_eq!(child.links().len(), fitter.links().len());
         for (gene, own) in child.links().zip(fitter.links()) {
             prop_assert_eq!(LinkGene { weight: own.weight, enabled: own.enabled, ..gene }, own);
@@ -113,7 +121,37 @@ proptest! {
             prop_assert!(gene.enabled || !own.enabled || !theirs.enabled);
         }
         prop_assert!(child.nodes().iter().map(|node| node.id).eq(fitter.nodes().iter().map(|node| node.id)));
-        prop_assert!(child.nodes().iter().all(|node| fitter.nodes().contains(node) || other.nodes().contains(node)));
+        let functions = |genome: &Genome| Vec::from_iter(genome.nodes().iter().map(|node| {
+            let table = node.activation.table(genome.tables()).cloned();
+            (node.id, node.gain, table.ok_or(node.activation))
+        }));
+        let known = [functions(fitter), functions(other)].concat();
+        prop_assert!(functions(&child).iter().all(|node| known.contains(node)));
+    }
+
+    #[test]
+    fn strangers_pair_only_links_with_the_same_ends(pool in pool(), seeds: [u64; 2], steps in 0..60usize) {
+        let [a, b] = seeds.map(|seed| {
+            let mut family = Family::new(pool.clone(), Seed(seed));
+            for _ in 0..steps {
+                let operation = *family.rng.pick(Operation::MIX).unwrap();
+                family.apply(operation);
+            }
+            family.genomes[0].clone()
+        });
+        let ends = |link: LinkGene| (link.from, link.to, link.port, link.timing);
+        let pairs = Vec::from_iter(a.align(&b).filter_map(|pair| match pair {
+            Pairing::Matching(own, theirs) => Some((own, theirs)),
+            _ => None,
+        }));
+        prop_assert!(pairs.iter().all(|&(own, theirs)| ends(own) == ends(theirs)));
+        for (gene, own) in a.crossed(&b, &pool, &mut Seed(0).rng()).links().zip(a.links()) {
+            prop_assert!(gene.weight == own.weight || pairs.iter().any(|pair| pair.0 == own));
+        }
+        let Difference { excess, disjoint, .. } = a.difference(&b);
+        let counted = a.align(&b).filter(|pair| matches!(pair, Pairing::Excess(..))).count();
+        prop_assert_eq!((excess, excess + disjoint + pairs.len()), (counted, a.align(&b).count()));
+        prop_assert_eq!(a.difference(&b), b.difference(&a));
     }
 
     #[test]
@@ -121,11 +159,7 @@ proptest! {
         let Family { pool, genomes: [fitter, _], rng } = &mut family;
         let mut sibling = fitter.clone();
         sibling.mutate_weights(pool, rng);
-        let [shared, copied] = [sibling.clone(), sibling.genes().try_into().unwrap()].map(|other| {
-            let mut child = fitter.clone();
-            child.cross(&other, pool, &mut rng.clone());
-            child
-        });
+        let [shared, copied] = [sibling.clone(), sibling.genes().try_into().unwrap()].map(|other| fitter.crossed(&other, pool, &mut rng.clone()));
         prop_assert_eq!(shared, copied);
     }
 }

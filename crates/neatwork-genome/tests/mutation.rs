@@ -4,8 +4,8 @@ mod common;
 
 use std::collections::BTreeSet;
 
-use common::*;
-use neatwork_core::{Genome as _, Grow, Seed, Weights};
+use common::{Operation::*, *};
+use neatwork_core::{Genome as _, Grow as _, Weights};
 use neatwork_genome::*;
 use proptest::prelude::*;
 
@@ -18,7 +18,8 @@ fn assert_valid(genome: &Genome, pool: &GenePool) {
     assert_eq!(nodes.len(), genome.nodes().len());
     assert!(genome.links().all(|link| nodes.contains(&link.to)
         && (link.from <= genome.bias() || nodes.contains(&link.from))));
-    let ends: BTreeSet<_> = genome.links().map(|link| (link.from, link.to, link.timing)).collect();
+    let ends: BTreeSet<_> =
+        genome.links().map(|link| (link.from, link.to, link.port, link.timing)).collect();
     assert_eq!(ends.len(), genome.links().len());
     assert!(genome.links().is_sorted_by(|a, b| a.innovation < b.innovation));
 
@@ -40,6 +41,18 @@ proptest! {
     }
 
     #[test]
+    fn a_genome_can_be_mutated_in_a_pool_that_it_is_not_from(mut genome in genome(), mut family in family()) {
+        let shape = (genome.inputs(), genome.outputs());
+        let settings = GenomeSettings { add_node: 0.5, add_link: 0.5, ..family.pool.settings().clone() };
+        family.pool.configure(settings, Default::default()).unwrap();
+        for _ in 0..10 {
+            genome = genome.mutated(&mut family.pool, &mut family.rng);
+            prop_assert_eq!(&Genome::try_from(genome.genes()).unwrap(), &genome);
+        }
+        prop_assert_eq!((genome.inputs(), genome.outputs()), shape);
+    }
+
+    #[test]
     fn growth_changes_no_output_and_moves_no_weight(mut family in family()) {
         let Family { pool, genomes: [before, _], rng } = &mut family;
         let mut after = before.clone();
@@ -53,8 +66,13 @@ proptest! {
     fn serde_keeps_a_genome_and_its_pool(mut family in family()) {
         let text = serde_json::to_string(&(&family.pool, &family.genomes)).unwrap();
         let (pool, genomes) = serde_json::from_str(&text).unwrap();
+        let mut cbor = Vec::new();
+        ciborium::into_writer(&family.genomes, &mut cbor).unwrap();
+        prop_assert_eq!(&ciborium::from_reader::<[Genome; 2], _>(&cbor[..]).unwrap(), &genomes);
+        let bytes = bincode::serialize(&family.genomes).unwrap();
+        prop_assert_eq!(&bincode::deserialize::<[Genome; 2]>(&bytes).unwrap(), &genomes);
         let mut loaded = Family { pool, genomes, rng: family.rng.clone() };
-        for operation in 0..OPERATIONS {
+        for &operation in Operation::MIX {
             prop_assert_eq!(&loaded.genomes, &family.genomes);
             family.apply(operation);
             loaded.apply(operation);
@@ -70,10 +88,10 @@ fn genomes_stay_valid_and_capped_for_ten_thousand_generations() {
         max_links: 60,
         ..Default::default()
     };
-    let mut family = Family::new(settings, (3, 2), 1);
+    let mut family = founders(settings, (3, 2));
     for _ in 0..10_000 {
         for _ in 0..4 {
-            let operation = family.rng.index(OPERATIONS);
+            let operation = *family.rng.pick(Operation::MIX).unwrap();
             family.apply(operation);
         }
         assert_valid(&family.genomes[0], &family.pool);
@@ -82,16 +100,16 @@ fn genomes_stay_valid_and_capped_for_ten_thousand_generations() {
 
 #[test]
 fn a_full_genome_is_left_alone() {
-    let mut family = Family::new(GenomeSettings { max_links: 3, ..Default::default() }, (2, 1), 1);
+    let mut family = founders(GenomeSettings { max_links: 3, ..Default::default() }, (2, 1));
     let full = family.genomes[0].clone();
-    [7, 9, 12].into_iter().for_each(|operation| family.apply(operation));
+    [Grow, AddNode, AddLink].into_iter().for_each(|operation| family.apply(operation));
     assert_eq!(family.genomes[0], full);
 }
 
 #[test]
 fn one_split_in_one_generation_gets_one_set_of_numbers() {
     let Family { mut pool, genomes: [mut a, mut b], mut rng } =
-        Family::new(GenomeSettings::default(), (1, 1), 1);
+        founders(GenomeSettings::default(), (1, 1));
     let (mut later, old) = (a.clone(), a.links().next().unwrap());
     let names = |genome: &Genome| {
         genome.links().map(|link| (link.innovation.0, link.from.0, link.to.0)).collect::<Vec<_>>()
@@ -133,7 +151,7 @@ fn new_ids_exceed_those_of_every_starting_genome() {
 fn a_rate_of_zero_means_never() {
     let settings =
         GenomeSettings { mutate_weights: 0.0, add_link: 0.0, add_node: 0.0, ..Default::default() };
-    let Family { mut pool, genomes: [start, _], mut rng } = Family::new(settings, (2, 2), 1);
+    let Family { mut pool, genomes: [start, _], mut rng } = founders(settings, (2, 2));
     let mut genome = start.clone();
     for _ in 0..10_000 {
         genome.mutate(&pool, &mut rng);
@@ -145,10 +163,10 @@ fn a_rate_of_zero_means_never() {
 
 #[test]
 fn a_large_genome_that_grows_in_place_equals_one_built_from_its_genes() {
-    let mut family = Family::new(GenomeSettings::default(), (3, 2), 1);
+    let mut family = founders(GenomeSettings::default(), (3, 2));
     for step in 0..1500 {
         // No deletions, and no swap with the other lineage.
-        family.apply([1, 2, 6, 9, 12, 12][step % 6]);
+        family.apply([ToggleLink, EnableLink, Cross, AddNode, AddLink, AddLink][step % 6]);
         let genome = &family.genomes[0];
         assert_eq!(*genome, Genome::try_from(genome.genes()).unwrap());
         assert_eq!(genome.size().connections, genome.links().filter(|link| link.enabled).count());
@@ -160,7 +178,7 @@ fn a_large_genome_that_grows_in_place_equals_one_built_from_its_genes() {
 #[test]
 fn a_funnel_reaches_the_outputs_only_through_its_hidden_node() {
     let settings = GenomeSettings { start: Start::Funnel, start_hidden: 1, ..Default::default() };
-    let [genome, _] = Family::new(settings, (10, 2), 1).genomes;
+    let [genome, _] = founders(settings, (10, 2)).genomes;
     let ends: BTreeSet<_> = genome.links().map(|link| (link.from.0, link.to.0)).collect();
     assert_eq!(ends, (0..=10).map(|from| (from, 13)).chain([(13, 11), (13, 12)]).collect());
 }
@@ -168,7 +186,7 @@ fn a_funnel_reaches_the_outputs_only_through_its_hidden_node() {
 #[test]
 fn a_mutation_moves_either_the_body_or_the_weights() {
     let settings = GenomeSettings { body_genes: 3, evolve_body: true, ..Default::default() };
-    let Family { pool, genomes: [parent, _], rng } = &mut Family::new(settings, (2, 1), 1);
+    let Family { pool, genomes: [parent, _], rng } = &mut founders(settings, (2, 1));
     let moves_body = |_: &i32| {
         let mut child = parent.clone();
         child.mutate_weights(pool, rng);
@@ -176,4 +194,30 @@ fn a_mutation_moves_either_the_body_or_the_weights() {
         child.body() != parent.body()
     };
     assert!((450..550).contains(&(0..1000).filter(moves_body).count()));
+}
+
+#[test]
+fn any_generator_drives_the_whole_of_mutation() {
+    use rand::{SeedableRng, rngs::StdRng};
+
+    let mut pool = GenePool::new(2, 1, GenomeSettings::default()).unwrap();
+    let mut rng = StdRng::seed_from_u64(1);
+    let mut genome = Genome::random(&mut pool, &mut rng);
+    (0..2000).for_each(|_| genome = genome.mutated(&mut pool, &mut rng));
+    // At a chance of 0.03, there are 60 ± 8 splits.
+    assert!((35..85).contains(&genome.size().hidden_nodes), "{:?}", genome.size());
+    assert_valid(&genome, &pool);
+}
+
+#[test]
+fn a_pool_whose_generations_never_end_stays_small() {
+    let Family { mut pool, genomes: [start, _], mut rng } =
+        founders(GenomeSettings::default(), (1, 1));
+    for _ in 0..10_000 {
+        let mut genome = start.clone();
+        (0..30).for_each(|_| genome.add_node(&mut pool, &mut rng));
+    }
+    let saved = serde_json::to_value(&pool).unwrap();
+    assert!(saved["next_innovation"].as_u64() > Some(150_000));
+    assert!(saved["new_links"].as_array().unwrap().len() < 100_010);
 }

@@ -14,12 +14,23 @@ fn value(genome: &Genome, id: NodeId, row: &[f32], before: &BTreeMap<NodeId, f32
     let Some(node) = genome.nodes().iter().find(|node| node.id == id) else {
         return row.get(id.0 as usize).copied().unwrap_or(1.0);
     };
-    let terms =
-        genome.links().filter(|link| link.enabled && link.to == id).map(|link| match link.timing {
-            Timing::Direct => link.weight * value(genome, link.from, row, before),
-            Timing::Delayed => link.weight * before.get(&link.from).unwrap_or(&0.0),
+    let earlier = |id| *before.get(&id).unwrap_or(&0.0);
+    let sum = |port| {
+        let links =
+            genome.links().filter(|link| link.enabled && (link.to, link.port) == (id, port));
+        let terms = links.map(|link| {
+            let gain = if port == Port::Gate { 4.0 } else { 1.0 };
+            match link.timing {
+                Timing::Direct => gain * link.weight * value(genome, link.from, row, before),
+                Timing::Delayed => gain * link.weight * earlier(link.from),
+            }
         });
-    node.activation.apply(node.gain * terms.sum::<f32>())
+        terms.reduce(|sum, term| sum + term)
+    };
+    let target =
+        node.activation.apply_with(genome.tables(), node.gain * sum(Port::Sum).unwrap_or(0.0));
+    let rate = sum(Port::Gate).map_or(1.0, |sum| 1.0 / (1.0 + libm::expf(-sum)));
+    rate * target + (1.0 - rate) * earlier(id)
 }
 
 proptest! {
@@ -53,7 +64,9 @@ proptest! {
         let (genome, network) = (&family.genomes[0], family.genomes[0].network());
         let restored = Genome::from_network(&network).unwrap();
         prop_assert_eq!(restored.network(), network);
-        prop_assert_eq!(restored.size().hidden_nodes, genome.size().hidden_nodes);
+        if genome.links().all(|link| link.port == Port::Sum) {
+            prop_assert_eq!(restored.size().hidden_nodes, genome.size().hidden_nodes);
+        }
     }
 }
 

@@ -4,7 +4,6 @@ use std::{collections::BTreeSet, f64::consts::LN_2, fs, path::PathBuf};
 
 use neatwork::{
     SettingsFile, TaskName,
-    core::Genome as _,
     evolve::Objective,
     genome::{Activation, GenePool, Genome, LinkGene, Timing},
     prelude::*,
@@ -274,7 +273,7 @@ fn a_file_for_another_kind_of_search_is_told_what_it_became() {
         ("[IZGenome], feed_forward = False, a_init_mean = 0.02", "do not spike"),
         ("feed_forward = True, [Novelty], k = 10", "reward fitness alone"),
         ("feed_forward = True, [Substrate], function = tanh", "evolve a network directly"),
-        ("feed_forward = False, time_constant_init_mean = 0.1", "discrete time"),
+        ("feed_forward = False, time_constant_init_mean = 0.1", "start at one call"),
         ("feed_forward = True, [Pareto], elitism = 1", "[Pareto] is read as [DefaultReproduction]"),
         ("activation_options = sinc tanh", "left out: \"sinc\""),
     ] {
@@ -283,6 +282,26 @@ fn a_file_for_another_kind_of_search_is_told_what_it_became() {
         assert!(toml.contains(told));
     }
     assert!(convert("feed_forward = True").warnings.is_empty());
+}
+
+#[test]
+fn a_ctrnns_settings_evolve_its_time_constants() {
+    let text = "[NEAT]\npop_size = 100\n[DefaultGenome]\nfeed_forward = False\ninitial_connection = full\n\
+        activation_default = identity\nconn_add_prob = 0\nnode_add_prob = 0\nweight_mutate_power = 0.2\n\
+        time_constant_init_mean = 0.04";
+    let converted = Options { dt: Some(0.02), ..Options::default() }.settings(text).unwrap();
+    assert!(converted.warnings.is_empty() && converted.settings.genome.time_constant == Some(2.0));
+    // A node's last link reads its own last value, and its weight is the share that a call keeps.
+    let kept = |net: &Network| net.wiring().nodes().last().unwrap().1.last().unwrap().weight;
+    let neat = || Neat::new(1, 1).settings(converted.settings.clone()).seed(1);
+    let first = neat().start().unwrap().ask().networks;
+    assert!(first.iter().all(|net| (kept(net) - libm::expf(-0.5)).abs() < 1e-6));
+    let miss = |net: &mut Network| (kept(net) - libm::expf(-0.02)).abs();
+    assert!(neat().minimize().max_generations(30).run(miss).unwrap().fitness < 1e-3);
+
+    let forward =
+        Options { dt: Some(0.02), ..Options::default() }.settings(&text.replace("False", "True"));
+    assert!(forward.unwrap_err().to_string().contains("only for CTRNN"));
 }
 
 #[test]

@@ -32,6 +32,13 @@ fn generated(activation: Activation, seed: usize) -> Network {
             bias: rng.within(1.0),
         });
     }
+    let tables = [
+        Table::sample("*/ \"\n", |z| z.max(0.1 * z) + 1.0 / (1.0 + z * z)).unwrap(),
+        Table::sample("tanh", |z| z / (1.0 + z.abs())).unwrap(),
+    ];
+    if let Activation::Table(_) = activation {
+        builder.tables(&tables);
+    }
     builder.body(&[0.25; 2][..seed % 3]);
     // Every third has a hidden node, an input among its outputs, and one output twice.
     builder.finish(if seed % 3 == 2 {
@@ -55,13 +62,14 @@ fn run(folder: &Path, command: &str) -> String {
 fn both_languages_compile_cleanly_and_agree_with_the_network() {
     let (folder, mut rng) = (tempfile::tempdir().unwrap(), Seed(1).rng());
     let write = |name: &str, text: &str| fs::write(folder.path().join(name), text).unwrap();
-    let rows: [[f32; 3]; ROWS] =
-        std::array::from_fn(|row| [0; 3].map(|_| rng.within(row as f32 / 8.0)));
+    let rows: [[f32; 3]; ROWS] = std::array::from_fn(|row| {
+        [0; 3].map(|_| rng.within(row as f32 / if row % 8 == 7 { 0.5 } else { 8.0 }))
+    });
     let (mut library, mut rust, mut includes, mut c) =
         ("#![no_std]\n".to_owned(), String::new(), String::new(), String::new());
-    let mut expected = Vec::new();
+    let (mut expected, tables) = (Vec::new(), [0, 1].map(|id| Activation::Table(TableId(id))));
     for (seed, activation) in
-        Activation::ALL.iter().flat_map(|&activation| [activation; 2]).enumerate()
+        Activation::ALL.iter().chain(&tables).flat_map(|&activation| [activation; 2]).enumerate()
     {
         let mut network = generated(activation, seed);
         write(&format!("n{seed}.rs"), &to_rust(&network, &Identifier::default()));
@@ -97,7 +105,7 @@ fn both_languages_compile_cleanly_and_agree_with_the_network() {
         let printed = run(folder.path(), command);
         assert_eq!(printed.lines().count(), expected.len());
         for (line, &(activation, wanted)) in printed.lines().zip(&expected) {
-            let tolerance = if Activation::ALL[..7].contains(&activation) {
+            let tolerance = if !Activation::ALL[7..].contains(&activation) {
                 0.0
             } else {
                 1e-6 * wanted.abs().max(1.0)
@@ -121,6 +129,13 @@ fn code_reads_in_the_names_and_no_name_hides_a_function() {
     }
     let c = to_c(&network, &Identifier::new("in").unwrap());
     assert!(c.contains("float in_tanh_2 = inputs[1];") && c.contains("out_push = in_tanh("), "{c}");
+}
+
+#[test]
+fn a_formula_calls_a_table_by_a_name_of_its_own() {
+    let formula = neatwork_interop::to_formula(&generated(Activation::Table(TableId(1)), 0));
+    assert!(formula.contains("# tanh_2(z) is your own activation \"tanh\""), "{formula}");
+    assert!(formula.contains(" = tanh_2(") && formula.contains("# f0(z) is"), "{formula}");
 }
 
 #[test]

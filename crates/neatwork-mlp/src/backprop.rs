@@ -1,8 +1,7 @@
 //! Backpropagation through layers, a batch at a time, with a case in each row.
 
-use neatwork_core::Draws;
+use neatwork_core::Rng;
 use neatwork_math::{Kernel, Lanes, Simd};
-use rand::Rng;
 
 use crate::{
     Cases, Error, Loss, Mlp, Model, Transfer,
@@ -119,7 +118,7 @@ fn backward<L: Lanes>(
 }
 
 impl Mlp {
-    fn masks(&self, cases: usize, dropout: f64, rng: &mut impl Rng) -> Vec<Vec<f32>> {
+    fn masks(&self, cases: usize, dropout: f64, rng: &mut Rng) -> Vec<Vec<f32>> {
         let thinned = if dropout > 0.0 { self.layers().len() - 1 } else { 0 };
         let kept = (1.0 / (1.0 - dropout)) as f32;
         let mask = |&(units, _): &(usize, Transfer)| {
@@ -167,7 +166,7 @@ impl Model for Mlp {
         batch: &Cases,
         loss: Loss,
         dropout: f64,
-        rng: &mut impl Rng,
+        rng: &mut Rng,
         gradient: Option<&mut [f32]>,
     ) -> f64 {
         let (batch, masks) =

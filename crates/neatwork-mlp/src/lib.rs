@@ -33,7 +33,7 @@ pub use error::Error;
 pub use evolve::MlpPool;
 pub use mlp::Mlp;
 pub use neatwork_core::{
-    Controller, Distance, Draws, Error as CoreError, Genome, Grow, Section, Seed, Weights,
+    self, Controller, Distance, Error as CoreError, Genome, Grow, Section, Seed, Weights,
 };
 pub use neatwork_net::Network;
 pub use regression::least_squares;

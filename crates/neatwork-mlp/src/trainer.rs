@@ -2,7 +2,7 @@
 
 use std::{collections::BTreeMap, ops::Range};
 
-use neatwork_core::{Section, Seed, Units};
+use neatwork_core::{Rng, Section, Seed, Units};
 
 use crate::{
     Cases, Error, Loss, Scaling, TrainingSettings,
@@ -25,14 +25,12 @@ pub trait Model: Clone {
     fn decaying(&self) -> Vec<Range<usize>>;
 
     /// The mean loss on a checked batch. If asked, it overwrites `gradient` with that loss's.
-    ///
-    /// To implement it without the `rand` crate, take `rng` as an `impl` of [`Draws`](crate::Draws).
     fn evaluate(
         &self,
         batch: &Cases,
         loss: Loss,
         dropout: f64,
-        rng: &mut impl rand::Rng,
+        rng: &mut Rng,
         gradient: Option<&mut [f32]>,
     ) -> f64;
 

@@ -222,7 +222,7 @@ impl Model for Tunable {
         batch: &Cases,
         loss: Loss,
         _: f64,
-        _: &mut impl rand::Rng,
+        _: &mut neatwork_core::Rng,
         mut gradient: Option<&mut [f32]>,
     ) -> f64 {
         let wiring = self.original.wiring();

@@ -178,18 +178,6 @@ fn training_continues_exactly_from_a_file() {
 }
 
 #[test]
-fn any_generator_draws_the_dropout() {
-    use rand::{SeedableRng, rngs::Xoshiro256PlusPlus};
-
-    let mlp = Mlp::new(3, &[(20, Tanh), (1, Identity)], Seed(1)).unwrap();
-    let (cases, loss) = (random_cases(5, (3, 1), &mut Seed(3).rng()), Loss::SquaredError);
-    let [same, other] = [1, 2].map(|seed| {
-        mlp.evaluate(&cases, loss, 0.5, &mut Xoshiro256PlusPlus::seed_from_u64(seed), None)
-    });
-    assert!(same == mlp.evaluate(&cases, loss, 0.5, &mut Seed(1).rng(), None) && same != other);
-}
-
-#[test]
 fn a_seeded_training_is_pinned() {
     let cases = random_cases(70, (19, 3), &mut Seed(3).rng());
     let raw =

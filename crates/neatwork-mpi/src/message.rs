@@ -6,7 +6,7 @@ use std::time::Duration;
 use neatwork::{
     TaskSettings,
     core::Evaluation,
-    net::{Activation, Aggregation, Express, Node, Source, Timing, Wiring},
+    net::{Activation, Aggregation, Express, Node, Source, Table, Timing, Wiring},
     substrate::Substrate,
 };
 use serde::{Deserialize, Serialize, de::DeserializeOwned};
@@ -70,6 +70,7 @@ pub struct FlatWiring {
     links: Vec<(usize, f32)>,
     outputs: Vec<usize>,
     body: Vec<f32>,
+    tables: Vec<Table>,
 }
 
 impl FlatWiring {
@@ -96,6 +97,7 @@ impl FlatWiring {
         }
         wiring.outputs().clone_into(&mut self.outputs);
         wiring.body().clone_into(&mut self.body);
+        wiring.tables().clone_into(&mut self.tables);
     }
 }
 
@@ -111,6 +113,7 @@ impl Express for FlatWiring {
             builder.node(Node { activation, aggregation, gain, bias });
         }
         builder.body(&self.body);
+        builder.tables(&self.tables);
         builder.finish(self.outputs.iter().copied());
     }
 }

@@ -3,9 +3,11 @@
 use neatwork_math::{Lanes, Mask, exp, sigmoid, sin, tanh};
 use serde::{Deserialize, Serialize};
 
+use crate::{Table, TableId};
+
 /// What a node does with z, its gain times its bias and inputs.
 ///
-/// Evolution uses the first seven unless told otherwise. The rest are neat-python's.
+/// Evolution uses the first seven unless told otherwise. The next twelve are neat-python's.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 pub enum Activation {
@@ -47,10 +49,12 @@ pub enum Activation {
     Lelu,
     /// 1.0507 z above 0, and 1.7581 (exp z − 1) below
     Selu,
+    /// One of the [`Table`]s that its network carries
+    Table(TableId),
 }
 
 impl Activation {
-    /// Every activation, in the order declared.
+    /// Every built-in activation, in the order declared.
     pub const ALL: &[Self] = &[
         Self::Identity,
         Self::Sigmoid,
@@ -73,9 +77,15 @@ impl Activation {
         Self::Selu,
     ];
 
-    /// Applies it to a number, or to every lane.
+    /// Applies a built-in one to a number, or to every lane. A table needs [`Activation::apply_with`].
     #[inline(always)]
-    pub fn apply<L: Lanes>(self, mut z: L) -> L {
+    pub fn apply<L: Lanes>(self, z: L) -> L {
+        self.apply_with(&[], z)
+    }
+
+    /// Applies any of a network's activations, given its tables. A missing table gives NaN.
+    #[inline(always)]
+    pub fn apply_with<L: Lanes>(self, tables: &[Table], mut z: L) -> L {
         match self {
             Self::Identity => z,
             Self::Sigmoid => sigmoid(z),
@@ -85,15 +95,25 @@ impl Activation {
             Self::Gauss => exp(-(z * z).at_most(40.0)),
             Self::Abs => z.abs(),
             rare => {
-                rare.apply_rare(z.lanes_mut());
+                rare.apply_rare(tables, z.lanes_mut());
                 z
             }
         }
     }
 
+    /// Its table among a network's, unless it is built in.
+    #[inline]
+    pub fn table(self, tables: &[Table]) -> Option<&Table> {
+        let Self::Table(TableId(index)) = self else { return None };
+        tables.get(usize::from(index))
+    }
+
     /// Out of line and a lane at a time, so that these cost the common ones nothing.
     #[inline(never)]
-    fn apply_rare(self, values: &mut [f32]) {
+    fn apply_rare(self, tables: &[Table], values: &mut [f32]) {
+        if let Some(table) = self.table(tables) {
+            return values.iter_mut().for_each(|value| *value = table.apply(*value));
+        }
         for value in values {
             let (z, held) = (*value, value.clamp(-60.0, 60.0));
             let leaking = |below: f32| (z > 0.0).select(z, below);
@@ -110,6 +130,7 @@ impl Activation {
                 Self::Elu => leaking(libm::expm1f(z)),
                 Self::Lelu => leaking(0.005 * z),
                 Self::Selu => 1.050_701 * leaking(1.673_263_2 * libm::expm1f(z)),
+                Self::Table(_) => f32::NAN,
                 Self::Identity
                 | Self::Sigmoid
                 | Self::Tanh

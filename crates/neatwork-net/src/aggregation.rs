@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-/// How a node combines its weighted inputs. Evolution only sums; the rest are neat-python's.
+/// How a node combines its weighted inputs. Evolution sums, and multiplies by a gate; the rest are neat-python's.
 /// With no inputs, a product is 1 and the others are 0.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]

@@ -1,7 +1,7 @@
 //! Filling a wiring in place.
 
 use crate::{
-    Node, Source, Timing, Wiring,
+    Node, Source, Table, Timing, Wiring,
     wiring::{Kind, Step},
 };
 
@@ -18,6 +18,7 @@ pub struct Builder<'a> {
     first_link: usize,
     /// One more than the index that the next node's last link reads, or 0 if it has none.
     least_index: usize,
+    tables: &'a [Table],
 }
 
 impl Wiring {
@@ -37,11 +38,12 @@ impl Wiring {
             position: inputs,
             first_link: 0,
             least_index: 0,
+            tables: &[],
         }
     }
 }
 
-impl Builder<'_> {
+impl<'a> Builder<'a> {
     /// Adds a link into the next node.
     ///
     /// # Panics
@@ -113,13 +115,20 @@ impl Builder<'_> {
         }
     }
 
+    /// Gives it the [tables](Wiring::tables) that its nodes name.
+    #[inline]
+    pub fn tables(&mut self, tables: &'a [Table]) {
+        self.tables = tables;
+    }
+
     /// Names the outputs by position.
     ///
     /// # Panics
     /// If an output does not exist, or the nodes are not as many as announced.
     #[inline]
     pub fn finish(self, outputs: impl IntoIterator<Item = usize>) {
-        let Self { wiring, positions, position, .. } = self;
+        let Self { wiring, positions, position, tables, .. } = self;
+        wiring.set_tables(tables);
         assert_eq!(position, positions, "the node count is not as announced");
         for output in outputs {
             assert!(output < positions, "an output is missing");

@@ -119,7 +119,8 @@ impl Dense {
                     .iter()
                     .fold(node.bias, |sum, &(from, weight)| sum + values[from as usize] * weight)
             });
-            values[wiring.inputs + index] = node.activation.apply(sum * node.gain);
+            values[wiring.inputs + index] =
+                node.activation.apply_with(&wiring.tables, sum * node.gain);
         }
     }
 }

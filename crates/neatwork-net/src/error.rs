@@ -20,6 +20,14 @@ pub enum Error {
     /// The nodes and links do not make a network.
     #[error("{0}")]
     Invalid(String),
+    /// A function cannot be an activation.
+    #[error("the activation {name:?} {fault}")]
+    Table {
+        /// What its user calls it.
+        name: String,
+        /// What is wrong, and the cure.
+        fault: String,
+    },
     /// Another error, in the named file.
     #[cfg(feature = "files")]
     #[error("{}: {error}", path.display())]

@@ -10,11 +10,13 @@ use alloc::{
 use serde::Deserialize;
 
 use crate::{
-    Error, MAX_INPUTS, MAX_NODES, Names, Network, Node, Source, Timing, Wiring,
-    serial::{Format, LinkEntry, NetworkFile, NodeEntry},
+    Activation, Error, MAX_INPUTS, MAX_NODES, MAX_TABLES, Names, Network, Node, Source, TableId,
+    Timing, Wiring,
+    serial::{Format, LinkEntry, NetworkFile, NodeEntry, TABLES},
 };
 
-const VERSION: u64 = 1;
+/// Version 2 adds tables. A network without any is written as version 1, which every release reads.
+const VERSION: u64 = 2;
 
 /// Read first, so that a newer file is refused for its version and not for a key that it added.
 #[derive(Deserialize)]
@@ -43,13 +45,14 @@ impl From<&Network> for NetworkFile {
                 .collect(),
         });
         Self {
-            version: VERSION,
+            version: if wiring.tables().is_empty() { 1 } else { VERSION },
             inputs: wiring.inputs(),
             outputs: wiring.outputs().to_vec(),
             input_names: network.names.inputs.clone(),
             output_names: network.names.outputs.clone(),
             body: wiring.body().into(),
             nodes: nodes.collect(),
+            tables: wiring.tables().into(),
             extras: network.extras.clone(),
         }
     }
@@ -71,6 +74,7 @@ impl NetworkFile {
             ("inputs", self.inputs, MAX_INPUTS),
             ("outputs", self.outputs.len(), MAX_INPUTS),
             ("nodes", self.nodes.len(), MAX_NODES),
+            ("tables", self.tables.len(), MAX_TABLES),
         ] {
             require!(count <= limit, "the network has {count} {key}, and the limit is {limit}");
         }
@@ -78,6 +82,13 @@ impl NetworkFile {
             let mut numbers =
                 node.links.iter().map(|link| link.weight).chain([node.gain, node.bias]);
             require!(numbers.all(f32::is_finite), "node {} has a number beyond ±3.4e38", node.id);
+            if let Activation::Table(TableId(index)) = node.activation {
+                let (id, count) = (node.id, self.tables.len());
+                require!(
+                    usize::from(index) < count,
+                    "node {id} has table {index}, but {TABLES:?} lists {count}; they count from 0"
+                );
+            }
         }
         require!(
             self.body.iter().all(|gene| gene.is_finite()),
@@ -144,6 +155,7 @@ impl NetworkFile {
             builder.node(Node { activation, gain, bias, aggregation });
         }
         builder.body(&self.body);
+        builder.tables(&self.tables);
         let outputs =
             self.outputs.iter().map(|&id| position_of(id, &|| "\"outputs\" lists".to_string()));
         builder.finish(outputs.collect::<Result<Vec<_>, _>>()?);

@@ -3,6 +3,7 @@
 //! - [`Network`] is a [`Wiring`], which never changes as it runs, and one [`Memory`].
 //! - A network runs its dense layers with a node in each lane, and [`Network::activate_rows`] a row
 //!   in each. A [`Pack`] runs a different wiring in each. All give the bits of a plain loop.
+//! - A [`Table`] is an activation of your own, which a network carries as samples.
 //! - A loaded network allocates nothing as it runs. Without default features the crate is `no_std`.
 //!
 //! A file may have up to [`MAX_INPUTS`] inputs, [`MAX_NODES`] nodes and [`MAX_FILE_BYTES`] bytes.
@@ -25,6 +26,8 @@ mod network;
 mod pack;
 mod rows;
 mod serial;
+mod slot;
+mod table;
 #[cfg_attr(not(target_has_atomic = "64"), path = "watch_without_atomics.rs")]
 mod watch;
 mod wiring;
@@ -37,6 +40,7 @@ pub use express::Express;
 pub use memory::Memory;
 pub use network::{Names, Network};
 pub use pack::Pack;
+pub use table::{MAX_TABLES, Table, TableId};
 pub use watch::InputWatch;
 pub use wiring::{Link, Node, Source, Timing, Wiring};
 

@@ -5,7 +5,7 @@ use alloc::vec::Vec;
 use neatwork_math::{Lanes, Mask, sigmoid};
 
 use crate::{
-    Error, Link, Node, Source, Timing, Wiring,
+    Aggregation, Error, Node, Wiring,
     wiring::{Kind, Step},
 };
 
@@ -15,7 +15,7 @@ pub struct Memory<L = f32> {
     /// This call's values by position, then the previous call's.
     pub(crate) values: Vec<L>,
     outputs: Vec<L>,
-    /// Room for one node's terms, if any node does not sum.
+    /// Room for one node's terms, if any node neither sums nor multiplies.
     terms: Vec<f32>,
 }
 
@@ -116,9 +116,9 @@ impl Wiring {
             Kind::Mixed => self.sum_nodes(
                 values,
                 #[inline(always)]
-                |node, sum| node.activation.apply(sum * node.gain),
+                |node, sum| node.activation.apply_with(&self.tables, sum * node.gain),
             ),
-            Kind::Aggregating => self.aggregate_nodes(values, terms),
+            Kind::Multiplying | Kind::Aggregating => self.aggregate_nodes(values, terms),
         }
     }
 
@@ -153,28 +153,48 @@ impl Wiring {
         }
     }
 
-    /// Runs a network in which some node does not sum, a lane at a time.
-    #[cold]
+    /// Runs a network in which some node does not sum.
+    #[inline(never)]
     fn aggregate_nodes<L: Lanes>(&self, values: &mut [L], terms: &mut [f32]) {
-        for lane in 0..L::WIDTH {
-            for (position, (node, links)) in (self.inputs..).zip(self.nodes()) {
-                let read = |Source { timing, from }| {
-                    values[if timing == Timing::Delayed { self.positions() + from } else { from }]
-                        .lanes()[lane]
-                };
-                let products = links.map(|Link { source, weight }| read(source) * weight);
-                let count =
-                    terms.iter_mut().zip(products).map(|(term, product)| *term = product).count();
-                let terms = &mut terms[..count];
-                let total = if node.sums() {
-                    terms.iter().fold(node.bias, |sum, term| sum + term)
-                } else {
-                    node.bias + node.aggregation.apply(terms)
-                };
-                values[position].lanes_mut()[lane] = node.activation.apply(total * node.gain);
+        let Some(&any) = values.first() else { return };
+        any.vectorize(
+            #[inline(always)]
+            || {
+                for (position, (&Step { node, .. }, links)) in (self.inputs..).zip(self.runs()) {
+                    let total = total(node, links, values, terms);
+                    values[position] = node.activation.apply_with(&self.tables, total * node.gain);
+                }
+            },
+        );
+    }
+}
+
+/// A node's bias plus its terms combined.
+#[inline(always)]
+fn total<L: Lanes>(node: Node, links: &[(u32, f32)], values: &[L], terms: &mut [f32]) -> L {
+    let (mut total, mut combined) = (values[0].splat(node.bias), values[0].splat(1.0));
+    match node.aggregation {
+        Aggregation::Sum => {
+            for &(index, weight) in links {
+                total = total + values[index as usize] * weight;
+            }
+            return total;
+        }
+        Aggregation::Product => {
+            for &(index, weight) in links {
+                combined = combined * (values[index as usize] * weight);
+            }
+        }
+        other => {
+            for (lane, combined) in combined.lanes_mut().iter_mut().enumerate() {
+                for (term, &(index, weight)) in terms.iter_mut().zip(links) {
+                    *term = values[index as usize].lanes()[lane] * weight;
+                }
+                *combined = other.apply(&mut terms[..links.len()]);
             }
         }
     }
+    total + combined
 }
 
 #[cold]

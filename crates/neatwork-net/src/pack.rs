@@ -8,7 +8,12 @@ use alloc::{vec, vec::Vec};
 
 use neatwork_math::{Lanes, Mask};
 
-use crate::{Activation, Memory, Node, Source, Timing, Wiring, memory::remembered, wiring::Step};
+use crate::{
+    Memory, Source, Timing, Wiring,
+    memory::remembered,
+    slot::{Entry, Slot, Union},
+    wiring::Step,
+};
 
 /// Networks of any shapes, one in each lane, with the same numbers of inputs and outputs.
 #[derive(Debug)]
@@ -23,129 +28,6 @@ pub struct Pack<L> {
     values: Vec<[L; 2]>,
     outputs: Vec<L>,
     recurrent_lanes: u32,
-}
-
-#[derive(Debug)]
-struct Slot<L> {
-    links: Union<L>,
-    bias: L,
-    gain: L,
-    /// Each lane's activation, as its index in [`Activation::ALL`].
-    activation: L,
-    /// The activations in use, each with a bit for every lane that uses it.
-    in_use: Vec<(Activation, u32)>,
-}
-
-/// The links that any lane has into one slot, in summing order.
-#[derive(Debug)]
-struct Union<L> {
-    entries: Vec<Entry>,
-    weights: Vec<L>,
-}
-
-#[derive(Clone, Copy, Debug)]
-struct Entry {
-    order: u32,
-    /// An index into the flattened values.
-    index: u32,
-    /// A bit for every lane that has the link.
-    lanes: u32,
-}
-
-impl<L: Lanes> Union<L> {
-    const EMPTY: Self = Self { entries: Vec::new(), weights: Vec::new() };
-
-    /// Gives `lane` exactly these links, which come in summing order.
-    #[inline]
-    fn assign(&mut self, lane: usize, zero: L, links: impl Iterator<Item = (Entry, f32)>) {
-        let (bit, mut at, mut has_unused) = (1 << lane, 0, false);
-        let mut leave = |entry: &mut Entry, weights: &mut L| {
-            entry.lanes &= !bit;
-            weights.lanes_mut()[lane] = 0.0;
-            has_unused |= entry.lanes == 0;
-        };
-        for (new, weight) in links {
-            loop {
-                match self.entries.get_mut(at) {
-                    Some(entry) if entry.order == new.order => break entry.lanes |= bit,
-                    Some(entry) if entry.order < new.order => leave(entry, &mut self.weights[at]),
-                    _ => break self.insert(at, Entry { lanes: bit, ..new }, zero),
-                }
-                at += 1;
-            }
-            self.weights[at].lanes_mut()[lane] = weight;
-            at += 1;
-        }
-        for (entry, weights) in self.entries[at..].iter_mut().zip(&mut self.weights[at..]) {
-            leave(entry, weights);
-        }
-        if has_unused {
-            self.drop_unused();
-        }
-    }
-
-    #[inline(never)]
-    fn insert(&mut self, at: usize, entry: Entry, zero: L) {
-        self.entries.insert(at, entry);
-        self.weights.insert(at, zero);
-    }
-
-    #[inline(never)]
-    fn drop_unused(&mut self) {
-        let mut entries = self.entries.iter();
-        self.weights.retain(|_| entries.next().is_some_and(|entry| entry.lanes != 0));
-        self.entries.retain(|entry| entry.lanes != 0);
-    }
-}
-
-impl<L: Lanes> Slot<L> {
-    #[inline(always)]
-    fn value(&self, values: &[L], zero: L) -> L {
-        let links = self.links.entries.iter().zip(&self.links.weights);
-        let mut sum = self.bias;
-        for (entry, &weight) in links.clone() {
-            sum = sum + values[entry.index as usize] * weight;
-        }
-        // A lane that lacks a link has a weight of 0, which turns an infinite value into NaN.
-        if (!sum.equals(sum)).bits() != 0 {
-            sum = self.bias;
-            for (entry, &weight) in links {
-                let term = values[entry.index as usize] * weight;
-                sum = sum + zero.mask(entry.lanes).select(term, zero);
-            }
-        }
-        // In place, or the compiler would begin every activation ahead of the loop, needed or not.
-        let mut value = sum * self.gain;
-        for &(activation, _) in &self.in_use {
-            let applied = activation.apply(value);
-            if self.in_use.len() == 1 {
-                return applied;
-            }
-            value =
-                self.activation.equals(zero + f32::from(activation as u8)).select(applied, value);
-        }
-        value
-    }
-
-    #[inline]
-    fn assign_activation(&mut self, lane: usize, activation: Option<Activation>) {
-        if let [(only, lanes)] = &mut self.in_use[..]
-            && Some(*only) == activation
-        {
-            *lanes |= 1 << lane;
-            self.activation.lanes_mut()[lane] = f32::from(*only as u8);
-            return;
-        }
-        self.in_use.iter_mut().for_each(|(_, lanes)| *lanes &= !(1 << lane));
-        if let Some(activation) = activation {
-            self.activation.lanes_mut()[lane] = f32::from(activation as u8);
-            match self.in_use.iter_mut().find(|(used, _)| *used == activation) {
-                Some((_, lanes)) => *lanes |= 1 << lane,
-                None => self.in_use.push((activation, 1 << lane)),
-            }
-        }
-        self.in_use.retain(|&(_, lanes)| lanes != 0);
-    }
 }
 
 impl<L: Lanes> Pack<L> {
@@ -165,23 +47,16 @@ impl<L: Lanes> Pack<L> {
     /// Puts a network with a fresh memory in `lane`. The other lanes carry on undisturbed.
     ///
     /// # Panics
-    /// If its inputs and outputs are not the pack's, a node does not sum, or there is no such lane.
+    /// If its inputs and outputs are not the pack's, it [cannot be packed](Wiring::can_be_packed), or there is no such lane.
     pub fn load(&mut self, lane: usize, wiring: &Wiring) {
         let (zero, inputs, nodes) = (self.zero, self.inputs, wiring.nodes().len());
         assert!(
             (wiring.inputs(), wiring.outputs().len()) == (inputs, self.outputs.len()),
             "a network's inputs and outputs must be those of its pack"
         );
-        assert!(wiring.only_sums(), "only networks whose nodes sum can be packed");
+        assert!(wiring.can_be_packed(), "only networks whose nodes sum or multiply can be packed");
         while self.slots.len() < nodes {
-            let links = Union::EMPTY;
-            self.slots.push(Slot {
-                links,
-                bias: zero,
-                gain: zero,
-                activation: zero,
-                in_use: Vec::new(),
-            });
+            self.slots.push(Slot::new(zero));
             self.values.push([zero; 2]);
         }
         self.clear_from(lane, nodes);
@@ -204,9 +79,7 @@ impl<L: Lanes> Pack<L> {
         for (slot, (Step { node, .. }, links)) in
             self.slots[..nodes].iter_mut().rev().zip(wiring.runs())
         {
-            slot.bias.lanes_mut()[lane] = node.bias;
-            slot.gain.lanes_mut()[lane] = node.gain;
-            slot.assign_activation(lane, Some(node.activation));
+            slot.assign(lane, *node, &wiring.tables);
             let links = links.iter().map(|&(index, weight)| (entry(index as usize), weight));
             slot.links.assign(lane, zero, links);
         }
@@ -235,16 +108,16 @@ impl<L: Lanes> Pack<L> {
     /// The network in `lane` with its memory, to carry on alone from where it is.
     pub fn extract(&self, lane: usize) -> (Wiring, Memory) {
         let has_lane = |lanes: u32| lanes >> lane & 1 == 1;
-        let depth = self
-            .slots
-            .iter()
-            .take_while(|slot| slot.in_use.iter().any(|&(_, lanes)| has_lane(lanes)))
-            .count();
+        let mut tables = Vec::new();
+        let nodes =
+            Vec::from_iter(self.slots.iter().map_while(|slot| slot.node(lane, &mut tables)));
+        let depth = nodes.len();
         // Positions and cells run opposite ways through the nodes, so this maps either to the other.
         let flip = |at: usize| if at < self.inputs { at } else { 2 * self.inputs + depth - 1 - at };
         let mut wiring = Wiring::default();
         let mut builder = wiring.rebuild(self.inputs, depth);
-        for slot in self.slots[..depth].iter().rev() {
+        builder.tables(&tables);
+        for (slot, node) in self.slots.iter().zip(nodes).rev() {
             for (entry, weights) in slot
                 .links
                 .entries
@@ -258,9 +131,7 @@ impl<L: Lanes> Pack<L> {
                     weights.lanes()[lane],
                 );
             }
-            let [activation, gain, bias] =
-                [&slot.activation, &slot.gain, &slot.bias].map(|all| all.lanes()[lane]);
-            builder.node(Node::new(Activation::ALL[activation as usize], gain, bias));
+            builder.node(node);
         }
         let taps =
             self.taps.iter().flat_map(|tap| &tap.entries).filter(|entry| has_lane(entry.lanes));
@@ -359,12 +230,9 @@ impl<L: Lanes> Pack<L> {
     fn clear_from(&mut self, lane: usize, first: usize) {
         self.recurrent_lanes &= !(1 << lane);
         for slot in &mut self.slots[first..] {
-            slot.assign_activation(lane, None);
-            slot.links.assign(lane, self.zero, core::iter::empty());
+            slot.clear(lane, self.zero);
         }
-        while self.slots.len() > first
-            && self.slots.last().is_some_and(|slot| slot.in_use.is_empty())
-        {
+        while self.slots.len() > first && self.slots.last().is_some_and(Slot::is_empty) {
             self.slots.pop();
             self.values.pop();
         }

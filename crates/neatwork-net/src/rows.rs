@@ -105,7 +105,7 @@ fn run_nodes<L: Lanes>(wiring: &Wiring, values: &mut [[L; BLOCKS]], blocks: usiz
         }
         values[position] = sums;
         for value in values[position].iter_mut().take(blocks) {
-            *value = node.activation.apply(*value * node.gain);
+            *value = node.activation.apply_with(&wiring.tables, *value * node.gain);
         }
     }
 }

@@ -13,11 +13,13 @@ use serde::{
 };
 use serde_json::{Map, Value};
 
-use crate::{Activation, Aggregation, Network};
+use crate::{Activation, Aggregation, Network, Table};
 
 /// A binary format cannot hold values of unknown type, so there the other programs' keys are JSON
 /// text under this one.
 const EXTRAS: &str = "neatwork-extras";
+/// No other program's key is likely to be this.
+pub(crate) const TABLES: &str = "neatwork-tables";
 
 #[derive(Serialize, Deserialize)]
 pub(crate) enum Format {
@@ -33,6 +35,7 @@ pub(crate) struct NetworkFile {
     pub output_names: Vec<String>,
     pub body: Vec<f32>,
     pub nodes: Vec<NodeEntry>,
+    pub tables: Vec<Table>,
     pub extras: Map<String, Value>,
 }
 
@@ -83,7 +86,8 @@ impl Serialize for NetworkFile {
             packed = Map::from_iter([(EXTRAS.into(), text.into())]);
             &packed
         };
-        let optional = [self.input_names.len(), self.output_names.len(), self.body.len()];
+        let optional =
+            [self.input_names.len(), self.output_names.len(), self.body.len(), self.tables.len()];
         let count = REQUIRED_KEYS + optional.iter().filter(|&&len| len > 0).count() + extras.len();
 
         let mut map = serializer.serialize_map(Some(count))?;
@@ -101,6 +105,9 @@ impl Serialize for NetworkFile {
             map.serialize_entry("body", &self.body)?;
         }
         map.serialize_entry("nodes", &self.nodes)?;
+        if !self.tables.is_empty() {
+            map.serialize_entry(TABLES, &self.tables)?;
+        }
         for (key, value) in extras {
             map.serialize_entry(key, value)?;
         }
@@ -126,7 +133,7 @@ impl<'de> Visitor<'de> for FileVisitor {
     fn visit_map<A: MapAccess<'de>>(self, mut map: A) -> Result<NetworkFile, A::Error> {
         let (mut format, mut version, mut inputs, mut outputs) = (None::<Format>, None, None, None);
         let (mut input_names, mut output_names, mut body, mut nodes) = (None, None, None, None);
-        let mut extras = Map::new();
+        let (mut tables, mut extras) = (None, Map::new());
         while let Some(key) = map.next_key::<String>()? {
             let is_repeated = match key.as_str() {
                 "format" => format.replace(map.next_value()?).is_some(),
@@ -137,6 +144,7 @@ impl<'de> Visitor<'de> for FileVisitor {
                 "output_names" => output_names.replace(map.next_value()?).is_some(),
                 "body" => body.replace(map.next_value()?).is_some(),
                 "nodes" => nodes.replace(map.next_value()?).is_some(),
+                TABLES => tables.replace(map.next_value()?).is_some(),
                 EXTRAS => {
                     let text: String = map.next_value()?;
                     extras.append(&mut serde_json::from_str(&text).map_err(A::Error::custom)?);
@@ -161,6 +169,7 @@ impl<'de> Visitor<'de> for FileVisitor {
             output_names: output_names.unwrap_or_default(),
             body: body.unwrap_or_default(),
             nodes: nodes.ok_or_else(|| missing("nodes"))?,
+            tables: tables.unwrap_or_default(),
             extras,
         })
     }

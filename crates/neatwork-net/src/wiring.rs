@@ -1,10 +1,10 @@
 //! A network's nodes and weights, laid out for evaluation.
 
-use alloc::{collections::BTreeSet, vec::Vec};
+use alloc::{borrow::ToOwned, collections::BTreeSet, vec::Vec};
 
 use serde::{Deserialize, Serialize};
 
-use crate::{Activation, Aggregation, InputWatch};
+use crate::{Activation, Aggregation, InputWatch, Table};
 
 /// Which of its source's values a link carries.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
@@ -43,7 +43,7 @@ pub struct Node {
     pub gain: f32,
     /// Added to the links' sum.
     pub bias: f32,
-    /// What takes the place of the sum, in some imported networks.
+    /// What takes the place of the sum, in a gated cell and in some imported networks.
     pub aggregation: Aggregation,
 }
 
@@ -84,6 +84,8 @@ pub(crate) enum Kind {
     Sigmoid,
     /// Any that sum.
     Mixed,
+    /// Any that sum or multiply.
+    Multiplying,
     Aggregating,
 }
 
@@ -91,6 +93,7 @@ impl Kind {
     #[inline]
     pub fn of(node: Node) -> Self {
         match node.activation {
+            _ if node.aggregation == Aggregation::Product => Self::Multiplying,
             _ if !node.sums() => Self::Aggregating,
             Activation::Sigmoid if node.gain == 1.0 => Self::Logistic,
             Activation::Sigmoid => Self::Sigmoid,
@@ -118,6 +121,7 @@ pub struct Wiring {
     /// An index into a memory's values, and a weight.
     pub(crate) links: Vec<(u32, f32)>,
     pub(crate) body: Vec<f32>,
+    pub(crate) tables: Vec<Table>,
     pub(crate) recurrent: bool,
     /// Whether the outputs are its last nodes, in order, and so need no copying.
     pub(crate) ends_in_outputs: bool,
@@ -132,6 +136,7 @@ impl Clone for Wiring {
             steps: self.steps.clone(),
             links: self.links.clone(),
             body: self.body.clone(),
+            tables: self.tables.clone(),
             watcher: self.watcher.clone(),
             ..*self
         }
@@ -142,6 +147,7 @@ impl Clone for Wiring {
         self.steps.clone_from(&source.steps);
         self.links.clone_from(&source.links);
         self.body.clone_from(&source.body);
+        self.set_tables(&source.tables);
         self.watcher.clone_from(&source.watcher);
         (self.inputs, self.recurrent) = (source.inputs, source.recurrent);
         (self.ends_in_outputs, self.kind) = (source.ends_in_outputs, source.kind);
@@ -167,6 +173,20 @@ impl Wiring {
         &self.body
     }
 
+    /// The activations that it carries as samples.
+    #[inline]
+    pub fn tables(&self) -> &[Table] {
+        &self.tables
+    }
+
+    /// Equal ones are left, or threads would fight over their reference counts.
+    #[inline]
+    pub(crate) fn set_tables(&mut self, tables: &[Table]) {
+        if self.tables != tables {
+            tables.clone_into(&mut self.tables);
+        }
+    }
+
     /// The number of links, biases aside.
     pub fn link_count(&self) -> usize {
         self.links.len()
@@ -185,10 +205,16 @@ impl Wiring {
         self.watcher.0.is_some()
     }
 
-    /// Whether every node sums its links, as those in a [`Pack`](crate::Pack) must.
+    /// Whether every node sums its links.
     #[inline]
     pub fn only_sums(&self) -> bool {
-        self.kind != Kind::Aggregating
+        self.kind <= Kind::Mixed
+    }
+
+    /// Whether every node sums or multiplies its links, as those in a [`Pack`](crate::Pack) must.
+    #[inline]
+    pub fn can_be_packed(&self) -> bool {
+        self.kind <= Kind::Multiplying
     }
 
     /// If each output is one of its last nodes, and is only the [`Node::UNIT_MAP`] of a tanh node of

@@ -36,7 +36,7 @@ fn editors_habits_change_nothing() {
 #[test]
 fn each_fault_is_named() {
     for (old, new, message) in [
-        ("\"version\": 1", "\"version\": 2", "format version 2"),
+        ("\"version\": 1", "\"version\": 3", "format version 3"),
         ("neatwork-network", "onnx", "unknown variant `onnx`"),
         ("\"inputs\": 2", "\"inputs\": 99999999999", "the limit is 1000000"),
         ("\"outputs\": [3]", "\"outputs\": [9]", "\"outputs\" lists 9"),
@@ -50,6 +50,7 @@ fn each_fault_is_named() {
         ("\"weight\": 0.5", "\"weight\": 1e39", "out of range"),
         ("\"inputs\": 2", "\"inputs\": 2, \"inputs\": 3", "duplicate field `inputs`"),
         ("\"nodes\"", "\"nodez\"", "missing field `nodes`"),
+        ("\"tanh\"", "{\"table\": 0}", "node 2 has table 0, but \"neatwork-tables\" lists 0"),
         ("tanh", "swish", "expected one of `identity`"),
     ] {
         let error = Network::from_json(&V1.replace(old, new)).unwrap_err().to_string();

@@ -1,9 +1,24 @@
 //! Packs, dense layers and rows in lanes, against the same networks run the plain way.
 
+use std::sync::LazyLock;
+
 use neatwork_math::{Kernel, Lanes, Rng, Seed, Simd};
-use neatwork_net::{Activation, Network, Node, Pack, Source, Timing, Wiring};
+use neatwork_net::{
+    Activation, Aggregation, Network, Node, Pack, Source, Table, TableId, Timing, Wiring,
+};
 
 const INPUTS: usize = 3;
+
+/// Two in a row are a network's, so one table has different places in different networks.
+static TABLES: LazyLock<[Table; 3]> = LazyLock::new(|| {
+    let functions: [fn(f32) -> f32; 3] = [|z| z / (1.0 + z.abs()), |z| z.max(0.1 * z), f32::signum];
+    functions.map(|function| Table::sample("mine", function).unwrap())
+});
+
+fn any_activation(rng: &mut Rng) -> Activation {
+    let table = Activation::Table(TableId(rng.index(2) as u8));
+    if rng.chance(0.2) { table } else { *rng.pick(Activation::ALL).unwrap() }
+}
 
 fn random_network(rng: &mut Rng) -> Network {
     let nodes = 1 + rng.index(7);
@@ -21,9 +36,11 @@ fn random_network(rng: &mut Rng) -> Network {
                 }
             }
         }
-        let activation = *rng.pick(Activation::ALL).unwrap();
-        builder.node(Node::new(activation, rng.within(2.0), rng.within(scale)));
+        let aggregation = if rng.chance(0.1) { Aggregation::Product } else { Aggregation::Sum };
+        let node = Node::new(any_activation(rng), rng.within(2.0), rng.within(scale));
+        builder.node(Node { aggregation, ..node });
     }
+    builder.tables(&TABLES[rng.index(2)..][..2]);
     builder.finish([rng.index(INPUTS + nodes), INPUTS + nodes - 1]);
     wiring.into()
 }
@@ -104,10 +121,11 @@ fn layered_network(rng: &mut Rng) -> Network {
                     }
                 }
             }
-            builder.node(Node::new(*rng.pick(Activation::ALL).unwrap(), 0.7, rng.within(1.0)));
+            builder.node(Node::new(any_activation(rng), 0.7, rng.within(1.0)));
         }
         first = own.start;
     }
+    builder.tables(&TABLES[..2]);
     builder.finish(first..first + sizes[sizes.len() - 1]);
     wiring.into()
 }
@@ -174,6 +192,7 @@ fn activations_match_their_definitions() {
     use Activation::*;
 
     let definition = |activation, z: f64| match activation {
+        Activation::Table(_) => unreachable!(),
         Identity => z,
         Sigmoid => 1.0 / (1.0 + libm::exp(-z)),
         Tanh => libm::tanh(z),
@@ -244,4 +263,38 @@ fn the_sample_of_rows_is_even_and_does_not_depend_on_their_order() {
         forwards.iter().for_each(|row| fifths[row[0] as usize / 200] += 1);
     }
     assert!(fifths.iter().all(|count| (250..390).contains(count)), "{fifths:?}");
+}
+
+#[test]
+fn a_table_has_its_stated_accuracy() {
+    let functions: [fn(f64) -> f64; 4] =
+        [libm::sin, libm::tanh, |z| z / (1.0 + libm::exp(-z)), |z| libm::log1p(libm::exp(z))];
+    for function in functions {
+        let table = Table::sample("mine", |z| function(z.into()) as f32).unwrap();
+        for (range, allowed) in [(4.0, 1e-4), (16.0, 4e-4), (64.0, 0.013)] {
+            for z in (-20_000..=20_000).map(|step| range * step as f32 / 20_000.0) {
+                assert!((f64::from(table.apply(z)) - function(z.into())).abs() < allowed, "{z}");
+            }
+        }
+    }
+}
+
+#[test]
+fn beyond_a_table_only_a_straight_end_goes_on() {
+    let [softsign, leaky, _] = &*TABLES;
+    for (z, wanted) in [(-1e6, -1e5), (1e6, 1e6), (64.5, 64.5)] {
+        assert!((leaky.apply(z) / wanted - 1.0f32).abs() < 1e-5);
+    }
+    assert_eq!([f32::NEG_INFINITY, 1e9].map(|z| softsign.apply(z)), [-64.0 / 65.0, 64.0 / 65.0]);
+    assert_eq!(Table::sample("sine", libm::sinf).unwrap().slopes(), [0.0; 2]);
+    assert!(leaky.apply(f32::NAN).is_nan());
+}
+
+#[test]
+fn a_function_that_gives_no_number_is_refused_with_the_place() {
+    let message =
+        |name, function: fn(f32) -> f32| Table::sample(name, function).unwrap_err().to_string();
+    assert!(message("root", f32::sqrt).contains("\"root\" gives NaN at -0.0125"));
+    assert!(message("inverse", f32::recip).contains("gives inf at 0;"));
+    assert!(message("", f32::abs).contains("needs a name"));
 }

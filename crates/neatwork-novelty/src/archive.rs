@@ -2,7 +2,7 @@
 
 use std::collections::VecDeque;
 
-use neatwork_core::{BehaviourError, Checked, Rng};
+use neatwork_core::{BehaviourError, Checked, Draws, rand::Rng};
 use serde::{Deserialize, Deserializer, Serialize, de::Error as _};
 
 use crate::{
@@ -157,7 +157,7 @@ impl<P, M: Measure> Archive<P, M> {
         batch: &[impl AsRef<[f32]>],
         novelty: &[f64],
         mut payload: impl FnMut(usize) -> P,
-        rng: &mut Rng,
+        rng: &mut impl Rng,
     ) -> Result<(), Error> {
         self.check(batch)?;
         if novelty.len() != batch.len() {

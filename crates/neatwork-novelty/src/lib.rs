@@ -33,7 +33,7 @@ pub use error::Error;
 pub use grid::Grid;
 pub use metric::{Measure, Metric};
 pub use mix::{blend, compete_locally};
-pub use neatwork_core::BehaviourError;
+pub use neatwork_core::{self, BehaviourError, Evaluation, Rng, Seed};
 pub use ranker::{Mix, NoveltyRanker};
 pub use resolution::Resolution;
 pub use settings::{Admission, Among, NoveltySettings};

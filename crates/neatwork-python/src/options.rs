@@ -8,9 +8,9 @@ use neatwork::{
 };
 use neatwork_interop::neat_python::Problem;
 use pyo3::{
-    exceptions::{PyOverflowError, PyTypeError, PyValueError},
+    exceptions::{PyException, PyOverflowError, PyTypeError, PyValueError},
     prelude::*,
-    types::PyDict,
+    types::{PyDict, PyMapping},
 };
 use serde::de::DeserializeOwned;
 
@@ -101,6 +101,32 @@ fn count(value: &Bound<'_, PyAny>) -> PyResult<u64> {
     }
 }
 
+/// An exception from the function ends its sampling, and is raised with the place.
+fn with_activation<'a>(
+    neat: Neat<'a>,
+    name: &str,
+    function: &Bound<'_, PyAny>,
+) -> PyResult<Neat<'a>> {
+    let mut failure = None;
+    let neat = neat.activation(name, |z| {
+        let value = failure.is_none().then(|| function.call1((z,))?.extract::<f32>());
+        value
+            .and_then(|value| value.map_err(|error| failure = Some((z, error))).ok())
+            .unwrap_or(0.0)
+    });
+    match failure {
+        None => Ok(neat),
+        Some((_, cause)) if !cause.is_instance_of::<PyException>(function.py()) => Err(cause),
+        Some((z, cause)) => {
+            let error = PyValueError::new_err(format!(
+                "the activation {name:?} failed at {z} ({cause}); it must turn any float from -64 to 64 into a number"
+            ));
+            error.set_cause(function.py(), Some(cause));
+            Err(error)
+        }
+    }
+}
+
 impl Setup<'_> {
     pub fn new(options: &Bound<'_, PyDict>) -> PyResult<Self> {
         let given = Keywords(options);
@@ -116,6 +142,12 @@ impl Setup<'_> {
         }
         if let Some(ranges) = given.list("input_ranges")? {
             neat = neat.input_ranges(&ranges);
+        }
+        let functions = given.read("activations", |all| {
+            all.cast::<PyMapping>()?.items()?.extract::<Vec<(String, _)>>()
+        });
+        for (name, function) in functions?.into_iter().flatten() {
+            neat = with_activation(neat, &name, &function)?;
         }
         if let Some([low, high]) = given.get::<[f64; 2]>("output_range")? {
             neat = neat.output_range(low, high);

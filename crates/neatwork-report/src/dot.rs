@@ -6,7 +6,7 @@ use neatwork::{
     net::Network,
 };
 
-use crate::plots::network::name_of;
+use crate::plots::network::{function_of, name_of};
 
 /// A DOT graph of a network. Negative links are orange, and delayed ones dashed.
 pub fn to_dot(network: &Network) -> Result<String, Error> {
@@ -19,7 +19,7 @@ pub fn to_dot(network: &Network) -> Result<String, Error> {
     }
     let map = if network.wiring().unit_maps().is_some() { "\\nanswers (tanh + 1) / 2" } else { "" };
     for node in genome.nodes() {
-        let (id, function) = (node.id, format!("{:?}", node.activation).to_lowercase());
+        let (id, function) = (node.id, escaped(&function_of(node, &genome)));
         let function =
             if node.gain == 1.0 { function } else { format!("{function}({} z)", node.gain) };
         lines.push(match genome.is_hidden(id) {

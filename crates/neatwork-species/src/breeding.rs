@@ -3,12 +3,12 @@
 use neatwork_core::{Genome, Rng, rank_key, settings};
 
 settings! {
-    /// How species form and breed. The defaults are the NEAT paper's.
+    /// How species form and breed. The defaults are the NEAT paper's, but for `target_species`.
     pub struct BreedingSettings in "breeding" {
         /// Genomes nearer than this to a species' representative belong to it.
         threshold: f64 = 3.0, from 0, to 1e9;
-        /// If set, the threshold is steered to give about this many species.
-        target_species: Option<usize> = None, from 1, to 10_000;
+        /// If set, the threshold is only where steering starts, towards about this many species.
+        target_species: Option<usize> = Some(10), from 1, to 10_000;
         /// No new species is founded beyond this many, or beyond half the population.
         max_species: usize = 64, from 1, to 10_000;
         /// The share of a species, from its best down, that breeds.
@@ -55,17 +55,14 @@ impl BreedingSettings {
         members.sort_unstable();
     }
 
-    /// Writes a child of `parents` over `child`. `stranger` picks a mate from any species.
+    /// Draws the parents of a child that is no elite. `stranger` picks a mate from any species.
     #[inline]
-    pub(crate) fn conceive<'a, G: Genome + 'a>(
+    pub(crate) fn mate(
         &self,
-        child: &mut G,
         parents: &[RankKey],
         stranger: impl FnOnce(&mut Rng) -> RankKey,
-        genome_at: impl Fn(usize) -> &'a G,
-        context: &G::Context,
         rng: &mut Rng,
-    ) {
+    ) -> Birth {
         let mother = parents[rng.index(parents.len())];
         let father = if rng.chance(self.mutation_only) {
             mother
@@ -74,9 +71,39 @@ impl BreedingSettings {
         } else {
             parents[rng.index(parents.len())]
         };
-        child.clone_from(genome_at(mother.min(father).index as usize));
-        if father != mother {
-            child.cross(genome_at(mother.max(father).index as usize), context, rng);
+        let [fitter, other] =
+            [mother.min(father), mother.max(father)].map(|parent| parent.index as usize);
+        if fitter == other { Birth::Mutant(fitter) } else { Birth::Cross(fitter, other) }
+    }
+}
+
+/// How to make one child, from the members at these indices.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Birth {
+    /// Copy it unchanged.
+    Elite(usize),
+    /// Mutate a copy.
+    Mutant(usize),
+    /// Cross the first, which is the fitter, with the second, and mutate their child.
+    Cross(usize, usize),
+}
+
+impl Birth {
+    /// Writes it over `child`, but for the mutations that need new innovation numbers.
+    #[inline]
+    pub(crate) fn make<'a, G: Genome + 'a>(
+        self,
+        child: &mut G,
+        genome_at: impl Fn(usize) -> &'a G,
+        context: &G::Context,
+        rng: &mut Rng,
+    ) {
+        let (Self::Elite(first) | Self::Mutant(first) | Self::Cross(first, _)) = self;
+        child.clone_from(genome_at(first));
+        match self {
+            Self::Elite(_) => return,
+            Self::Mutant(_) => {}
+            Self::Cross(_, other) => child.cross(genome_at(other), context, rng),
         }
         child.mutate(context, rng);
     }

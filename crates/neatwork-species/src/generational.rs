@@ -7,7 +7,9 @@ use neatwork_core::{
 use serde::{Deserialize, Serialize};
 
 use crate::{
-    BreedingSettings, SpeciesSet, breeding::RankKey, quotas, shared_fitness, species::Progress,
+    BreedingSettings, SpeciesSet,
+    selection::{Origin, Selection},
+    species::Progress,
 };
 
 const CHUNK: usize = Workers::CHUNK;
@@ -28,22 +30,6 @@ pub struct Generational<G: Distance> {
     /// The generation before, whose buffers the next one reuses.
     #[serde(skip)]
     spare: Vec<G>,
-}
-
-/// A species that breeds.
-struct Family {
-    species: u32,
-    /// Best first, and never empty.
-    parents: Vec<RankKey>,
-    /// Whether its first child is a copy of its best member.
-    keeps_best: bool,
-}
-
-/// Where a child comes from.
-#[derive(Clone, Copy)]
-struct Origin {
-    family: u32,
-    is_elite: bool,
 }
 
 impl<G: Distance> Generational<G> {
@@ -89,75 +75,8 @@ impl<G: Distance> Generational<G> {
         &self.species
     }
 
-    /// The species that breed, best first. NaN is never a parent.
-    fn families(&mut self, scores: &[f64], workers: &Workers) -> Vec<Family> {
-        let sizes = self.species.sizes();
-        let mut members: Vec<_> =
-            sizes.iter().map(|size| Vec::with_capacity(size.members)).collect();
-        for (index, (&score, &species)) in scores.iter().zip(&self.species.species_of).enumerate() {
-            if !score.is_nan() {
-                members[species as usize].push(RankKey::new(score, index));
-            }
-        }
-        workers.for_each(members.iter_mut(), |members| self.settings.select(members));
-        let mut families = Vec::new();
-        for (index, parents) in
-            members.into_iter().enumerate().filter(|(_, members)| !members.is_empty())
-        {
-            self.species.species[index].progress.note(scores[parents[0].index as usize]);
-            let keeps_best = sizes[index].members >= self.settings.elite_species_size;
-            families.push(Family { species: index as u32, parents, keeps_best });
-        }
-        families.sort_unstable_by_key(|family| family.parents[0]);
-
-        let Some(best) = families.first_mut() else { return families };
-        best.keeps_best = true;
-        let best = (best.species, best.parents[0].index);
-        self.progress.note(scores[best.1 as usize]);
-        let species = &mut self.species.species;
-        if self.progress.stalled >= self.settings.population_stagnation {
-            families.truncate(2);
-            self.progress.stalled = 0;
-            families
-                .iter()
-                .for_each(|family| species[family.species as usize].progress.stalled = 0);
-        }
-        let is_lively =
-            |index: u32| species[index as usize].progress.stalled < self.settings.stagnation;
-        families.retain(|family| family.species == best.0 || is_lively(family.species));
-        families
-    }
-
-    /// One entry for each child. The best species always has one, for the best genome.
-    fn origins(&self, families: &[Family], scores: &[f64], count: usize) -> Vec<Origin> {
-        let shared = shared_fitness(scores, &self.species.species_of, self.species.species.len());
-        let shares: Vec<f64> =
-            families.iter().map(|family| shared[family.species as usize]).collect();
-        let mut children = quotas(&shares, count);
-        if children[0] == 0 {
-            children = quotas(&shares, count - 1);
-            children[0] += 1;
-        }
-        let mut origins = Vec::with_capacity(count);
-        for ((family, children), index) in families.iter().zip(children).zip(0..) {
-            origins.extend(
-                (0..children).map(|child| Origin {
-                    family: index,
-                    is_elite: child == 0 && family.keeps_best,
-                }),
-            );
-        }
-        origins
-    }
-
-    fn breed(
-        &mut self,
-        families: &[Family],
-        origins: &[Origin],
-        seed: Seed,
-        workers: &Workers,
-    ) -> Vec<G> {
-        let mut children = std::mem::take(&mut self.spare);
+    fn breed(&mut self, selection: &Selection, seed: Seed, workers: &Workers) -> Vec<G> {
+        let (mut children, origins) = (std::mem::take(&mut self.spare), &selection.origins);
         children.resize_with(origins.len(), || self.genomes[0].clone());
         let (genomes, context, settings) = (&self.genomes, &self.context, &*self.settings);
         let mut chunks =
@@ -170,23 +89,9 @@ impl<G: Distance> Generational<G> {
             for ((child, origin), index) in
                 children.iter_mut().zip(origins).zip((chunk * CHUNK) as u64..)
             {
-                let parents = &families[origin.family as usize].parents;
-                if origin.is_elite {
-                    child.clone_from(&genomes[parents[0].index as usize]);
-                } else {
-                    let stranger = |rng: &mut neatwork_core::Rng| {
-                        families[rng.index(families.len())].parents[0]
-                    };
-                    let rng = &mut seed.derive(index).rng();
-                    settings.conceive(
-                        child,
-                        parents,
-                        stranger,
-                        |index| &genomes[index],
-                        context,
-                        rng,
-                    );
-                }
+                let rng = &mut seed.derive(index).rng();
+                let birth = selection.birth(*origin, settings, rng);
+                birth.make(child, |index| &genomes[index], context, rng);
             }
         });
         children
@@ -232,29 +137,17 @@ impl<G: Distance> Strategy for Generational<G> {
         let (late, late_homes) =
             (next.take_late(&mut self.genomes), next.take_late(&mut self.species.species_of));
         next.take_late(&mut scores);
-        if scores.iter().all(|score| score.is_nan()) {
-            // A world in which all failed tells none from another.
-            scores.fill(f64::NEG_INFINITY);
-        }
         if next.noise == Noise::Present {
             // A record is then mostly luck, and every species would seem to stagnate behind its own.
             self.forget_scores();
         }
-        let families = self.families(&scores, workers);
-        let origins = self.origins(&families, &scores, self.population - next.reserved);
-        let mut children = self.breed(&families, &origins, seed.derive(0), workers);
-        self.innovate(&mut children, &origins, seed.derive(1), workers);
-
-        for family in &families {
-            let representative = &self.genomes[family.parents[0].index as usize];
-            self.species.species[family.species as usize].representative.clone_from(representative);
-        }
+        let count = self.population - next.reserved;
+        let selection =
+            self.species.select(scores, count, &mut self.progress, &self.settings, workers);
+        let mut children = self.breed(&selection, seed.derive(0), workers);
+        self.innovate(&mut children, &selection.origins, seed.derive(1), workers);
+        self.species.pass_on(&self.genomes, &selection, late_homes);
         children.splice(..0, late);
-        self.species.species_of.clear();
-        self.species.species_of.extend(late_homes);
-        self.species
-            .species_of
-            .extend(origins.iter().map(|origin| families[origin.family as usize].species));
         self.spare = std::mem::replace(&mut self.genomes, children);
         self.species.sort(&self.genomes, &self.context, &self.settings, workers);
     }

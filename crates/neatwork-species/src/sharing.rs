@@ -4,7 +4,8 @@ use neatwork_core::{Rng, rank_key};
 
 /// The sum of each species' shared scores, which is its mean score, up to a common factor.
 ///
-/// `species_of` gives each score's species, below `species`. If any score is negative, all are
+/// `species_of` gives each score's species, below `species`; a [`SpeciesSet`](crate::SpeciesSet::shared_fitness)
+/// knows its own. If any score is negative, all are
 /// measured from the lowest. NaN counts as the lowest. The results are finite and not negative.
 pub fn shared_fitness(scores: &[f64], species_of: &[u32], species: usize) -> Vec<f64> {
     let (mut floor, mut scale) = (0.0, f64::MIN_POSITIVE);

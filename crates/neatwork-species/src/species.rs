@@ -96,6 +96,21 @@ impl<G: Distance> SpeciesSet<G> {
         self.species_of.iter().map(|&species| self.species[species as usize].id)
     }
 
+    /// The indices of each species' members, oldest species first.
+    pub fn members(&self) -> Vec<Vec<usize>> {
+        let mut members = vec![Vec::new(); self.species.len()];
+        self.species_of
+            .iter()
+            .zip(0..)
+            .for_each(|(&species, index)| members[species as usize].push(index));
+        members
+    }
+
+    /// Each species' [shared fitness](crate::shared_fitness) in that order, given a score for each member.
+    pub fn shared_fitness(&self, scores: &[f64]) -> Vec<f64> {
+        crate::shared_fitness(scores, &self.species_of, self.species.len())
+    }
+
     /// Adds a member, whose parent was in the species `home`.
     pub(crate) fn push(
         &mut self,

@@ -153,7 +153,12 @@ impl<G: Distance> SteadyState<G> {
                 .unwrap_or_else(|| self.species.species_of[stranger(rng).index as usize] as usize);
             let (parents, genome_at) = (&parents[home], |index| &self.genomes[index]);
             let mut child = self.genomes[parents[0].index as usize].clone();
-            self.settings.conceive(&mut child, parents, stranger, genome_at, &self.context, rng);
+            self.settings.mate(parents, stranger, rng).make(
+                &mut child,
+                genome_at,
+                &self.context,
+                rng,
+            );
             child.innovate_now(&mut self.context, rng);
             self.species.push(&child, home as u32, &self.context, &self.settings);
             self.genomes.push(child);

@@ -43,3 +43,41 @@ proptest! {
         }
     }
 }
+
+/// The README's loop, on another crate's generator.
+#[test]
+fn a_loop_of_ones_own_solves_xor_on_every_seed() {
+    use neatwork_genome::{GenePool, Genome};
+    use neatwork_species::{Birth, SpeciesSet};
+    use rand::{SeedableRng, rngs::StdRng};
+
+    let cases = [([0., 0.], 0.), ([0., 1.], 1.), ([1., 0.], 1.), ([1., 1.], 0.)];
+    let score = |genome: &Genome| {
+        let mut net = genome.network();
+        let closeness =
+            4.0 - cases.iter().map(|(x, y)| (net.activate(x)[0] - y).abs()).sum::<f32>();
+        f64::from(closeness * closeness)
+    };
+    let solves = |&seed: &u64| {
+        let (mut pool, mut rng) =
+            (GenePool::new(2, 1, Default::default()).unwrap(), StdRng::seed_from_u64(seed));
+        let mut genomes = Vec::from_iter((0..150).map(|_| Genome::random(&mut pool, &mut rng)));
+        let mut species = SpeciesSet::default();
+        (0..500).any(|_| {
+            let scores = Vec::from_iter(genomes.iter().map(score));
+            let births =
+                species.breed(&genomes, &scores, &pool, &Default::default(), &mut rng).unwrap();
+            assert_eq!(species.members().concat().len(), 150);
+            genomes = Vec::from_iter(births.into_iter().map(|birth| match birth {
+                Birth::Elite(one) => genomes[one].clone(),
+                Birth::Mutant(one) => genomes[one].mutated(&mut pool, &mut rng),
+                Birth::Cross(a, b) => {
+                    assert!(scores[a] >= scores[b]);
+                    genomes[a].crossed(&genomes[b], &pool, &mut rng).mutated(&mut pool, &mut rng)
+                }
+            }));
+            scores.iter().any(|&score| score > 15.0)
+        })
+    };
+    assert_eq!((1..=200).filter(solves).count(), 200);
+}

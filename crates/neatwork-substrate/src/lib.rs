@@ -15,6 +15,7 @@ mod substrate;
 
 pub use error::Error;
 pub use layer::Layer;
+pub use neatwork_net::{self, Network};
 pub use pattern::Pattern;
 pub use substrate::{Outputs, Substrate, SubstrateSettings};
 

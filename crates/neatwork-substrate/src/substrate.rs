@@ -133,6 +133,16 @@ impl Substrate {
 
     fn check(&self) -> Result<(), Error> {
         self.settings.check()?;
+        if ![self.settings.layer_activation, self.outputs.activation]
+            .iter()
+            .all(|one| Activation::ALL.contains(one))
+        {
+            return Err(Error::setting(
+                "substrate.layer_activation",
+                "a table",
+                "a built-in activation",
+            ));
+        }
         let layers = self.layers();
         let refuse = |value: String, allowed: String| {
             Err(Error::setting("substrate.layers", format!("({value})"), allowed))

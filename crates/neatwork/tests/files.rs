@@ -320,7 +320,6 @@ fn a_later_version_or_an_oversized_file_is_refused_by_name() {
 #[test]
 fn genomes_of_2000_by_2000_links_save_and_load_and_an_empty_list_is_refused() {
     use neatwork::{
-        core::Genome as _,
         genome::{GenePool, GenomeSettings},
         save_genomes,
     };

@@ -1,5 +1,7 @@
 //! The forms of fitness function, and noise.
 
+#[path = "fitness/activations.rs"]
+mod activations;
 mod common;
 #[path = "fitness/units.rs"]
 mod units;

@@ -1,6 +1,6 @@
 //! Fitting a genome's weights to another's outputs, by Levenberg and Marquardt's method.
 
-use neatwork_net::{Activation, Timing};
+use neatwork_net::{Activation, Table, Timing};
 
 use super::matrix::{Matrix, add_scaled, dot};
 use crate::{
@@ -49,7 +49,7 @@ impl Trace {
                     add_scaled(&mut sums[span.clone()], &trace.source(link)[span.clone()], weight);
                 }
                 for row in span.clone() {
-                    let value = node.activation.apply(sums[row] as f32);
+                    let value = node.activation.apply_with(genome.tables(), sums[row] as f32);
                     trace.values[inputs.len() + index][row + 1] = value.into();
                 }
                 trace.sums[index] = sums;
@@ -66,12 +66,14 @@ impl Trace {
     }
 }
 
-fn slope(activation: Activation, sum: f64) -> f64 {
+fn slope(activation: Activation, tables: &[Table], sum: f64) -> f64 {
     let [low, high] = [sum as f32 - SLOPE_STEP, sum as f32 + SLOPE_STEP];
     if activation == Activation::Identity || low == high {
         return 1.0;
     }
-    f64::from((activation.apply(high) - activation.apply(low)) / (high - low))
+    f64::from(
+        (activation.apply_with(tables, high) - activation.apply_with(tables, low)) / (high - low),
+    )
 }
 
 fn variance(values: &[f64]) -> f64 {
@@ -155,7 +157,7 @@ impl Fit {
     fn derivatives(&self, genome: &Genome, trace: &Trace) -> Vec<Vec<f64>> {
         let (structure, nodes, rows) = (&genome.structure, genome.nodes(), self.rows);
         let slopes = nodes.iter().zip(&trace.sums).map(|(node, sums)| {
-            Vec::from_iter(sums.iter().map(|&sum| slope(node.activation, sum)))
+            Vec::from_iter(sums.iter().map(|&sum| slope(node.activation, genome.tables(), sum)))
         });
         let slopes = Vec::from_iter(slopes);
         let mut derivatives = vec![vec![0.0; self.targets.len()]; structure.plan.len()];

@@ -1,7 +1,7 @@
-//! Genomes written by hand, and related genomes grown at random.
+//! Genomes written by hand.
 #![allow(dead_code, reason = "each test file uses some of these")]
 
-use neatwork_core::{Genome as _, Grow, Rng, Seed};
+pub use neatwork_genome::strategies::*;
 use neatwork_genome::*;
 use proptest::{prelude::*, test_runner::RngSeed};
 
@@ -21,6 +21,7 @@ pub fn genes(inputs: usize, hidden: &[u64], links: &[(u64, u64, u64, f32)]) -> G
         innovation: Innovation(innovation),
         from: NodeId(from),
         to: NodeId(to),
+        port: Port::Sum,
         timing: Timing::Direct,
         weight,
         enabled: true,
@@ -35,6 +36,7 @@ pub fn genes(inputs: usize, hidden: &[u64], links: &[(u64, u64, u64, f32)]) -> G
         links: links.iter().map(link).collect(),
         body: Vec::new(),
         body_is_free: false,
+        tables: Vec::new(),
     }
 }
 
@@ -45,75 +47,8 @@ pub fn flat(links: &[(u64, f32)]) -> Genome {
     genes(9, &[], &links).try_into().unwrap()
 }
 
-/// Two lineages of one population, after any sequence of mutations and crossovers.
-#[derive(Clone, Debug)]
-pub struct Family {
-    pub pool: GenePool,
-    pub genomes: [Genome; 2],
-    pub rng: Rng,
-}
-
-impl Family {
-    pub fn new(settings: GenomeSettings, shape: (usize, usize), seed: u64) -> Self {
-        let (mut pool, mut rng) =
-            (GenePool::new(shape.0, shape.1, settings).unwrap(), Seed(seed).rng());
-        let genomes = [(); 2].map(|()| Genome::random(&mut pool, &mut rng));
-        Self { pool, genomes, rng }
-    }
-
-    pub fn apply(&mut self, operation: usize) {
-        let Self { pool, genomes: [genome, other], rng } = self;
-        match operation {
-            0 => genome.mutate_weights(pool, rng),
-            1 => genome.toggle_link(rng),
-            2 => genome.enable_link(rng),
-            3 => genome.delete_link(rng),
-            4 => genome.delete_node(rng),
-            5 => genome.change_activation(pool, rng),
-            6 => genome.cross(other, pool, rng),
-            7 => genome.grow(pool, rng),
-            8 => Genome::end_generation(pool),
-            9..=11 => genome.add_node(pool, rng),
-            12..=15 => genome.add_link(pool, rng),
-            _ => std::mem::swap(genome, other),
-        }
-    }
-}
-
-pub const OPERATIONS: usize = 19;
-
-pub fn family() -> impl Strategy<Value = Family> {
-    use Start::{Full, Lean, OneInputToAll, Random, Unconnected};
-    let start = prop::sample::select(&[Full, Lean, Random, Unconnected, OneInputToAll][..]);
-    let settings = (any::<[bool; 5]>(), start, 0..3usize).prop_map(
-        |([recurrent, tanh, evolves, synchronous, partial], start, start_hidden)| GenomeSettings {
-            recurrent,
-            synchronous,
-            start_share: if partial { 0.5 } else { 1.0 },
-            start_bias: partial.then_some(1.0),
-            start,
-            start_hidden,
-            output_activation: if tanh { Activation::Tanh } else { Activation::Sigmoid },
-            readout: Readout::Unit,
-            change_activation: if evolves { 0.1 } else { 0.0 },
-            hidden_activations: if evolves {
-                Activation::ALL[..7].into()
-            } else {
-                vec![Activation::Sigmoid]
-            },
-            max_hidden_nodes: 8,
-            max_links: 40,
-            ..Default::default()
-        },
-    );
-    let operations = prop::collection::vec(0..OPERATIONS, 0..120);
-    (settings, (1..5usize, 1..4usize), any::<u64>(), operations).prop_map(
-        |(settings, shape, seed, operations)| {
-            let mut family = Family::new(settings, shape, seed);
-            operations.into_iter().for_each(|operation| family.apply(operation));
-            family
-        },
-    )
+pub fn founders(settings: GenomeSettings, (inputs, outputs): (usize, usize)) -> Family {
+    Family::new(GenePool::new(inputs, outputs, settings).unwrap(), Seed(1))
 }
 
 /// The outputs for a fixed sequence of rows.

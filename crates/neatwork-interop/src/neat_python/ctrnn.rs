@@ -1,7 +1,8 @@
-//! A CTRNN's leaky node, as ordinary nodes with delayed links.
+//! A CTRNN's leaky nodes: as settings that evolve them, and as ordinary nodes with delayed links.
 
 use neatwork::net::{Activation, Builder, Node, Source, Timing};
 
+use super::conversion::{Conversion, Fate, Section};
 use crate::Error;
 
 /// Passes on the weighted sum of its links.
@@ -11,6 +12,10 @@ pub const LINEAR: Node = Node::new(Activation::Identity, 1.0, 0.0);
 const EXPONENTIAL_FROM: (u32, u32) = (2, 1);
 /// With more steps than this to a time constant, single precision loses most of each.
 const MAX_STEPS: f64 = 1e5;
+/// With fewer than this, a node keeps nothing.
+const MIN_STEPS: f64 = 0.05;
+/// neat-python's `time_constant_init_mean`, for a file that gives none.
+const USUAL_SECONDS: f64 = 1.0;
 
 /// How a version of neat-python moves a node's state y towards its activation z.
 #[derive(Clone, Copy)]
@@ -30,12 +35,7 @@ pub struct Integrator {
 
 impl Integrator {
     pub fn new(version: Option<&str>, dt: Option<f64>) -> Result<Self, Error> {
-        let dt = dt.ok_or(Error::NoTimeStep)?;
-        if !(dt > 0.0 && dt.is_finite()) {
-            return Err(
-                neatwork::core::Error::setting("dt", dt, "a number of seconds above 0").into()
-            );
-        }
+        let dt = checked(dt.ok_or(Error::NoTimeStep)?)?;
         let method = match version.and_then(major_and_minor) {
             Some(version) if version < EXPONENTIAL_FROM => Method::LaggedEuler,
             Some(_) => Method::Exponential,
@@ -68,6 +68,57 @@ impl Integrator {
         }
         Ok(Leak { method, decay })
     }
+}
+
+fn checked(dt: f64) -> Result<f64, Error> {
+    if dt > 0.0 && dt.is_finite() {
+        return Ok(dt);
+    }
+    Err(neatwork::core::Error::setting("dt", dt, "a number of seconds above 0").into())
+}
+
+/// Makes every node leaky, if the settings have time constants and allow loops.
+pub fn time_constants(
+    conversion: &mut Conversion,
+    genome: &Section,
+    dt: Option<f64>,
+) -> Result<(), Error> {
+    let entries =
+        Vec::from_iter(genome.0.iter().filter(|entry| entry.key.starts_with("time_constant_")));
+    let has_loops =
+        genome.get("feed_forward").is_none_or(|entry| entry.flag().is_ok_and(|flag| !flag));
+    let Some(&first) = entries.first().filter(|_| has_loops) else {
+        let needless = Error::NeedlessOption {
+            option: "dt",
+            purpose: "CTRNNs, whose settings have time constants and feed_forward = False",
+        };
+        return dt.map_or(Ok(()), |_| Err(needless));
+    };
+    for entry in &entries {
+        conversion.note(
+            entry,
+            Fate::Approximated,
+            "the logarithm of a time constant evolves, much as a weight does",
+        );
+    }
+    let mean = genome.get("time_constant_init_mean");
+    let seconds = genome.number("time_constant_init_mean")?.unwrap_or(USUAL_SECONDS);
+    if seconds <= 0.0 {
+        return Err(mean.unwrap_or(first).refuse("write a number of seconds above 0"));
+    }
+    if dt.is_none() {
+        conversion.warn("A CTRNN's file does not hold its time step, so time constants start at one call. To start them as the file says, pass --dt SECONDS, or set genome.time_constant to so many calls.");
+    }
+    let calls = (seconds / dt.map_or(Ok(seconds), checked)?).clamp(MIN_STEPS, MAX_STEPS) as f32;
+    conversion.imply("genome.recurrent", true);
+    conversion.imply("genome.synchronous", true);
+    let why = "every node starts with this, in calls, and its own then evolves";
+    conversion.approximate(
+        mean.unwrap_or(first),
+        "genome.time_constant",
+        format_args!("{calls:?}"),
+        why,
+    )
 }
 
 fn major_and_minor(version: &str) -> Option<(u32, u32)> {

@@ -38,7 +38,7 @@ const MAX_WEIGHT: f64 = 1e6;
 /// neat-python's usual `weight_mutate_rate`, for a file that gives none.
 const MUTATE_RATE: f64 = 0.8;
 
-pub fn convert(conversion: &mut Conversion) -> Result<(), Error> {
+pub fn convert(conversion: &mut Conversion, dt: Option<f64>) -> Result<(), Error> {
     let genome = conversion
         .section("DefaultGenome", |key| PREFIXES.iter().any(|prefix| key.starts_with(prefix)));
     if genome.0.is_empty() {
@@ -57,10 +57,7 @@ pub fn convert(conversion: &mut Conversion) -> Result<(), Error> {
     } else {
         conversion.warn_of_own_class(&genome, "DefaultGenome");
     }
-    if genome.0.iter().any(|entry| entry.key.starts_with("time_constant_")) {
-        conversion.warn("The file has a CTRNN's time constants. These settings evolve networks that step in discrete time, and have none.");
-    }
-    Ok(())
+    super::ctrnn::time_constants(conversion, &genome, dt)
 }
 
 fn shape(conversion: &mut Conversion, entry: &Entry, genome: &Section) -> Result<(), Error> {

@@ -36,10 +36,7 @@ pub struct Options {
 impl Options {
     /// Converts the text of a settings file, of at most 1 MiB.
     pub fn settings(self, text: &str) -> Result<Converted, Error> {
-        if self.dt.is_some() {
-            return Err(Error::NeedlessOption { option: "dt", purpose: "CTRNN networks" });
-        }
-        settings::convert(text, self.objective)
+        settings::convert(text, self)
     }
 
     /// Converts what neat-python's `neat.export.export_network_json` writes.

@@ -4,6 +4,7 @@ use neatwork::evolve::{BreedingSettings, Objective};
 use serde_json::json;
 
 use super::{
+    Options,
     conversion::{Conversion, Converted, Fate, Section},
     genome,
     ini::{self, Entry},
@@ -51,9 +52,9 @@ const MAX_SPECIES: f64 = 10_000.0;
 /// The paper's, for a file that gives none.
 const POPULATION: f64 = 150.0;
 
-pub fn convert(text: &str, objective: Option<Objective>) -> Result<Converted, Error> {
+pub fn convert(text: &str, Options { dt, objective }: Options) -> Result<Converted, Error> {
     let mut conversion = Conversion::new(ini::entries(text)?, &DEFAULTS);
-    genome::convert(&mut conversion)?;
+    genome::convert(&mut conversion, dt)?;
 
     let neat = conversion.section("NEAT", |key| key == "pop_size" || key.starts_with("fitness_"));
     neat.0.iter().try_for_each(|entry| run(&mut conversion, entry))?;

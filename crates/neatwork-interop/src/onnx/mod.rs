@@ -2,11 +2,13 @@
 
 mod graph;
 mod proto;
+mod table;
 
-use neatwork::net::{Activation, Aggregation, Link, Network, Node, Timing};
+use neatwork::net::{Activation, Aggregation, Link, Network, Node, TableId, Timing};
 use prost::Message;
 use proto::{Attribute, Graph, Model, OperatorSet, Port, Property};
 use serde_json::json;
+use table::Samples;
 
 use crate::state::{FORGOTTEN, State};
 
@@ -20,6 +22,8 @@ pub fn to_onnx(network: &Network) -> Vec<u8> {
     let mut values =
         Vec::from_iter((0..wiring.inputs()).map(|input| graph.columns("inputs", &[input])));
     let slots = Vec::from_iter((0..state.0.len()).map(|slot| graph.columns("state", &[slot])));
+    let tables =
+        Vec::from_iter(wiring.tables().iter().map(|table| Samples::new(&mut graph, table)));
     let zeros = graph.zero_column("inputs");
     for (node, links) in wiring.nodes() {
         let read = |Link { source, weight }| match source.timing {
@@ -30,7 +34,7 @@ pub fn to_onnx(network: &Network) -> Vec<u8> {
         let bias = graph.by("Add", &zeros, node.bias);
         let total = total(&mut graph, node, bias, &sources, weights);
         let z = graph.by("Mul", &total, node.gain);
-        values.push(activate(&mut graph, node.activation, &z));
+        values.push(activate(&mut graph, node.activation, &tables, &z));
     }
     let at = |positions: &[usize]| Vec::from_iter(positions.iter().map(|&at| values[at].clone()));
     graph.join(&at(wiring.outputs()));
@@ -106,13 +110,14 @@ fn total(
     graph.op("Add", &[&bias, &combined])
 }
 
-fn activate(graph: &mut Graph, activation: Activation, z: &str) -> String {
+fn activate(graph: &mut Graph, activation: Activation, tables: &[Samples], z: &str) -> String {
     let held = |graph: &mut Graph, kind| {
         let held = graph.clip(z, 60.0);
         graph.op(kind, &[&held])
     };
     match activation {
         Activation::Identity => z.into(),
+        Activation::Table(TableId(index)) => tables[usize::from(index)].apply(graph, z),
         Activation::Tanh => graph.op("Tanh", &[z]),
         Activation::Relu => graph.op("Relu", &[z]),
         Activation::Sin => graph.op("Sin", &[z]),

@@ -78,6 +78,11 @@ impl Attribute {
         Self { name: "alpha".into(), kind: 1, float: Some(alpha), ..Self::default() }
     }
 
+    /// What a cast makes.
+    pub fn to_integer() -> Self {
+        Self { name: "to".into(), int: Some(INT64.into()), ..Self::axis() }
+    }
+
     /// Along a list.
     pub fn first_axis() -> Self {
         Self { int: Some(0), ..Self::axis() }

@@ -60,6 +60,8 @@ fn code(network: &Network, Identifier(name): &Identifier, linkage: Linkage) -> S
         constant: |symbol| format!("const float {symbol}"),
         variable: |symbol| format!("float {symbol}"),
         list: |terms| format!("(float[]){{{}}}, {}", terms.join(", "), terms.len()),
+        array: |name, rows| format!("static const float {name}[] = {{\n{rows}}};"),
+        borrow: "",
     };
     let (state, wiring) = (State::of(network.wiring()), network.wiring());
     let (inputs, outputs) = (network.inputs(), network.outputs());

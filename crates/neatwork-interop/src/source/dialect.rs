@@ -1,6 +1,6 @@
 //! What Rust and C share: a statement for each link.
 
-use neatwork::net::{Activation, Aggregation, Link, Network, Timing};
+use neatwork::net::{Activation, Aggregation, Link, Network, Table, TableId, Timing};
 
 use super::{
     helpers, name_of,
@@ -21,6 +21,9 @@ pub struct Dialect<'a> {
     pub variable: fn(&str) -> String,
     /// A list of terms, as the arguments of an aggregation.
     pub list: fn(&[String]) -> String,
+    /// A constant array of this name and these numbers, and how it is passed.
+    pub array: fn(&str, &str) -> String,
+    pub borrow: &'a str,
 }
 
 /// The code of one step of a network.
@@ -82,6 +85,10 @@ impl Dialect<'_> {
             }
             lines.push(match node.activation {
                 Activation::Identity => format!("{own} *= {};\n", number(node.gain)),
+                Activation::Table(id) => {
+                    let table = format!("{}{}", self.borrow, self.table_name(id));
+                    format!("{own} = {prefix}table({table}, {} * {own});\n", number(node.gain))
+                }
                 other => {
                     format!("{own} = {prefix}{}({} * {own});\n", name_of(other), number(node.gain))
                 }
@@ -98,7 +105,32 @@ impl Dialect<'_> {
             lines.push(format!("outputs[{index}] = {symbol};"));
         }
         let statements = String::from_iter(lines.iter().map(|line| format!("{indent}{line}\n")));
-        Step { helpers: helpers::needed(library, &statements, prefix), statements, hidden_nodes }
+        let helpers = self.tables(network) + &helpers::needed(library, &statements, prefix);
+        Step { helpers, statements, hidden_nodes }
+    }
+
+    fn table_name(&self, TableId(index): TableId) -> String {
+        format!("{}TABLE_{index}", self.prefix)
+    }
+
+    /// An array for each table that a node uses: its two slopes, and then its samples.
+    fn tables(&self, network: &Network) -> String {
+        let wiring = network.wiring();
+        let is_used = |&(_, id): &(&Table, _)| {
+            wiring.nodes().any(|(node, _)| node.activation == Activation::Table(id))
+        };
+        let tables = wiring.tables().iter().zip((0..=u8::MAX).map(TableId)).filter(is_used);
+        String::from_iter(tables.map(|(table, id)| {
+            let numbers = [&table.slopes(), table.values()].concat();
+            let rows = String::from_iter(
+                numbers.chunks(8).map(|row| format!("    {},\n", self.numbers(row))),
+            );
+            let array = (self.array)(&self.table_name(id), &rows);
+            format!(
+                "\n// The activation {}: two slopes, and then its samples.\n{array}\n",
+                quoted(table.name())
+            )
+        }))
     }
 }
 

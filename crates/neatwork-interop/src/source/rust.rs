@@ -17,6 +17,10 @@ const RUST: Dialect = Dialect {
     constant: |symbol| format!("let {symbol}"),
     variable: |symbol| format!("let mut {symbol}: f32"),
     list: |terms| format!("&mut [{}]", terms.join(", ")),
+    array: |name, rows| {
+        format!("#[allow(clippy::approx_constant)]\nstatic {name}: [f32; 2051] = [\n{rows}];")
+    },
+    borrow: "&",
 };
 
 /// A Rust module that needs only `core`: `Net::default()`, and then `step(&inputs)`.

@@ -21,6 +21,7 @@ pub enum Reader {
 enum Side {
     Input,
     Output,
+    Function,
 }
 
 impl Reader {
@@ -36,6 +37,7 @@ impl Reader {
         let (letter, prefix) = match side {
             Side::Input => ('x', "in"),
             Side::Output => ('y', "out"),
+            Side::Function => ('f', "function"),
         };
         match (self, word.chars().next()) {
             (Self::Person, None) => format!("{letter}{index}"),
@@ -110,6 +112,11 @@ impl Symbols {
             symbol = format!("{wish}_{number}");
         }
         symbol
+    }
+
+    /// Takes a symbol by which a person would know a function of this name.
+    pub fn function(&mut self, name: &str) -> String {
+        self.fresh(Reader::Person.symbol(Side::Function, 0, name))
     }
 
     /// The symbol of each position, or none for a hidden node. A node has its first output's.

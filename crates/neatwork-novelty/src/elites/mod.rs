@@ -6,7 +6,8 @@ mod rescoring;
 use std::{borrow::Cow, collections::BTreeMap};
 
 use neatwork_core::{
-    Archived, BehaviourError, EliteArchive, Error as SettingError, Evaluation, Rng, Tessellation,
+    Archived, BehaviourError, Draws, EliteArchive, Error as SettingError, Evaluation, Rng,
+    Tessellation, rand,
 };
 use serde::{Deserialize, Deserializer, Serialize, de::Error as _};
 
@@ -202,7 +203,7 @@ impl<P> Elites<P> {
 
     /// An elite to breed from: of several drawn at random, the one whose cell has been picked or
     /// landed in least. That favours the frontier.
-    pub fn pick(&mut self, among: usize, rng: &mut Rng) -> Option<&Elite<P>> {
+    pub fn pick(&mut self, among: usize, rng: &mut impl rand::Rng) -> Option<&Elite<P>> {
         let draws = (0..among.max(1)).map(|_| rng.index(self.elites.len()));
         let index = draws.min_by_key(|&index| self.elites.get(index).map(|elite| elite.tries))?;
         let elite = self.elites.get_mut(index)?;

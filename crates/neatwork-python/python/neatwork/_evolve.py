@@ -39,8 +39,8 @@ def evolve(
         progress: Whether a run that takes over two seconds shows a bar on standard error.
         inputs, outputs: The numbers that a network has.
         seed, target, minimize, max_evaluations, input_ranges, output_range, recurrent, population, preset,
-        search, settings, save_to, resume: These and the rest are in `Options`. With no budget, a run has
-            1,000,000 evaluations.
+        activations, search, settings, save_to, resume: These and the rest are in `Options`. With no budget,
+            a run has 1,000,000 evaluations.
 
     Returns:
         The outcome. After Ctrl-C it is the best so far, and its `stop` is "interrupted".

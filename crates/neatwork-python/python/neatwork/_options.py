@@ -3,7 +3,7 @@
 import difflib
 import json
 import os
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from typing import Any, Literal, TypeAlias, TypedDict
 
 import numpy as np
@@ -28,6 +28,8 @@ class SearchOptions(TypedDict, total=False):
     """Makes every generation exactly this many networks."""
     recurrent: bool | None
     """Whether networks may have loops, and so a memory."""
+    activations: Mapping[str, Callable[[float], float]] | None
+    """Functions by name, for hidden nodes to use in place of the built-in ones. Networks carry them as samples."""
     bounds: Sequence[tuple[float, float]] | None
     """The least and greatest value of each axis of a behaviour, for `search="elites"`. By default they are learnt."""
     cells: int | Sequence[int] | None

@@ -1,6 +1,6 @@
 //! The walker's ground, drawn by the rules of Gymnasium's.
 
-use neatwork_core::Rng;
+use neatwork_core::{Draws, rand::Rng};
 use neatwork_physics::Terrain;
 
 pub(super) const CELL: f32 = 14.0 / 30.0;
@@ -31,7 +31,7 @@ struct Ground {
 
 impl Course {
     /// Random ground of this kind.
-    pub fn terrain(self, rng: &mut Rng) -> Terrain {
+    pub fn terrain(self, rng: &mut impl Rng) -> Terrain {
         let mut ground = Ground {
             heights: vec![LEVEL; LEVEL_CELLS],
             blocks: Vec::new(),
@@ -57,7 +57,7 @@ impl Course {
 
 impl Ground {
     /// Its first cell is level.
-    fn grass(&mut self, length: usize, rng: &mut Rng) {
+    fn grass(&mut self, length: usize, rng: &mut impl Rng) {
         self.heights.push(self.height);
         for _ in 1..length {
             let way_back = f32::from(i8::from(self.height < LEVEL) - i8::from(self.height > LEVEL));

@@ -51,6 +51,7 @@ impl Neat<'_> {
         }
         let mut pool = gene_pool(shape, &mut settings, ancestors)?;
         pool.set_mutation(self.mutation.clone());
+        pool.set_activations(self.activations.drain(..).collect::<Result<_, _>>()?)?;
         Ok((settings, pool))
     }
 
@@ -60,6 +61,7 @@ impl Neat<'_> {
             let allowed = "left out of a run that has begun";
             return Err(Error::setting("start_from", "genomes", allowed));
         }
+        evolution.check_activations(&self.activations.drain(..).collect::<Result<Vec<_>, _>>()?)?;
         let saved = evolution.settings();
         if self.traits.is_none() && saved.task.name.is_some_and(|name| name.definition().is_some())
         {

@@ -15,7 +15,7 @@ use neatwork_core::{Rng, Seed};
 use neatwork_evolve::{Flow, GoalSettings, Objective, Observer, Record};
 use neatwork_genome::{GenePool, Genome, Mutation};
 use neatwork_math::Simd;
-use neatwork_net::{Names, Network};
+use neatwork_net::{Names, Network, Table};
 
 use crate::{
     Error, Evolution, Layer, Preset, Reward, Settings, TaskName,
@@ -51,6 +51,7 @@ pub struct Neat<'a> {
     sets_budget: bool,
     ancestors: Vec<Result<Genome, Error>>,
     mutation: Option<Mutation>,
+    activations: Vec<Result<Table, neatwork_net::Error>>,
     opponent: Option<Opponent>,
     script: Option<Box<Script<'a>>>,
     names: Option<Names>,
@@ -128,6 +129,7 @@ impl<'a> Neat<'a> {
             threads: None,
             simd: Simd::Auto,
             mutation: None,
+            activations: Vec::new(),
             sets_budget: false,
             observers: Vec::new(),
             interrupt: None,
@@ -200,7 +202,7 @@ impl<'a> Neat<'a> {
         self.configure(move |settings| settings.run.population = Some(size))
     }
 
-    /// Whether networks may have loops, and so a memory.
+    /// Whether networks may have a memory: loops, and under the default search leaky nodes and gated cells.
     pub fn recurrent(self, recurrent: bool) -> Self {
         self.configure(move |settings| settings.genome.recurrent = recurrent)
     }
@@ -295,6 +297,16 @@ impl<'a> Neat<'a> {
     /// stages, the bounds of its behaviours and its labels. [`Neat::run_in`] does this by itself.
     pub fn in_arena(self, arena: &dyn Arena) -> Self {
         Self { traits: Some(ArenaTraits::of(arena)), ..self }
+    }
+
+    /// Has hidden nodes use `function` in place of the built-in activations. Called again, it adds another
+    /// for them to draw from.
+    ///
+    /// It is sampled at once into a [`Table`], which states the range and the accuracy. Networks and
+    /// checkpoints carry that, so they run where the function is unknown. One that gives NaN is refused.
+    pub fn activation(mut self, name: &str, function: impl FnMut(f32) -> f32) -> Self {
+        self.activations.push(Table::sample(name, function));
+        self
     }
 
     /// Applies `mutation` to every child, after the built-in ones. It may add structure with the

@@ -1,6 +1,7 @@
 //! A living population over tickets, after Stanley, Bryant and Miikkulainen's rtNEAT (2005).
 
 mod saved;
+mod v1;
 
 use std::fmt;
 

@@ -4,17 +4,17 @@ use std::io::Read;
 
 use neatwork_core::{COUNTER_LIMIT, Genome as _, Seed, consistent};
 use neatwork_evolve::{BreedingSettings, Objective, SpeciesSet, Ticket, Workers};
-use neatwork_genome::{GenePool, Genome};
+use neatwork_genome::Genome;
 use serde::{Deserialize, Deserializer, Serialize, Serializer, de};
 
-use super::{Life, RealTime, suit};
+use super::{Life, RealTime, suit, v1};
 use crate::{Checkpoint, Engine, Error, Evolution, Settings, store::decode};
 
 /// Version 1's fields. A user's save file may name neither fields nor versions, so version 2 has the
 /// same ones, and differs in the variant of one.
 #[derive(Serialize, Deserialize)]
 struct Saved<E> {
-    context: GenePool,
+    context: v1::Pool,
     settings: BreedingSettings,
     objective: Search<E>,
     seed: Seed,
@@ -36,11 +36,12 @@ enum Search<E> {
 
 impl Saved<Evolution> {
     fn into_world(self) -> Result<RealTime, Error> {
-        let Self { mut context, settings: breeding, seed, births, genomes, lives, .. } = self;
+        let Self { context, settings: breeding, seed, births, genomes, lives, .. } = self;
         let (evolution, tickets, validated) = match self.objective {
             Search::Run(evolution, tickets, validated) => (evolution, tickets, validated),
             // The members become a new run's first generation.
             earlier => {
+                let mut context = context.migrated()?;
                 let mut settings = Settings { breeding, ..Settings::default() };
                 (settings.run.seed, settings.run.population) = (Some(seed), Some(genomes.len()));
                 settings.genome = context.settings().clone();
@@ -82,7 +83,7 @@ impl Serialize for RealTime {
     fn serialize<To: Serializer>(&self, to: To) -> Result<To::Ok, To::Error> {
         let search = self.evolution.search();
         let saved = Saved {
-            context: search.strategy().pool().clone(),
+            context: v1::Pool::default(),
             settings: self.evolution.settings().breeding.clone(),
             objective: Search::Run(&self.evolution, self.tickets.clone(), self.validated),
             seed: search.seed(),

@@ -3,7 +3,7 @@
 use std::any::Any;
 
 use neatwork_evolve::GoalSettings;
-use neatwork_genome::Mutation;
+use neatwork_genome::{Mutation, Table};
 
 use super::{Run, SerdeStrategy};
 use crate::{Engine, Error, Phenotype, Settings, engine::BuiltIn, self_play::League};
@@ -48,6 +48,19 @@ impl<S: SerdeStrategy, P: Phenotype<S::Genome>> Run<S, P> {
         self.limit_pruning();
         self.check_unchanged()?;
         self.reconfigure(settings)
+    }
+
+    /// A run keeps the activations that it began with, so it need not be given any.
+    pub(crate) fn check_activations(&self, given: &[Table]) -> Result<(), Error> {
+        if given.is_empty()
+            || self.engine().is_some_and(|engine| engine.pool().activations() == given)
+        {
+            return Ok(());
+        }
+        let names = format!("{:?}", Vec::from_iter(given.iter().map(Table::name)));
+        let allowed =
+            "just the functions that the run began with, or left out, since it keeps those";
+        Err(Error::setting("activation", names, allowed))
     }
 
     /// Pruning would undo any rule that a mutation holds weights to, and it sees none of a pattern's inputs.

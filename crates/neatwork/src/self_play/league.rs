@@ -89,6 +89,7 @@ impl League {
             let mut settings = of_second_side(settings);
             let mut pool = gene_pool((inputs, outputs), &mut settings, Vec::new())?;
             pool.set_mutation(sides[0].pool().mutation().cloned());
+            pool.set_activations(sides[0].pool().activations().into())?;
             sides.push(Engine::of_one_side(pool, &settings)?);
         }
         Ok(Self {

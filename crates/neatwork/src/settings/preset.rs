@@ -92,12 +92,13 @@ impl Settings {
         let mut settings = Self::of_section_defaults();
         (settings.run.preset, settings.run.search, settings.task.name) = (preset, search, task);
         settings.compatibility.normaliser = Normaliser::OneWhenSmall;
+        settings.breeding.target_species = None;
         match (preset, search) {
             (Preset::Default, Reward::Objective | Reward::SelfPlay) => settings.use_adaptation(),
             (Preset::Default, Reward::Pareto) => settings.use_trade_offs(),
             (Preset::Default, Reward::Elites) => settings.use_emitters(),
             (Preset::Default, _) => settings.use_novelty(),
-            // The sections' own defaults are the paper's.
+            // The rest of the sections' own defaults are the paper's.
             (Preset::Classic, _) => settings.run.population = Some(Preset::CLASSIC_POPULATION),
         }
         if search == Reward::Pareto {

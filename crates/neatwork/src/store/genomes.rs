@@ -9,7 +9,8 @@ use serde::{Deserialize, Serialize};
 
 use crate::{Error, Pattern};
 
-const VERSION: u64 = 1;
+/// Version 2 adds each link's port, and tables.
+const VERSION: u64 = 2;
 
 #[derive(Serialize, Deserialize)]
 enum Format {

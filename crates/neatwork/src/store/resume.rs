@@ -60,6 +60,7 @@ impl<S: SerdeStrategy, P: Phenotype<S::Genome>> Run<S, P> {
         let mut settings = self.settings().clone();
         settings.run.seed.take_if(|_| self.has_drawn_seed);
         settings.complete_from(saved.settings());
+        saved.check_activations(self.engine().map_or(&[], |engine| engine.pool().activations()))?;
         saved.carry_on(
             self.engine().and_then(|engine| engine.pool().mutation().cloned()),
             settings,

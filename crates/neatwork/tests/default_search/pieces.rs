@@ -1,7 +1,7 @@
 //! The pieces of the default search, each alone.
 
 use neatwork::{
-    core::{Checked, Genome as _, InputRange, InputStats, Rng, Weights},
+    core::{Checked, InputRange, InputStats, Rng, Weights},
     evolve::{Vector, VectorSettings, es::*},
     genome::{GenePool, Genome},
     prelude::*,

@@ -1,6 +1,6 @@
 //! One node's value, as a person would write it.
 
-use neatwork::net::{Activation, Aggregation, Node};
+use neatwork::net::{Activation, Aggregation, Node, TableId};
 
 use super::functions::activation_name;
 use crate::source::name_of;
@@ -8,7 +8,8 @@ use crate::source::name_of;
 /// A weight, and the symbol or call that it multiplies.
 pub type Term = (f32, String);
 
-pub fn expression(node: Node, terms: Vec<Term>) -> String {
+/// `tables` has the symbol of each table.
+pub fn expression(node: Node, terms: Vec<Term>, tables: &[String]) -> String {
     let terms = match node.aggregation {
         Aggregation::Product if terms.is_empty() => vec![(1.0, "1".into())],
         aggregation if aggregates(aggregation, terms.len()) => {
@@ -27,6 +28,7 @@ pub fn expression(node: Node, terms: Vec<Term>) -> String {
     let z = scaled(node.gain, &if needs_brackets { format!("({sum})") } else { sum });
     match node.activation {
         Activation::Identity => z,
+        Activation::Table(TableId(index)) => format!("{}({z})", tables[usize::from(index)]),
         activation => format!("{}({z})", activation_name(activation)),
     }
 }

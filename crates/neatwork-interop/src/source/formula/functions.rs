@@ -27,7 +27,11 @@ pub fn activation_name(activation: Activation) -> String {
 
 pub fn define_activation(activation: Activation) -> Option<String> {
     let value = match activation {
-        Activation::Identity | Activation::Tanh | Activation::Sin | Activation::Abs => return None,
+        Activation::Identity
+        | Activation::Tanh
+        | Activation::Sin
+        | Activation::Abs
+        | Activation::Table(_) => return None,
         Activation::Sigmoid => "1 / (1 + exp(-z))",
         Activation::Relu => "max(z, 0)",
         Activation::Gauss => "exp(-z * z)",

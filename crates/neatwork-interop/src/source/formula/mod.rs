@@ -33,15 +33,24 @@ use super::symbols::{Reader, Symbols, quoted};
 pub fn to_formula(network: &Network) -> String {
     let plan = Plan::of(network.wiring());
     let mut symbols = Symbols::new(network, Reader::Person, functions::reserved());
-    let notes = names(network, &plan, &symbols).into_iter().chain(definitions(&plan));
+    let tables = network.wiring().tables();
+    let own = Vec::from_iter(tables.iter().map(|table| symbols.function(table.name())));
+    let sampled = own.iter().zip(tables).map(|(symbol, table)| {
+        format!(
+            "{symbol}(z) is your own activation {}; the network's file has its samples",
+            quoted(table.name())
+        )
+    });
+    let notes =
+        names(network, &plan, &symbols).into_iter().chain(definitions(&plan)).chain(sampled);
     format!(
         "# A neural network, exported by neatwork as equations. Work them out from the top.\n{}\n{}",
         String::from_iter(notes.map(|note| format!("# {note}\n"))),
-        equations(network, &plan, &mut symbols)
+        equations(network, &plan, &mut symbols, &own)
     )
 }
 
-fn equations(network: &Network, plan: &Plan, symbols: &mut Symbols) -> String {
+fn equations(network: &Network, plan: &Plan, symbols: &mut Symbols, tables: &[String]) -> String {
     let (mut values, mut hidden) = (Vec::new(), 0);
     for (symbol, part) in symbols.by_position(network).into_iter().zip(&plan.parts) {
         values.push(match (symbol, part) {
@@ -61,7 +70,7 @@ fn equations(network: &Network, plan: &Plan, symbols: &mut Symbols) -> String {
             Timing::Direct => (weight, values[source.from].clone()),
             Timing::Delayed => (weight, format!("{PREVIOUS}({})", values[source.from])),
         };
-        let expression = expression(node, links.iter().map(term).collect());
+        let expression = expression(node, links.iter().map(term).collect(), tables);
         match plan.parts[position] {
             Part::Folded => values[position] = expression,
             _ => text += &format!("{} = {expression}\n", values[position]),

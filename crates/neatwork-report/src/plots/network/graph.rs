@@ -22,6 +22,8 @@ pub(super) struct Node {
     /// What it applies; empty for a source.
     pub function: String,
     pub gain: f32,
+    /// One more than the highest that feeds it directly. A source's is 0.
+    pub layer: usize,
     /// Its place among [`Network::values`], which the bias lacks.
     pub position: Option<usize>,
     /// The place of the output, if that is this node's value mapped to run from 0 to 1.
@@ -68,6 +70,8 @@ impl Graph {
             genome.nodes().iter().partition(|gene| genome.is_hidden(gene.id));
         last.sort_by_key(|gene| gene.id);
 
+        let layers =
+            BTreeMap::from_iter(genome.nodes().iter().map(|gene| gene.id).zip(genome.layers()));
         let sources = (0..=inputs).map(|index| {
             let id = NodeId(index as u64);
             let (name, position) = (name_of(network, id), (index < inputs).then_some(index));
@@ -79,14 +83,26 @@ impl Graph {
                     name,
                     function: String::new(),
                     gain: 1.0,
+                    layer: 0,
                     position,
                     mapped: None,
                 },
             )
         });
         let node = |gene: &NodeGene, kind, name, position| {
-            let (function, position) = (function_of(gene), Some(position));
-            (gene.id, Node { kind, name, function, gain: gene.gain, position, mapped: None })
+            let (function, position) = (function_of(gene, &genome), Some(position));
+            (
+                gene.id,
+                Node {
+                    kind,
+                    name,
+                    function,
+                    gain: gene.gain,
+                    layer: layers[&gene.id],
+                    position,
+                    mapped: None,
+                },
+            )
         };
         // A hidden node's id is its position, after room for the bias and the outputs.
         let hidden = hidden.iter().zip(1..).map(|(gene, number)| {
@@ -130,11 +146,17 @@ impl Link {
     }
 }
 
-fn function_of(&NodeGene { activation, aggregation, .. }: &NodeGene) -> String {
-    let name = match (activation, aggregation) {
-        (Activation::Identity, _) => format!("{aggregation:?}"),
-        (_, Aggregation::Sum) => format!("{activation:?}"),
-        _ => format!("{activation:?}({aggregation:?})"),
-    };
-    name.to_lowercase()
+/// What a node applies, by the name that its user knows.
+pub(crate) fn function_of(
+    &NodeGene { activation, aggregation, .. }: &NodeGene,
+    genome: &Genome,
+) -> String {
+    let [built_in, combination] =
+        [format!("{activation:?}"), format!("{aggregation:?}")].map(|name| name.to_lowercase());
+    let function = activation.table(genome.tables()).map_or(&*built_in, |table| table.name());
+    match (activation, aggregation) {
+        (Activation::Identity, _) => combination,
+        (_, Aggregation::Sum) => function.into(),
+        _ => format!("{function}({combination})"),
+    }
 }

@@ -75,11 +75,9 @@ impl Layout {
 
 /// The column of each node that is drawn: a hidden node stands just past those that feed it directly.
 fn depths(graph: &Graph) -> Vec<Option<usize>> {
-    let mut depths = vec![0; graph.nodes.len()];
-    for (index, _) in graph.nodes.iter().enumerate().filter(|(_, node)| node.kind == Kind::Hidden) {
-        let feeding = graph.links.iter().filter(|link| link.to == index && !link.is_delayed());
-        depths[index] = 1 + feeding.map(|link| depths[link.from]).max().unwrap_or(0);
-    }
+    let hidden_layer =
+        |node: &super::graph::Node| if node.kind == Kind::Hidden { node.layer } else { 0 };
+    let depths = Vec::from_iter(graph.nodes.iter().map(hidden_layer));
     let last = 1 + depths.iter().max().unwrap_or(&0);
     let is_few =
         |kind| graph.nodes.iter().filter(|node| node.kind == kind).count() <= MOST_UNLINKED;

@@ -7,7 +7,7 @@ mod matrix;
 mod wires;
 
 use graph::{Graph, Node};
-pub(crate) use graph::{name_of, named};
+pub(crate) use graph::{function_of, name_of, named};
 use maud::{Markup, html};
 use neatwork::{
     Error,
