@@ -88,6 +88,14 @@ fn searches(preset: Preset) -> Result<(), Error> {
         genome.hidden_activations = Activation::ALL.into();
     });
     pin("every activation", activations, None)?;
+    for simd in [Simd::Auto, Simd::Off] {
+        let neat = on(Neat::task(TaskName::DoublePoleHidden)).simd(simd).max_evaluations(300);
+        let gated = neat.activation("softsign", |z| z / (1.0 + z.abs())).configure(|settings| {
+            (settings.genome.gated_nodes, settings.genome.add_node) = (Some(0.5), 0.5);
+            (settings.genome.time_constant, settings.task.max_steps) = (Some(0.5), Some(1000));
+        });
+        pin(&format!("gates and a table, {simd:?}"), gated, None)?;
+    }
     pin("1,200 weights", on(Neat::new(99, 12)).max_evaluations(400), Some(ramp))?;
     let layers = [(6, 6), (8, 5), (3, 1)].map(|(columns, rows)| Layer::grid(columns, rows));
     pin("a substrate", on(Neat::new(36, 3)).substrate(layers).max_evaluations(300), Some(ramp))?;

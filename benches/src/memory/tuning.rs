@@ -70,7 +70,7 @@ pub fn problems() -> [Problem; 5] {
         Problem::closure("drift", 2_000, [1, 1], drift).scored(-0.233, -0.135),
         Problem::closure("long-cue", 3_000, [3, 1], long_cue).scored(0.5, 1.0),
         Problem::closure("reversal", 10_000, [2, 1], reversal).scored(0.5, 0.95),
-        Problem::closure("toggle", 5_000, [2, 1], toggle).scored(0.5, 1.0),
+        Problem::closure("toggle", 5_000, [2, 1], toggle).scored(0.47, 1.0),
     ]
     .map(Problem::with_memory)
 }

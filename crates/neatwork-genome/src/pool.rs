@@ -408,3 +408,22 @@ mod pairs {
         Ok(Vec::<(Ends, V)>::deserialize(from)?.into_iter().collect())
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use neatwork_core::Seed;
+
+    use super::*;
+
+    #[test]
+    fn the_record_is_bounded_where_no_generation_ends() {
+        let (mut pool, mut rng) = (GenePool::new(1, 1, Default::default()).unwrap(), Seed(1).rng());
+        let genome = Genome::random(&mut pool, &mut rng);
+        let mut record_after = |ids: std::ops::Range<u64>| {
+            ids.for_each(|id| _ = pool.innovation(Ends::direct(NodeId(0), NodeId(id)), &[]));
+            _ = genome.mutated(&mut pool, &mut rng);
+            pool.new_links.len()
+        };
+        assert!(record_after(10..90_000) > 89_000 && record_after(90_000..110_000) < 10);
+    }
+}

@@ -208,16 +208,3 @@ fn any_generator_drives_the_whole_of_mutation() {
     assert!((35..85).contains(&genome.size().hidden_nodes), "{:?}", genome.size());
     assert_valid(&genome, &pool);
 }
-
-#[test]
-fn a_pool_whose_generations_never_end_stays_small() {
-    let Family { mut pool, genomes: [start, _], mut rng } =
-        founders(GenomeSettings::default(), (1, 1));
-    for _ in 0..10_000 {
-        let mut genome = start.clone();
-        (0..30).for_each(|_| genome.add_node(&mut pool, &mut rng));
-    }
-    let saved = serde_json::to_value(&pool).unwrap();
-    assert!(saved["next_innovation"].as_u64() > Some(150_000));
-    assert!(saved["new_links"].as_array().unwrap().len() < 100_010);
-}

@@ -1,17 +1,15 @@
 //! Fitting a genome's weights to another's outputs, by Levenberg and Marquardt's method.
 
-use neatwork_net::{Activation, Table, Timing};
+use neatwork_net::Timing;
 
-use super::matrix::{Matrix, add_scaled, dot};
-use crate::{
-    Genome,
-    structure::{BIAS, Planned},
+use super::{
+    matrix::{Matrix, add_scaled, dot},
+    trace::Trace,
 };
+use crate::Genome;
 
 /// Derivatives are followed back through this many delays.
 const DELAYS: usize = 3;
-/// An activation's slope is measured over this distance.
-const SLOPE_STEP: f32 = 1.0 / 512.0;
 /// A fit takes up to this many steps, and stops once one leaves this share of the error.
 const STEPS: usize = 10;
 const SMALL_GAIN: f64 = 0.9;
@@ -21,60 +19,6 @@ const FIRST_DAMPING: f64 = 0.5;
 const DAMPING_FACTOR: f64 = 8.0;
 /// Keeps the curvature invertible where a source is always 0, or two are equal.
 const RIDGE: f64 = 1e-9;
-
-/// What a genome does on some rows of inputs, one after another. Each list has a value for each row.
-struct Trace {
-    /// Of the inputs, the nodes and then the bias. A first 0 is what a delayed link reads at first.
-    values: Vec<Vec<f64>>,
-    /// Each node's weighted sum, after its gain.
-    sums: Vec<Vec<f64>>,
-}
-
-impl Trace {
-    fn of(genome: &Genome, inputs: &[Vec<f64>], rows: usize) -> Self {
-        let (structure, nodes) = (&genome.structure, genome.nodes());
-        let mut values = inputs.to_vec();
-        values.resize(inputs.len() + nodes.len(), vec![0.0; rows + 1]);
-        values.push(vec![f64::from(structure.bias_input); rows + 1]);
-        let mut trace = Self { values, sums: vec![vec![0.0; rows]; nodes.len()] };
-        let links = Vec::from_iter((0..nodes.len()).map(|index| structure.links_into(index)));
-        // Without memory, all rows go through a node at once.
-        let remembers = structure.plan.iter().any(|link| link.timing == Timing::Delayed);
-        let stride = if remembers { 1 } else { rows };
-        for span in (0..rows).step_by(stride).map(|first| first..first + stride) {
-            for (index, node) in nodes.iter().enumerate() {
-                let mut sums = std::mem::take(&mut trace.sums[index]);
-                for link in links[index] {
-                    let weight = f64::from(node.gain * genome.weights[link.gene as usize]);
-                    add_scaled(&mut sums[span.clone()], &trace.source(link)[span.clone()], weight);
-                }
-                for row in span.clone() {
-                    let value = node.activation.apply_with(genome.tables(), sums[row] as f32);
-                    trace.values[inputs.len() + index][row + 1] = value.into();
-                }
-                trace.sums[index] = sums;
-            }
-        }
-        trace
-    }
-
-    /// What a link reads.
-    fn source(&self, link: &Planned) -> &[f64] {
-        let position = if link.from == BIAS { self.values.len() - 1 } else { link.from as usize };
-        let values = &self.values[position];
-        if link.timing == Timing::Delayed { &values[..values.len() - 1] } else { &values[1..] }
-    }
-}
-
-fn slope(activation: Activation, tables: &[Table], sum: f64) -> f64 {
-    let [low, high] = [sum as f32 - SLOPE_STEP, sum as f32 + SLOPE_STEP];
-    if activation == Activation::Identity || low == high {
-        return 1.0;
-    }
-    f64::from(
-        (activation.apply_with(tables, high) - activation.apply_with(tables, low)) / (high - low),
-    )
-}
 
 fn variance(values: &[f64]) -> f64 {
     let mean = values.iter().sum::<f64>() / values.len() as f64;
@@ -121,7 +65,7 @@ impl Fit {
         Self { inputs, rows: rows.len(), targets, unit }
     }
 
-    fn misses(&self, genome: &Genome, trace: &Trace) -> Vec<f64> {
+    fn misses(&self, genome: &Genome, trace: &Trace<'_>) -> Vec<f64> {
         let pairs = outputs(genome, trace).into_iter().zip(&self.targets);
         pairs.map(|(output, target)| (target - output) / self.unit).collect()
     }
@@ -134,16 +78,19 @@ impl Fit {
     pub fn quadratic(&self, genome: &Genome) -> Quadratic {
         let (trace, plan) = (Trace::of(genome, &self.inputs, self.rows), &genome.structure.plan);
         let (derivatives, misses) = (self.derivatives(genome, &trace), self.misses(genome, &trace));
-        let spreads = Vec::from_iter(trace.sums.iter().map(|sums| variance(sums).max(1.0)));
+        let spreads = Vec::from_iter(
+            trace.sums.iter().map(|ports| ports.each_ref().map(|sums| variance(sums).max(1.0))),
+        );
         let (mut curvature, mut movement) = (Matrix::zeros(plan.len()), Matrix::zeros(plan.len()));
         for (index, first) in plan.iter().enumerate() {
             for second in &plan[..=index] {
                 let (a, b) = (first.gene as usize, second.gene as usize);
                 curvature[a][b] = dot(&derivatives[a], &derivatives[b]);
                 curvature[b][a] = curvature[a][b];
-                if first.to == second.to {
-                    let gain = f64::from(genome.nodes()[first.to as usize].gain);
-                    let scale = gain * gain / (spreads[first.to as usize] * self.rows as f64);
+                if (first.to, first.port) == (second.to, second.port) {
+                    let gain = f64::from(trace.gain(first));
+                    let scale = gain * gain
+                        / (spreads[first.to as usize][first.port as usize] * self.rows as f64);
                     movement[a][b] = scale * dot(trace.source(first), trace.source(second));
                     movement[b][a] = movement[a][b];
                 }
@@ -154,39 +101,41 @@ impl Fit {
     }
 
     /// For each link, how its weight moves each output on each row, by backpropagation.
-    fn derivatives(&self, genome: &Genome, trace: &Trace) -> Vec<Vec<f64>> {
+    fn derivatives(&self, genome: &Genome, trace: &Trace<'_>) -> Vec<Vec<f64>> {
         let (structure, nodes, rows) = (&genome.structure, genome.nodes(), self.rows);
-        let slopes = nodes.iter().zip(&trace.sums).map(|(node, sums)| {
-            Vec::from_iter(sums.iter().map(|&sum| slope(node.activation, genome.tables(), sum)))
-        });
-        let slopes = Vec::from_iter(slopes);
+        let slopes = Vec::from_iter((0..nodes.len()).map(|node| trace.slopes(node)));
         let mut derivatives = vec![vec![0.0; self.targets.len()]; structure.plan.len()];
         for (&output, first) in structure.output_nodes.iter().zip((0..).step_by(rows)) {
-            // How each node's sum, `delay` rows before, moves this output. `None` if it cannot.
+            // How each node's value, `delay` rows before, moves this output. `None` if it cannot.
             let mut effects = vec![None; nodes.len()];
-            let own = slopes[output as usize].iter().map(|slope| slope / self.unit);
-            effects[output as usize] = Some(Vec::from_iter(own));
+            effects[output as usize] = Some(vec![1.0 / self.unit; rows]);
             for delay in 0..=DELAYS.min(rows - 1) {
                 let mut earlier = vec![None; nodes.len()];
-                for (index, node) in nodes.iter().enumerate().rev() {
+                for (index, slopes) in slopes.iter().enumerate().rev() {
                     let Some(effect) = effects[index].take() else { continue };
-                    let (effect, gain) = (&effect[delay..], f64::from(node.gain));
+                    let through = |slopes: &[f64]| {
+                        Vec::from_iter(effect[delay..].iter().zip(slopes).map(|(a, b)| a * b))
+                    };
+                    let pass_on =
+                        |theirs: &mut Option<Vec<f64>>, effect: &[f64], lag: usize, weight| {
+                            let theirs = theirs.get_or_insert_with(|| vec![0.0; rows]);
+                            add_scaled(&mut theirs[delay + lag..], &effect[lag..], weight);
+                        };
+                    if !slopes.kept.is_empty() {
+                        pass_on(&mut earlier[index], &through(&slopes.kept), 1, 1.0);
+                    }
+                    let ports = slopes.ports.each_ref().map(|slopes| through(slopes));
                     for link in structure.links_into(index) {
+                        let (effect, gain) =
+                            (&ports[link.port as usize], f64::from(trace.gain(link)));
                         let own = &mut derivatives[link.gene as usize][first..][delay..rows];
                         add_products(own, effect, trace.source(link), gain);
                         let Some(source) = structure.source_node(link) else { continue };
-                        let (all, lag) = match link.timing {
-                            Timing::Direct => (&mut effects, 0),
-                            Timing::Delayed => (&mut earlier, 1),
-                        };
-                        let theirs = all[source].get_or_insert_with(|| vec![0.0; rows]);
                         let weight = gain * f64::from(genome.weights[link.gene as usize]);
-                        add_products(
-                            &mut theirs[delay + lag..],
-                            &effect[lag..],
-                            &slopes[source],
-                            weight,
-                        );
+                        match link.timing {
+                            Timing::Direct => pass_on(&mut effects[source], effect, 0, weight),
+                            Timing::Delayed => pass_on(&mut earlier[source], effect, 1, weight),
+                        }
                     }
                 }
                 effects = earlier;
@@ -220,7 +169,7 @@ impl Fit {
     }
 }
 
-fn outputs(genome: &Genome, trace: &Trace) -> Vec<f64> {
+fn outputs(genome: &Genome, trace: &Trace<'_>) -> Vec<f64> {
     let output = |&index: &u32| &trace.values[genome.inputs() + index as usize][1..];
     genome.structure.output_nodes.iter().flat_map(output).copied().collect()
 }
@@ -238,4 +187,42 @@ pub(super) fn moved(genome: &Genome, step: &[f64]) -> Option<Genome> {
         *weight = (f64::from(*weight) + change) as f32;
     }
     moved.weights.iter().all(|weight| weight.is_finite()).then_some(moved)
+}
+
+#[cfg(test)]
+mod tests {
+    use neatwork_core::{Grow, Seed, Weights};
+
+    use super::*;
+    use crate::{GenePool, GenomeSettings};
+
+    #[test]
+    fn derivatives_through_gates_match_the_networks_own_differences() {
+        let settings = GenomeSettings {
+            recurrent: true,
+            leaky_nodes: Some(0.4),
+            bias_input: 0.5,
+            ..Default::default()
+        };
+        let (mut pool, mut rng) = (GenePool::new(2, 1, settings).unwrap(), Seed(1).rng());
+        let mut genome = Genome::random(&mut pool, &mut rng);
+        (0..10).for_each(|_| genome.grow(&mut pool, &mut rng));
+        genome.set_weights(&Vec::from_iter(genome.weights().iter().map(|_| rng.within(0.4))));
+        // So few rows are followed all the way back.
+        let rows = [[0.3, -0.8], [0.9, 0.1], [-0.5, 0.6], [0.2, 0.7]];
+        let fit = Fit { unit: 1.0, ..Fit::to(&genome, &rows.each_ref().map(|row| &row[..])) };
+        let derivatives = fit.derivatives(&genome, &Trace::of(&genome, &fit.inputs, rows.len()));
+        assert!(genome.structure.has_gates);
+        for (link, derivatives) in derivatives.iter().enumerate() {
+            let [low, high] = [-0.005, 0.005].map(|step| {
+                let mut moved = genome.clone();
+                moved.weights[link] += step;
+                moved.network().activate_rows(rows.as_flattened())
+            });
+            for (row, derivative) in derivatives.iter().enumerate() {
+                let numeric = f64::from(high[row] - low[row]) / 0.01;
+                assert!((derivative - numeric).abs() < 1e-3, "{link}: {derivative} and {numeric}");
+            }
+        }
+    }
 }

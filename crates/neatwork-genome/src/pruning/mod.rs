@@ -5,6 +5,7 @@
 
 mod fit;
 mod matrix;
+mod trace;
 
 use fit::Fit;
 use matrix::{Matrix, add_scaled, dot};
@@ -27,11 +28,7 @@ pub(crate) fn prunings(genome: &Genome, rows: &[Vec<f32>]) -> Vec<Pruned<Genome>
     };
     let rows = Vec::from_iter(rows.iter().map(Vec::as_slice).filter(is_usable));
     let only_sums = genome.nodes().iter().all(|node| node.aggregation == Aggregation::Sum);
-    if rows.is_empty()
-        || genome.links().len() > MOST_LINKS
-        || !only_sums
-        || genome.structure.has_gates
-    {
+    if rows.is_empty() || genome.links().len() > MOST_LINKS || !only_sums {
         return Vec::new();
     }
     let (fit, mut all) = (Fit::to(&genome, &rows), Vec::new());
