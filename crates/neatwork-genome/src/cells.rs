@@ -1,7 +1,7 @@
 //! Nodes that have a gate, written as a network's ordinary nodes.
 
 use neatwork_math::sigmoid;
-use neatwork_net::{Activation, Aggregation, Builder, Node, Source, Timing};
+use neatwork_net::{Activation, Aggregation, Builder, MAX_NODES, Node, Source, Timing};
 
 use crate::{
     Genome, Port,
@@ -12,6 +12,11 @@ use crate::{
 /// The nodes that a gate adds to a network, at most.
 pub(crate) const MORE_FOR_A_GATE: usize = 4;
 const SUM: Node = Node::new(Activation::Identity, 1.0, 0.0);
+
+/// Whether so many nodes make a network that is not too large, even if all are gated.
+pub(crate) fn fits_with_gates(nodes: usize, outputs: usize) -> bool {
+    nodes * (1 + MORE_FOR_A_GATE) + outputs <= MAX_NODES
+}
 
 /// What a node's enabled links make of it.
 #[derive(Clone, Copy)]

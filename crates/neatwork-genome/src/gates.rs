@@ -37,6 +37,7 @@ impl GenomeSettings {
 
     /// `usual` stands in for the shares that are not set, as far as the other leaves room.
     pub(crate) fn draw_kind(&self, usual: Shares, rng: &mut impl Rng) -> Kind {
+        let usual = self.time_constant.map_or(usual, |_| Shares::default());
         let gated =
             self.gated_nodes.unwrap_or(usual.gated.min(1.0 - self.leaky_nodes.unwrap_or(0.0)));
         let either = gated + self.leaky_nodes.unwrap_or(usual.leaky);

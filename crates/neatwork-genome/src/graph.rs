@@ -1,6 +1,6 @@
 //! A genome as a graph: its order, its layers, and what can affect its outputs.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeSet;
 
 use petgraph::{
     algo::toposort,
@@ -9,7 +9,7 @@ use petgraph::{
 };
 
 use crate::{
-    Error, Genome, LinkGene, NodeId,
+    Error, Genome, NodeId,
     structure::{Planned, Structure},
 };
 
@@ -54,10 +54,12 @@ impl Genome {
     }
 
     /// Every node, with inputs and the bias first, and every link, enabled or not.
-    pub fn to_graph(&self) -> DiGraph<NodeId, LinkGene> {
+    #[cfg(feature = "petgraph")]
+    pub fn to_graph(&self) -> DiGraph<NodeId, crate::LinkGene> {
         let mut graph = DiGraph::new();
         let ids = (0..=self.bias().0).map(NodeId).chain(self.nodes().iter().map(|node| node.id));
-        let indices: BTreeMap<_, _> = ids.map(|id| (id, graph.add_node(id))).collect();
+        let indices: std::collections::BTreeMap<_, _> =
+            ids.map(|id| (id, graph.add_node(id))).collect();
         for link in self.links() {
             graph.add_edge(indices[&link.from], indices[&link.to], link);
         }

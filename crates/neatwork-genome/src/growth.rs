@@ -14,7 +14,7 @@ const MAX_FAN: usize = 32;
 /// A new cell's weights for its inputs and for its own last value, as multiples of the usual. So when its
 /// gate opens it holds its sign or, with this chance, flips it.
 const CELL_INPUTS: f32 = 0.5;
-const CELL_LOOP: f32 = 1.6;
+const CELL_LOOP: f32 = 1.1;
 const FLIPS: f64 = 0.7;
 /// From the ablation of the `memory` benchmark.
 const SHARES: Shares = Shares { leaky: 0.1, gated: 0.9 };
@@ -24,6 +24,7 @@ impl Grow for Genome {
     fn grow(&mut self, pool: &mut GenePool, rng: &mut Rng) {
         pool.admit(self);
         self.fit_body(pool);
+        let shares = if self.takes_gates(pool) { SHARES } else { Shares::default() };
         let settings = pool.settings();
         let (node, link) = (settings.add_node, settings.add_link);
         let delayed = settings.recurrent && rng.chance(settings.delayed_links);
@@ -34,7 +35,7 @@ impl Grow for Genome {
             return;
         }
         if node > 0.0 {
-            self.grow_node(pool, rng);
+            self.grow_node(pool, shares, rng);
         }
     }
 
@@ -60,6 +61,17 @@ impl Grow for Genome {
 }
 
 impl Genome {
+    fn has_biases(&self) -> bool {
+        self.links().any(|link| (link.from, link.port) == (self.bias(), Port::Sum))
+    }
+
+    /// A lineage keeps to the kind of its first new node, so that a search tries both. One that has no
+    /// biases by then is symmetric, as balancing is, and gates would undo that.
+    fn takes_gates(&self, pool: &GenePool) -> bool {
+        self.structure.has_gates
+            || self.hidden_count() <= pool.settings().start_hidden && self.has_biases()
+    }
+
     fn grow_biases(&mut self, pool: &mut GenePool) {
         let biases = self.nodes().iter().map(|node| Ends::direct(self.bias(), node.id));
         self.add_silent_links(pool, biases.collect());
@@ -94,14 +106,14 @@ impl Genome {
     }
 
     /// Adds a node that reads the inputs with random weights, and feeds the outputs with weight 0.
-    fn grow_node(&mut self, pool: &mut GenePool, rng: &mut Rng) {
+    fn grow_node(&mut self, pool: &mut GenePool, shares: Shares, rng: &mut Rng) {
         let room = pool.settings().max_links.saturating_sub(self.switches.len());
         if !self.has_room(pool, 1, 2) {
             return;
         }
         let (id, mut tables) = (pool.fresh_node(), self.tables().to_vec());
         let (mut node, settings) = (pool.hidden_node(id, &mut tables, rng), pool.settings());
-        let (kind, first_output) = (settings.draw_kind(SHARES, rng), self.bias().0 + 1);
+        let (kind, first_output) = (settings.draw_kind(shares, rng), self.bias().0 + 1);
         // A sine counts and flips well, but only a function that levels off holds a sign firmly.
         if kind == Kind::Cell && node.activation == Activation::Sin && rng.chance(0.5) {
             node = pool.node(id, Activation::Tanh);
@@ -109,7 +121,7 @@ impl Genome {
 
         let mut sources: Vec<_> =
             some_of(self.inputs(), rng).map(|input| Ends::direct(NodeId(input), id)).collect();
-        if self.links().any(|link| (link.from, link.port) == (self.bias(), Port::Sum)) {
+        if self.has_biases() {
             sources.push(Ends::direct(self.bias(), id));
         }
         let hidden = &self.nodes()[..self.place_before(id)];

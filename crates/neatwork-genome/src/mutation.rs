@@ -6,6 +6,7 @@ use neatwork_net::Timing;
 
 use crate::{
     GenePool, Genome, LinkGene, NodeId, Nudge, Port,
+    cells::fits_with_gates,
     extension::{Extension, Split},
     gates::{GATE_GAIN, Shares},
     gene::Ends,
@@ -156,7 +157,7 @@ impl Genome {
 
     /// Switches one link on or off, but never a node's last way out, as in Stanley's C++.
     pub fn toggle_link(&mut self, rng: &mut impl Rng) {
-        if let Some(index) = self.pick_link(rng, |_| true) {
+        if let Some(index) = self.pick_link(rng, |index| !self.is_gates_bias(index)) {
             let from = self.link(index).from;
             let ways_out = self.links().filter(|link| link.enabled && link.from == from).count();
             if self.switches.is_enabled(index) {
@@ -176,7 +177,7 @@ impl Genome {
 
     /// Removes one link, and whatever then leads to no output.
     pub fn delete_link(&mut self, rng: &mut impl Rng) {
-        if let Some(deleted) = self.pick_link(rng, |_| true) {
+        if let Some(deleted) = self.pick_link(rng, |index| !self.is_gates_bias(index)) {
             self.keep_links(|index| index != deleted);
         }
     }
@@ -209,6 +210,7 @@ impl Genome {
         (nodes == 0 || self.hidden_count() + nodes <= settings.max_hidden_nodes)
             && self.switches.len() + links <= settings.max_links
             && pool.has_ids_left()
+            && (!settings.recurrent || fits_with_gates(self.nodes().len() + nodes, self.outputs()))
     }
 
     pub(crate) fn new_link(&self, pool: &mut GenePool, ends: Ends, weight: f32) -> LinkGene {
@@ -235,11 +237,14 @@ impl Genome {
             };
             let source_node = source.checked_sub(inputs + 1);
             let from = source_node.map_or(NodeId(source as u64), |index| structure.nodes[index].id);
-            let is_gate = |link: &Planned| {
-                link.port == Port::Gate && self.switches.is_enabled(link.gene as usize)
+            // A leaky node stays one.
+            let opens = |link: &Planned| {
+                link.port == Port::Gate
+                    && link.from != BIAS
+                    && self.switches.is_enabled(link.gene as usize)
             };
-            let has_gate = structure.has_gates && structure.links_into(target).iter().any(is_gate);
-            let port = if has_gate && rng.chance(0.5) { Port::Gate } else { Port::Sum };
+            let is_cell = structure.has_gates && structure.links_into(target).iter().any(opens);
+            let port = if is_cell && rng.chance(0.5) { Port::Gate } else { Port::Sum };
             let ends = Ends { from, to: structure.nodes[target].id, timing, port };
             let exists =
                 || structure.links_into(target).iter().any(|link| structure.ends(link) == ends);
@@ -278,6 +283,12 @@ impl Genome {
         early == late
             || links.any(may_be_reached)
                 && self.structure.upstream(&[late as u32], Planned::is_direct)[early]
+    }
+
+    /// Such a link makes its node what it is, and no mutation could bring it back.
+    fn is_gates_bias(&self, index: usize) -> bool {
+        let link = self.structure.planned(index);
+        (link.port, link.from) == (Port::Gate, BIAS)
     }
 
     fn pick_link(&self, rng: &mut impl Rng, eligible: impl Fn(usize) -> bool) -> Option<usize> {

@@ -9,6 +9,7 @@ use serde::{Deserialize, Serialize};
 use crate::{
     CompatibilitySettings, Error, Genome, GenomeSettings, Innovation, Mutation, NodeGene, NodeId,
     OutputRange, Port, Readout,
+    cells::fits_with_gates,
     gene::{Ends, ID_LIMIT, Mark},
     start::Layout,
     structure::{check_count, check_shape},
@@ -246,6 +247,16 @@ impl GenePool {
         {
             let allowed = format!("at most 1 less genome.gated_nodes, which is {gated}");
             return Err(SettingError::setting("genome.leaky_nodes", leaky, allowed).into());
+        }
+        if settings.leak_bias().is_some()
+            && !fits_with_gates(settings.start_hidden + self.outputs, self.outputs)
+        {
+            return Err(SettingError::setting(
+                "genome.time_constant",
+                "(set)",
+                "unset for a network of over 300,000 nodes",
+            )
+            .into());
         }
         if let Readout::Scaled { .. } = settings.readout {
             let allowed = "plain or unit; set genome.output_range for another range";

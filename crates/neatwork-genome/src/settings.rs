@@ -137,11 +137,11 @@ settings! {
         /// The chance that a child gains a node, by splitting a link.
         add_node: f64 = 0.03, from 0, to 1;
         /// The share of new nodes that are leaky, in a recurrent run. Such a node follows its
-        /// activation with a time constant, which evolves. If it is not set, the default search grows
-        /// 0.1, and mutation none.
+        /// activation with a time constant, which evolves. If it is not set, some starts of the default
+        /// search grow 0.1, and mutation none.
         leaky_nodes: Option<f64> = None, from 0, to 1;
         /// The share that are gated cells, whose inputs decide at each call how much they keep.
-        /// If it is not set, the default search grows 0.9, and mutation none.
+        /// If it is not set, those starts grow 0.9, and mutation none.
         gated_nodes: Option<f64> = None, from 0, to 1;
         /// If set, every node of a recurrent run is leaky, as in a CTRNN, and its time constant starts
         /// at this many calls.

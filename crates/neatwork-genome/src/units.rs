@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use neatwork_core::{Conversion, Term, Unit, Units, Weights};
 use neatwork_net::{Activation, Aggregation, Timing};
 
-use crate::{GenePool, Genes, Genome, LinkGene, NodeId, Port, gene::Ends};
+use crate::{GenePool, Genes, Genome, LinkGene, NodeId, Port, gene::Ends, structure::Planned};
 
 /// An output that seems constant is taken to vary by this share of its level.
 const LEAST_VARIATION: f64 = 1.0 / 16.0;
@@ -64,7 +64,7 @@ pub(crate) fn conversion(
     let (bias, bias_input) = (genome.bias(), f64::from(genome.structure.bias_input));
     let is_shifted = units.inputs.iter().chain(&units.outputs).any(|unit| unit.centre != 0.0);
     let can_shift = bias_input > 0.0
-        && only_sums(genome)
+        && sums_its_inputs(genome)
         && genome.links().all(|link| link.enabled || link.from != bias);
     if is_shifted && !can_shift {
         return None;
@@ -135,7 +135,7 @@ pub(crate) fn conversion(
 /// If inputs are whitened, the links from each in turn to the nodes that sum them all.
 fn whitened_links(genome: &Genome, units: &Units) -> BTreeMap<Inlet, Vec<usize>> {
     let (inputs, mut links) = (genome.inputs(), BTreeMap::new());
-    if units.whitening.len() == inputs.saturating_mul(inputs) && only_sums(genome) {
+    if units.whitening.len() == inputs.saturating_mul(inputs) && sums_its_inputs(genome) {
         for (index, link) in genome.links().enumerate() {
             if link.enabled && link.from < genome.bias() {
                 let from_inputs = links.entry(inlet(&link));
@@ -147,8 +147,15 @@ fn whitened_links(genome: &Genome, units: &Units) -> BTreeMap<Inlet, Vec<usize>>
     links.into_iter().filter_map(|(to, links)| Some((to, Option::from_iter(links)?))).collect()
 }
 
-fn only_sums(genome: &Genome) -> bool {
-    genome.nodes().iter().all(|node| node.aggregation == Aggregation::Sum)
+/// Whether all that has a unit is summed. The product in a saved gate reads and is only hidden nodes.
+fn sums_its_inputs(genome: &Genome) -> bool {
+    let structure = &genome.structure;
+    let is_inner = |link: &Planned| {
+        let Ends { from, to, .. } = structure.ends(link);
+        genome.is_hidden(to) && (genome.is_hidden(from) || from == genome.bias())
+    };
+    let sums = |link: &Planned| genome.nodes()[link.to as usize].aggregation == Aggregation::Sum;
+    structure.plan.iter().all(|link| sums(link) || is_inner(link))
 }
 
 /// An output's bias says where it lies, and its other weights how far it moves.

@@ -208,3 +208,22 @@ fn any_generator_drives_the_whole_of_mutation() {
     assert!((35..85).contains(&genome.size().hidden_nodes), "{:?}", genome.size());
     assert_valid(&genome, &pool);
 }
+
+#[test]
+fn a_leaky_node_stays_one_whatever_mutates() {
+    let settings = GenomeSettings {
+        recurrent: true,
+        time_constant: Some(3.0),
+        max_hidden_nodes: 6,
+        ..Default::default()
+    };
+    let mut family = founders(settings, (2, 1));
+    for _ in 0..3000 {
+        let operation = *family.rng.pick(Operation::MIX).unwrap();
+        family.apply(operation);
+        let genome = &family.genomes[0];
+        let gates = Vec::from_iter(genome.links().filter(|link| link.port == Port::Gate));
+        assert!(gates.iter().all(|link| link.enabled && link.from == genome.bias()));
+        assert_eq!(gates.len(), genome.nodes().len());
+    }
+}

@@ -129,9 +129,15 @@ proptest! {
     #![proptest_config(seeded())]
 
     #[test]
-    fn a_converted_genome_does_with_raw_inputs_what_it_did_with_standard_ones(family in family()) {
+    fn a_converted_genome_does_with_raw_inputs_what_it_did_with_standard_ones(family in family(), is_saved: bool) {
         let Family { mut pool, genomes: [mut genome, _], mut rng } = family;
-        let roomy = GenomeSettings { max_links: 99, max_hidden_nodes: 99, ..pool.settings().clone() };
+        if is_saved {
+            // Its gates are then ordinary nodes and products.
+            genome = Genome::from_network(&genome.network()).unwrap();
+            pool = GenePool::new(genome.inputs(), genome.outputs(), GenomeSettings { recurrent: true, ..Default::default() }).unwrap();
+            pool.start_from(vec![genome.clone()]).unwrap();
+        }
+        let roomy = GenomeSettings { max_links: 999, max_hidden_nodes: 999, ..pool.settings().clone() };
         pool.configure(roomy, CompatibilitySettings::default()).unwrap();
         // Small weights keep loops from magnifying the rounding.
         genome.set_weights(&Vec::from_iter(genome.weights().iter().map(|_| rng.within(0.3))));

@@ -282,6 +282,8 @@ fn a_file_for_another_kind_of_search_is_told_what_it_became() {
         assert!(toml.contains(told));
     }
     assert!(convert("feed_forward = True").warnings.is_empty());
+    let saved = "feed_forward = False, time_constant_init_mean = 1.0, time_constant_init_stdev = 0.0, time_constant_mutate_rate = 0.0";
+    assert_eq!(convert(saved).settings.genome.time_constant, None);
 }
 
 #[test]

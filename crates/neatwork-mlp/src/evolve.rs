@@ -73,7 +73,9 @@ impl Weights for Mlp {
 
     fn set_weights(&mut self, weights: &[f32]) {
         assert!(weights.iter().all(|weight| weight.is_finite()), "weights must be finite");
-        self.weights.copy_from_slice(weights);
+        // Another network of its shape may have centres where it has none.
+        weights.clone_into(&mut self.weights);
+        self.check().expect("the weights must be as many as its own");
         self.origin = Origin::Given;
     }
 }

@@ -5,7 +5,12 @@ use std::collections::BTreeMap;
 use neatwork_core::Seed;
 use serde::{Deserialize, Serialize, de::IgnoredAny};
 
-use crate::{Error, Mlp, Trainer, mlp::Origin, optimizer::Momentum, scaling::Columns};
+use crate::{
+    Error, Mlp, Trainer,
+    mlp::Origin,
+    optimizer::Momentum,
+    scaling::{Columns, Rescale},
+};
 
 /// Version 2 has `origin`, `columns` and centres. A file that needs none of them is written as 1.
 const VERSION: u64 = 2;
@@ -48,7 +53,7 @@ impl Trainer<Mlp> {
             seed: self.seed,
             epochs: self.epochs,
             momentum: self.momentum.clone(),
-            origin: self.model.origin,
+            origin: if self.model.is_blank() { Origin::Random } else { Origin::Given },
             columns: self.columns.clone(),
         };
         let is_plain =
@@ -68,9 +73,7 @@ impl Trainer<Mlp> {
         let malformed = |error| Error::Format(format!("not a neatwork weights file: {error}"));
         let WeightsFile::<IgnoredAny, IgnoredAny> { version, .. } =
             serde_json::from_str(text).map_err(malformed)?;
-        if version != 1 {
-            neatwork_core::Error::unless_version(version, VERSION)?;
-        }
+        neatwork_core::Error::unless_version(version, VERSION)?;
         match serde_json::from_str::<WeightsFile<Mlp, _>>(text).map_err(malformed)? {
             WeightsFile {
                 network: Some(mut model),

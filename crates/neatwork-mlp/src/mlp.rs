@@ -15,7 +15,7 @@ pub struct Mlp {
     layers: Vec<(usize, Transfer)>,
     /// For each layer, each unit's weights in turn, and then the units' biases. Any centres come last.
     pub(crate) weights: Vec<f32>,
-    #[serde(skip)]
+    #[serde(skip, default = "Origin::unknown")]
     pub(crate) origin: Origin,
     /// The last outputs that it gave as a controller, and room for the layer before.
     #[serde(skip)]
@@ -31,6 +31,15 @@ pub(crate) enum Origin {
     /// They were written, trained or evolved, so what they compute must be kept.
     #[default]
     Given,
+    /// They came through serde, which does not keep this.
+    #[serde(skip)]
+    Unknown,
+}
+
+impl Origin {
+    fn unknown() -> Self {
+        Self::Unknown
+    }
 }
 
 /// A layer, and where its numbers are.
@@ -41,6 +50,13 @@ pub(crate) struct Layer {
     pub transfer: Transfer,
     pub weights: Range<usize>,
     pub biases: Range<usize>,
+}
+
+impl Layer {
+    /// Glorot and Bengio's bound on random weights.
+    pub fn starting_bound(&self) -> f32 {
+        (6.0 / (self.inputs + self.units) as f32).sqrt()
+    }
 }
 
 impl Mlp {
@@ -141,7 +157,7 @@ impl Mlp {
 
     pub(crate) fn randomise(&mut self, rng: &mut Rng) {
         for layer in self.layout().collect::<Vec<_>>() {
-            let bound = (6.0 / (layer.inputs + layer.units) as f32).sqrt();
+            let bound = layer.starting_bound();
             self.weights[layer.weights].fill_with(|| rng.within(bound));
             self.weights[layer.biases].fill(0.0);
         }

@@ -14,6 +14,11 @@ const MOST_OFFSET: f64 = 4.0;
 const RANGE_SHARE: f64 = 1.0 / 6.0;
 /// A few cases may lie close together by luck. This much luck is allowed for.
 const LUCK: f64 = 1e-3;
+/// An input is a sentinel or a spike if it is this many times as far from the median as nine in ten are.
+const OUTLYING: f32 = 30.0;
+/// Units that rest on fewer cases than this were a bad guess if a later scale is so many times theirs.
+const FEW_CASES: u64 = 100;
+const WIDENING: f64 = 4.0;
 
 /// The units that an output can take.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -85,6 +90,22 @@ impl Sample {
         (0..width).map(sample).collect()
     }
 
+    /// The same without outliers, which would shrink every other value to nothing.
+    fn trimmed(self, column: impl Iterator<Item = f32>) -> Self {
+        let (low, high) = (f64::from(self.low), f64::from(self.high));
+        let is_lopsided = (high - self.mean).max(self.mean - low) > 0.85 * (high - low);
+        if self.count < 20 || !is_lopsided && high - low <= 12.0 * self.variance.sqrt() {
+            return self;
+        }
+        let mut values = Vec::from_iter(column);
+        let (middle, most) = (values.len() / 2, values.len() * 9 / 10);
+        let median = *values.clone().select_nth_unstable_by(middle, f32::total_cmp).1;
+        let mut gaps = Vec::from_iter(values.iter().map(|value| (value - median).abs()));
+        let usual = *gaps.select_nth_unstable_by(most, f32::total_cmp).1;
+        values.retain(|value| usual == 0.0 || (value - median).abs() <= OUTLYING * usual);
+        Self::of_columns(&values, values.len())[0]
+    }
+
     /// Cases that bring no new extreme are not counted, so the same ones again change nothing.
     fn absorb(&mut self, new: Self) {
         if self.low <= new.low && new.high <= self.high {
@@ -140,6 +161,9 @@ struct Column {
 pub(crate) struct Columns {
     inputs: Vec<Column>,
     targets: Vec<Column>,
+    /// Whether a random start was suited to their units.
+    #[serde(default)]
+    pub has_shaped_start: bool,
 }
 
 impl Columns {
@@ -149,7 +173,12 @@ impl Columns {
             (&mut self.inputs, &cases.inputs, &[][..]),
             (&mut self.targets, &cases.targets, freedoms),
         ] {
-            for (at, seen) in Sample::of_columns(numbers, cases.len()).into_iter().enumerate() {
+            let width = numbers.len() / cases.len();
+            for (at, mut seen) in Sample::of_columns(numbers, cases.len()).into_iter().enumerate() {
+                // A target counts in the loss however far out it is.
+                if freedoms.is_empty() {
+                    seen = seen.trimmed(numbers[at..].iter().copied().step_by(width));
+                }
                 if at == columns.len() {
                     columns.push(Column { seen, unit: Unit::RAW });
                 }
@@ -163,21 +192,44 @@ impl Columns {
 
     /// A unit for every column, unless all are raw.
     pub fn units(&self) -> Option<Units> {
+        let mut columns = self.inputs.iter().chain(&self.targets);
+        columns.any(|column| column.unit != Unit::RAW).then(|| self.all_units())
+    }
+
+    fn all_units(&self) -> Units {
         let units = |columns: &[Column]| columns.iter().map(|column| column.unit).collect();
-        self.inputs.iter().chain(&self.targets).any(|column| column.unit != Unit::RAW).then(|| {
-            Units { inputs: units(&self.inputs), outputs: units(&self.targets), ..Units::default() }
-        })
+        Units { inputs: units(&self.inputs), outputs: units(&self.targets), ..Units::default() }
+    }
+
+    /// If `later` shows that a start was suited to far too narrow a guess: these units, and the same with
+    /// the later ones for those columns.
+    pub fn corrected_by(&self, later: &Self) -> Option<(Units, Units)> {
+        let better = |(old, new): (&Column, &Column)| {
+            let was_wrong =
+                old.seen.count < FEW_CASES && new.unit.scale >= WIDENING * old.unit.scale;
+            if was_wrong { *new } else { *old }
+        };
+        let corrected = Self {
+            inputs: self.inputs.iter().zip(&later.inputs).map(better).collect(),
+            targets: self.targets.iter().zip(&later.targets).map(better).collect(),
+            ..*self
+        };
+        (self.has_shaped_start && corrected != *self)
+            .then(|| (self.all_units(), corrected.all_units()))
     }
 
     /// Refuses those of a file that are not for a model of this shape.
     pub fn check(&self, (inputs, outputs): (usize, usize)) -> Result<(), Error> {
         same_length("input columns", inputs, self.inputs.len())?;
         same_length("target columns", outputs, self.targets.len())?;
-        match self.inputs.iter().chain(&self.targets).find(|column| column.unit.scale <= 0.0) {
-            Some(Column { unit, .. }) => {
-                Err(neatwork_core::Error::setting("scale", unit.scale, "above 0").into())
-            }
-            None => Ok(()),
-        }
+        let refuse = |key, value: f64, allowed| {
+            Err(neatwork_core::Error::setting(key, value, allowed).into())
+        };
+        self.inputs.iter().chain(&self.targets).try_for_each(|Column { seen, unit }| match () {
+            () if unit.scale <= 0.0 => refuse("scale", unit.scale, "above 0"),
+            () if seen.variance < 0.0 => refuse("variance", seen.variance, "at least 0"),
+            () if !(seen.mean as f32).is_finite() => refuse("mean", seen.mean, "within ±3.4e38"),
+            () => Ok(()),
+        })
     }
 }

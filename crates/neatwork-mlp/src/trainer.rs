@@ -154,7 +154,8 @@ impl<M: Model> Trainer<M> {
         Ok(totals.sum::<f64>() / cases.len() as f64)
     }
 
-    /// The units to train in, unless they are raw. Only a blank model's function changes with them.
+    /// The units to train in, unless they are raw. A model's function changes with them only if it is blank,
+    /// or was when they were a bad guess.
     fn choose_units(
         &mut self,
         cases: &Cases,
@@ -168,12 +169,22 @@ impl<M: Model> Trainer<M> {
         let columns = (training.scaling == Scaling::Auto).then(|| {
             let mut columns = self.columns.clone().unwrap_or_default();
             columns.observe(cases, &freedoms);
+            columns.has_shaped_start |= is_blank;
             columns
         });
         let units = columns.as_ref().and_then(Columns::units);
-        if let Some(units) = units.as_ref().filter(|_| is_blank) {
+        let correction = self
+            .columns
+            .as_ref()
+            .zip(columns.as_ref())
+            .and_then(|(old, new)| old.corrected_by(new));
+        let (guess, better) = correction.unzip();
+        if let Some(units) = better.as_ref().or(units.as_ref().filter(|_| is_blank)) {
             let mut raw = self.model.clone();
-            raw.rescalable().into_iter().for_each(|model| model.make_raw(units));
+            if let Some(model) = raw.rescalable() {
+                guess.iter().for_each(|guess| model.make_standard(guess));
+                model.make_raw(units);
+            }
             if !is_finite(&mut raw) {
                 return Err(Error::Unsupported(
                     "the targets are too large beside the inputs for 32-bit weights; give either in other units",

@@ -4,7 +4,7 @@ use neatwork_core::{Unit, Units};
 
 use crate::{
     Mlp, Transfer,
-    mlp::Origin,
+    mlp::{Layer, Origin},
     scaling::{Freedom, Rescale},
 };
 
@@ -81,7 +81,17 @@ impl Rescale for Mlp {
     }
 
     fn is_blank(&self) -> bool {
-        self.origin == Origin::Random
+        // Any training or evolution would have moved a bias.
+        let is_as_drawn = |layer: Layer| {
+            let (bound, weights) = (layer.starting_bound(), &self.weights[layer.weights]);
+            weights.iter().all(|&weight| weight != 0.0 && weight.abs() <= bound)
+                && self.weights[layer.biases].iter().all(|&bias| bias == 0.0)
+        };
+        match self.origin {
+            Origin::Random => true,
+            Origin::Given => false,
+            Origin::Unknown => self.centres().0.is_empty() && self.layout().all(is_as_drawn),
+        }
     }
 
     fn make_standard(&mut self, units: &Units) {

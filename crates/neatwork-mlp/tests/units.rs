@@ -286,3 +286,31 @@ fn the_default_search_evolves_it_in_raw_units_given_their_ranges() {
     let score = r_squared(&cases, &mut outcome.champion.genome.to_network().unwrap());
     assert!(score >= 0.99, "{score}");
 }
+
+#[test]
+fn neither_a_sentinel_nor_a_narrow_first_call_nor_serde_spoils_the_units() {
+    for (centre, scale) in [(0.0, 1.0), (95_000.0, 3000.0)] {
+        let xs = Vec::from_iter((0..500).map(|step| step as f32 / 250.0 - 1.0));
+        let rows = Vec::from_iter(xs.iter().map(|&x| ([centre + scale * x], [x * x + x])));
+        let cases = |rows: &[([f32; 1], [f32; 1])]| Cases::from_rows(rows.iter().copied()).unwrap();
+        let fresh = || Mlp::new(1, &[(16, Tanh), (1, Identity)], Seed(1)).unwrap();
+        let error_after = |mlp: Mlp, calls: &[(&[([f32; 1], [f32; 1])], usize)]| {
+            let mut trainer = Trainer::new(mlp, Seed(1));
+            for &(rows, epochs) in calls {
+                let training = TrainingSettings { epochs: epochs as _, ..Default::default() };
+                trainer.fit(&cases(rows), None, &training, |_| {}).unwrap();
+            }
+            trainer.loss(&cases(&rows), Loss::SquaredError).unwrap()
+        };
+        let mut spiked = rows.clone();
+        spiked[7].0 = [centre + 9999.0 * scale];
+        let loaded = serde_json::from_str(&serde_json::to_string(&fresh()).unwrap()).unwrap();
+        let errors = [
+            error_after(fresh(), &[(&spiked, 300)]),
+            error_after(fresh(), &[(&rows[..10], 1), (&rows, 300)]),
+            error_after(loaded, &[(&rows, 300)]),
+        ];
+        // The targets' variance is 0.42.
+        assert!(errors.iter().all(|&error| error < 0.02), "{centre}: {errors:?}");
+    }
+}

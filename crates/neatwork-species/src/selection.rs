@@ -43,7 +43,7 @@ impl Selection {
 impl<G: Distance> SpeciesSet<G> {
     /// One generation of NEAT, in a loop of your own. It [sorts](SpeciesSet::sort) `genomes`, shares out as
     /// many children among the species that have not stagnated, and names the parents of each. Make the next
-    /// generation in that order. More is better among `scores`, and NaN is worst.
+    /// generation in that order. More is better among `scores`, and NaN is worst. It does not read `population_stagnation`.
     pub fn breed(
         &mut self,
         genomes: &[G],

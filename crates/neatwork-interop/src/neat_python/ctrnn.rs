@@ -87,7 +87,10 @@ pub fn time_constants(
         Vec::from_iter(genome.0.iter().filter(|entry| entry.key.starts_with("time_constant_")));
     let has_loops =
         genome.get("feed_forward").is_none_or(|entry| entry.flag().is_ok_and(|flag| !flag));
-    let Some(&first) = entries.first().filter(|_| has_loops) else {
+    // neat-python saves these keys with any settings, at values that never change.
+    let is_meant =
+        dt.is_some() || super::genome::constant(genome, "time_constant")? != Some(USUAL_SECONDS);
+    let Some(&first) = entries.first().filter(|_| has_loops && is_meant) else {
         let needless = Error::NeedlessOption {
             option: "dt",
             purpose: "CTRNNs, whose settings have time constants and feed_forward = False",

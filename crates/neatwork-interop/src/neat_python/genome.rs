@@ -345,7 +345,7 @@ fn named_default<'a>(genome: &'a Section, key: &str) -> Option<&'a Entry> {
 }
 
 /// The value of a node's attribute, if the file says that it is the same for all and never changes.
-fn constant(genome: &Section, attribute: &str) -> Result<Option<f64>, Error> {
+pub fn constant(genome: &Section, attribute: &str) -> Result<Option<f64>, Error> {
     let number = |key: &str| genome.number(&format!("{attribute}_{key}"));
     let is_zero = |key: &str| number(key).map(|value| value == Some(0.0));
     let is_constant =

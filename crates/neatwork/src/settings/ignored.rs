@@ -68,6 +68,7 @@ impl Settings {
             ("self_play", _) => self.run.search == Reward::SelfPlay,
             ("goal", "noise" | "prune") => self.run.search != Reward::SelfPlay,
             ("run", "input_ranges") => self.learns_units(),
+            ("genome", "leaky_nodes" | "gated_nodes" | "time_constant") => self.genome.recurrent,
             ("genome", "output_activation" | "readout") => self.is_direct(),
             _ if is_for_mutation(section, key) && mutates_ancestors => true,
             _ if is_for_crossover(section, key) || is_for_mutation(section, key) => by_strategy(),
