@@ -162,7 +162,7 @@ pub(crate) struct Columns {
     inputs: Vec<Column>,
     targets: Vec<Column>,
     /// Whether a random start was suited to their units.
-    #[serde(default)]
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub has_shaped_start: bool,
 }
 

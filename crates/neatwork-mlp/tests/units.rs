@@ -294,7 +294,7 @@ fn neither_a_sentinel_nor_a_narrow_first_call_nor_serde_spoils_the_units() {
         let rows = Vec::from_iter(xs.iter().map(|&x| ([centre + scale * x], [x * x + x])));
         let cases = |rows: &[([f32; 1], [f32; 1])]| Cases::from_rows(rows.iter().copied()).unwrap();
         let fresh = || Mlp::new(1, &[(16, Tanh), (1, Identity)], Seed(1)).unwrap();
-        let error_after = |mlp: Mlp, calls: &[(&[([f32; 1], [f32; 1])], usize)]| {
+        let error_after = |mlp: Mlp, calls: &[(&[_], usize)]| {
             let mut trainer = Trainer::new(mlp, Seed(1));
             for &(rows, epochs) in calls {
                 let training = TrainingSettings { epochs: epochs as _, ..Default::default() };

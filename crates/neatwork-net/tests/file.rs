@@ -21,6 +21,15 @@ fn version_1_computes_what_the_format_says() {
 }
 
 #[test]
+fn version_2_runs_its_table() {
+    let mut network = Network::from_json(include_str!("fixtures/network-v2.json")).unwrap();
+    for (input, wanted) in [(-3.0, 0.0), (0.7, 1.4), (500.0, 1000.0)] {
+        assert!((network.activate(&[input])[0] - wanted).abs() < 1e-3);
+    }
+    assert!(network.to_json().contains("\"version\": 2"));
+}
+
+#[test]
 fn saving_keeps_names_and_other_programs_keys() {
     let saved = Network::from_json(V1).unwrap().to_json();
     let value = |text| serde_json::from_str::<serde_json::Value>(text).unwrap();

@@ -37,6 +37,15 @@ fn version_1_of_every_format_opens_whole() {
 }
 
 #[test]
+fn version_2_of_a_genome_keeps_its_gate_and_its_table() {
+    let mut network = load_genomes(fixture("genomes-v2.json")).unwrap()[0].network();
+    // A gate whose sum is 0 goes halfway at each call.
+    for (input, wanted) in [(4.0, 2.0), (4.0, 3.0), (-4.0, 1.5)] {
+        assert!((network.activate(&[input])[0] - wanted).abs() < 1e-3);
+    }
+}
+
+#[test]
 fn a_run_that_version_1_wrote_into_a_games_json_opens() {
     let text = fs::read_to_string(fixture("evolution-v1.json")).unwrap();
     let mut run: Evolution = serde_json::from_str(&text).unwrap();
