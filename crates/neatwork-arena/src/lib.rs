@@ -1,7 +1,7 @@
 #![doc = include_str!("../README.md")]
 //!
 //! - An [`Arena`] scores controllers: one of any kind, or a stream of networks at full speed.
-//! - [`Episodes::new`] makes an arena of a [`Task`](neatwork_core::Task), and runs its networks
+//! - [`Episodes::new`] makes an arena of a [`Task`], and runs its networks
 //!   packed in lanes.
 //! - [`Episodes::in_lanes`] does so for a [`LaneTask`], whose physics runs in lanes too.
 //! - [`record`] plays one episode for a replay.
