@@ -23,7 +23,7 @@ def test_a_champion_carries_its_activation(preset):
     assert table["name"] == "bump" and table["values"][1024] == 1
     for copy in [Network.from_json(champion.to_json()), pickle.loads(pickle.dumps(champion))]:
         assert xor(copy) == xor(champion) >= 3.9
-    assert "bump(" in champion.to_formula() and "bump" in champion.svg()
+    assert "bump(" in champion.to_formula() and "bump" in champion._repr_svg_()
 
 
 @pytest.mark.parametrize(
