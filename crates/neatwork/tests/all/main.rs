@@ -1,0 +1,18 @@
+//! The crate's tests are one program, since each program takes long to compile and link.
+
+mod body;
+mod common;
+mod default_search;
+mod diversity;
+mod experiment;
+mod faults;
+mod files;
+mod fitness;
+mod hyperneat;
+mod noise;
+mod open;
+mod pareto;
+mod repeat;
+mod self_play;
+mod settings;
+mod tickets;
