@@ -3,6 +3,9 @@
 //!     cargo run --release -p neatwork-benches --bin memory -- [held-out] [classic] [seed=1] [runs=10] [NODES...] [TASK...]
 //!
 //! NODES are `plain`, `leaky`, `gated` and `both`, or two shares such as `0.1,0.5`.
+//!
+//! There is no Hebbian link to compare: one made of a cell and two products helped only on
+//! `reversal`.
 
 use neatwork::{experiment::statistics, prelude::*};
 use neatwork_benches::{Problem, held_out_memory_tasks, in_parallel, memory_tasks, named};

@@ -1,6 +1,9 @@
 //! Togelius and Lucas's study, with their method: specialists, general drivers and evolved sensors.
 //!
 //!     cargo run --release -p neatwork-benches --bin racing [RUNS [GRIP]]
+//!
+//! Specialists have 50 generations, general drivers 100, and those that continue 40 more. A cell is
+//! the mean and deviation of the laps over the runs, each of 50 trials.
 
 use neatwork::{
     Error, TaskName, TaskSettings,

@@ -2,6 +2,10 @@
 //! training frames alone. Given nothing, it shows in what light normalising the contrast matters.
 //!
 //!     cargo run --release -p neatwork-benches --bin steering [FOLDER]
+//!
+//! The first 800 frames are cut into four blocks, which are each left out in turn. Of the 36
+//! choices of hidden units, bump, shift and epochs, the best has the largest value tried of all
+//! four.
 
 use neatwork::core::Seed;
 use neatwork_steer::*;

@@ -10,6 +10,18 @@
 //!   and [`Cases::polynomial`] makes it polynomial.
 //!
 //! Training and predictions give the same bits on every machine. A model has up to [`MAX_WEIGHTS`] weights.
+//!
+//! # Units
+//!
+//! - The target of a `Relu` output is scaled, but not centred. That of a bounded output stays raw.
+//! - Steps lessen the scaled error, so a small target counts as much as a large one. The loss that
+//!   `patience` watches is in the targets' own units.
+//! - The first `fit` of a network from `Mlp::new` suits its random weights to the cases. Any other
+//!   network carries on from what it computes, and units follow later cases that go beyond the
+//!   earlier ones.
+//! - Sentinels and spikes in up to a tenth of an input's cases do not count towards its units.
+//! - A column that lies over a thousand spreads from 0 keeps its centre in `Mlp::centres`, since in
+//!   the biases it would cost digits.
 
 mod backprop;
 mod cases;

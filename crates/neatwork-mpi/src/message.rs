@@ -1,5 +1,8 @@
 //! What ranks say to each other, in postcard's encoding. Workers get networks, unless the genomes
 //! encode none.
+//!
+//! A network takes 11 bytes a node, 5 a link and 30 more. Past 64 inputs and nodes, a link takes a
+//! byte more. A result is 13 bytes, 4 for each number of its behaviour and 8 for each objective.
 
 use std::time::Duration;
 
@@ -141,7 +144,7 @@ mod tests {
 
     use super::*;
 
-    /// The manual quotes these.
+    /// The module's header quotes these.
     #[test]
     fn a_network_takes_11_bytes_a_node_5_a_link_and_at_most_30_more() {
         let trial: Trial = take(&mut &encode(&(u64::MAX, u64::MAX, [0u8; 4]))[..]);

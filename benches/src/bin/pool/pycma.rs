@@ -1,4 +1,7 @@
 //! pycma in a child process. It proposes weights, and the episodes are played here.
+//!
+//! It starts at 0 with σ = 0.5, and never stops early or restarts. Its networks are tanh, and
+//! recurrent if need be. Its champion is its distribution's mean, or without noise its best sample.
 
 use std::{
     io::{self, Read, Write},

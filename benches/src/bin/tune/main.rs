@@ -1,6 +1,13 @@
 //! Ablates, compares and tunes the default search's parameters, on the pool alone.
 //!
 //!     cargo run --release -p neatwork-benches --bin tune -- ablate 20 1 all
+//!
+//! Over 8 seeds, differences under about 0.01 may be luck. Some mechanisms are there for creatures,
+//! and show only under `tune compare` on the runner: adapting the covariance, growing batches, and
+//! measuring how far luck is shared. The last helps on `runner-2k`, and hurts on `walker-4k`.
+//!
+//! Discounting survival makes no difference on any tuning task. It is kept for environments that
+//! pay for each step, such as Gymnasium's Hopper, where without it most runs learn only to stand.
 
 mod descent;
 mod variant;

@@ -1,4 +1,12 @@
 //! Finding out whether fitness is noisy, with few calls if it is not.
+//!
+//! Classic NEAT scores its best again anyway. Other searches probe the best or a runner-up in
+//! generations 2, 4, 8, 32 and 128, and after a leap. A score that meets the target is tried beside
+//! three runners-up, since a champion at a cap hides the noise. In a search for diversity or
+//! trade-offs, only rounding is let pass as jitter.
+//!
+//! If the fitness can see a seed, a solver must repeat its score 48 times. Its world may be the
+//! generation's, so the run must also have had 40 generations, or 29 if the margin is wide.
 
 use neatwork_core::{Evaluation, Genome};
 use serde::{Deserialize, Serialize};

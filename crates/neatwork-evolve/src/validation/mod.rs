@@ -5,6 +5,14 @@
 //! there is noise, a `race` chooses, on the calls that `schedule` allows it. A run ends in the phases of
 //! `closing`: a last race, `pruning`, a `survey` of its front or archive, and a last check. Each figure comes
 //! from held-out `samples`, and `target` says whether they solve the task.
+//!
+//! In a set population its members take up to a quarter of the places, and more at the end of a
+//! run. Otherwise they are extra, and some generations hold nothing else. Races have 12% of the
+//! calls at first, falling to 5%, and most of closing comes out of that share.
+//!
+//! During a noisy search the strategies rescore too: a third of NSGA-II's generation are its best
+//! parents, and a tenth of a map's are its least rescored elites. Their fresh scores replace those
+//! that won their places.
 
 mod check;
 mod closing;

@@ -1,4 +1,9 @@
 //! Whether a genome's held-out samples show that it reaches the goal.
+//!
+//! A crash that is rare enough can pass. One in 10 worlds gets through 48 of them once in 160
+//! tries, one in 20 once in 12, and one in 100 more often than not. Where each generation is one
+//! world and the margin is wide, a crash in one world of 10 stays hidden for the 29 generations in
+//! one run of 21.
 
 use neatwork_core::Verdict;
 

@@ -1,4 +1,7 @@
 //! A network as one file of text: source code, or a formula.
+//!
+//! In Rust and C, inputs and outputs are variables in their own names, cut down to ASCII: `speed
+//! (m/s)` is `in_speed_m_s`, and an output with no name is `out_0`.
 
 mod c;
 mod dialect;

@@ -3,6 +3,17 @@
 //! A `League` is a strategy whose evaluations are games, so budgets, tickets and folders are those of any
 //! run. Its `schedule` says what a generation is for, `plan` and `meeting` who plays whom, `rating` who is
 //! champion, and `measure` what that is worth.
+//!
+//! - Each opponent from the archive is met on both sides, from one seed.
+//! - The default search compares only the two halves of a mirrored pair, so no score is compared
+//!   with one against other opponents. Its champion is its recent average, which keeps it from
+//!   going round in a game that cycles.
+//! - Under classic NEAT a whole generation meets the same opponents. Where results are no luck, the
+//!   worst of them count most.
+//! - The last tenth of the budget goes to a round robin of the archive, a play-off among its eight
+//!   newest, and a last check. After an interrupt, the fitness is from the games that chose the
+//!   champion. A budget that is raised by two generations or more goes back to learning.
+//! - A generation's games, about 50, can all be out at once.
 
 mod archive;
 mod league;

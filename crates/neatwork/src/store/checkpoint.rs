@@ -1,4 +1,12 @@
 //! The checkpoint: a signature, a version, the state as CBOR, and a CRC-32 of all that.
+//!
+//! It holds no history and no clock time, so it grows only with the genomes and until any archive
+//! is full. Through serde a run is these same bytes, in Base64 where the format is text.
+//!
+//! A run's is at version 3. The default search of an earlier one finishes its generation, scores
+//! its species' and parents' best genomes again, and grows from the best. A real-time population's
+//! is at version 2, which holds a run. The members of version 1 keep their names and scores, and
+//! become the first generation of one.
 
 use std::io::{self, BufReader, BufWriter, Cursor, Read, Seek, SeekFrom, Write};
 

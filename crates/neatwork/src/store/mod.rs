@@ -1,4 +1,8 @@
 //! What a run keeps: checkpoints, genome files and the run folder.
+//!
+//! A whole file is replaced by one rename, and synced. Windows cannot sync a folder, and macOS uses
+//! `F_FULLFSYNC` except on a share that refuses it. On Unix a run's folder is locked with `flock`,
+//! and not at all on a file system that has none.
 
 mod checkpoint;
 #[cfg(feature = "files")]

@@ -1,4 +1,8 @@
 //! Giving a run a folder, and carrying on from one.
+//!
+//! A new target judges the champion anew. The champion is also scored once more, under noise in the
+//! very trial that it last had. If the score is the same, that call leaves no trace and is not
+//! counted. If not, the fitness has changed, and all old scores are dropped.
 
 use std::path::PathBuf;
 

@@ -1,4 +1,9 @@
 //! A network as equations, for a person to read.
+//!
+//! Each number reads back as the network's own `f32`. A name keeps up to 48 letters, digits and
+//! underscores. One that is taken, by another name, a function or a keyword of Python, gets a
+//! number, as in `max_2`. Without names, inputs count from `x0` and outputs from `y0`. Python is
+//! sure to read only names in ASCII as they are written.
 
 mod expression;
 mod functions;
