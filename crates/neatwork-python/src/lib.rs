@@ -4,6 +4,7 @@
 #![allow(missing_debug_implementations, reason = "only Python sees these types")]
 
 mod arrays;
+mod bounds;
 mod error;
 mod evolution;
 mod fitness;
@@ -19,6 +20,7 @@ mod settings;
 mod _native {
     #[pymodule_export]
     use crate::{
+        bounds::Bounds,
         evolution::{Candidate, Game, Generation, Search},
         fitness::score_job,
         network::Network,

@@ -52,6 +52,18 @@ impl Network {
         PyList::new(inputs.py(), self.network.try_activate(&self.row).map_err(exception)?)
     }
 
+    /// `activate`, or None if an input is NaN.
+    fn _activate_unless_nan<'py>(
+        &mut self,
+        inputs: &Bound<'py, PyAny>,
+    ) -> PyResult<Option<Bound<'py, PyList>>> {
+        read_row(inputs, &mut self.row)?;
+        if self.row.iter().any(|input| input.is_nan()) {
+            return Ok(None);
+        }
+        PyList::new(inputs.py(), self.network.try_activate(&self.row).map_err(exception)?).map(Some)
+    }
+
     /// `activate` on each row of a table in turn, as an array with a row of outputs for each.
     fn activate_rows<'py>(
         &mut self,

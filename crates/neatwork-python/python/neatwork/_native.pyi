@@ -9,9 +9,14 @@ from neatwork._options import Path
 from neatwork._pool import Pool
 from neatwork._types import Fitness, Outcome, Record, Score, StopReason, Trial
 
-__all__ = ["VERSION", "Generation", "Network", "Pattern", "Search", "run", "score_job"]
+__all__ = ["VERSION", "Bounds", "Generation", "Network", "Pattern", "Search", "run", "score_job"]
 
 VERSION: str
+
+@final
+class Bounds:
+    def __new__(cls, axes: list[list[float]], *, reflects: bool, rounds: bool) -> Self: ...
+    def place(self, outputs: list[float]) -> NDArray[np.float64]: ...
 
 @final
 class Network:
@@ -23,6 +28,7 @@ class Network:
         A pandas row or table whose labels are the inputs' names is read by name.
         """
 
+    def _activate_unless_nan(self, inputs: ArrayLike) -> list[float] | None: ...
     def activate_rows(self, rows: ArrayLike) -> NDArray[np.float32]:
         """`activate` on each row of a table in turn."""
 

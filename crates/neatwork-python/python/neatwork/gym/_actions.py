@@ -4,14 +4,13 @@ from __future__ import annotations
 
 import json
 import math
-from collections.abc import Iterable
 from typing import Any, Protocol
 
 import numpy as np
 from gymnasium import spaces
 from numpy.typing import NDArray
 
-from neatwork._native import Network
+from neatwork._native import Bounds, Network
 
 OPEN = (-math.inf, math.inf)
 # Bounds this far apart say nothing of how large a good action is.
@@ -46,14 +45,14 @@ class _Box:
     """Outputs from -1 to 1 are stretched over the bounds. If a bound is missing or wide, all are open."""
 
     def __init__(self, space: spaces.Box, network: Network | None) -> None:
-        self._space = space
+        self._dtype, self._shape = space.dtype, space.shape
         low, high = (bound.astype(np.float64).ravel() for bound in (space.low, space.high))
         self.outputs = low.size
-        self._is_whole = not np.issubdtype(space.dtype, np.floating)
+        is_whole = not np.issubdtype(space.dtype, np.floating)
         # The largest that the action's type can hold, and that survives a cast from a float.
-        largest = 2.0**53 if self._is_whole else float(np.finfo(str(space.dtype)).max)
-        self._low, self._high = np.maximum(low, -largest), np.minimum(high, largest)
-        centre, reach = self._low / 2 + self._high / 2, self._high / 2 - self._low / 2
+        largest = 2.0**53 if is_whole else float(np.finfo(str(space.dtype)).max)
+        low, high = np.maximum(low, -largest), np.minimum(high, largest)
+        centre, reach = low / 2 + high / 2, high / 2 - low / 2
         is_infinite = bool(np.any((low <= -largest) | (largest <= high)))
         is_wide = reach / (WIDE / 2) >= np.maximum(1, np.abs(centre) - reach)
         # A box of whole numbers holds the end of its type in place of a missing bound.
@@ -67,17 +66,11 @@ class _Box:
             is_open = _has_open_outputs(network)
         self.output_range = OPEN if is_open else (-1.0, 1.0)
         is_raw = is_open & (is_wide | is_infinite | is_at_end)
-        self._centre, self._reach = np.where(is_raw, 0.0, centre), np.where(is_raw, 1.0, reach)
+        axes = np.column_stack([np.where(is_raw, 0.0, centre), np.where(is_raw, 1.0, reach), low, high])
+        self._bounds = Bounds(axes.tolist(), reflects=is_open, rounds=is_whole)
 
     def __call__(self, outputs: list[float], mask: Any) -> Any:
-        action = self._centre + self._reach * np.array(outputs)
-        if self.output_range == OPEN:
-            # Beyond a bound every output would be the same action, and a search could not find its way back.
-            action = np.where(action < self._low, 2 * self._low - action, action)
-            action = np.where(action > self._high, 2 * self._high - action, action)
-        # Unlike `clip`, these also replace NaN.
-        action = np.fmax(np.fmin(np.rint(action) if self._is_whole else action, self._high), self._low)
-        return action.astype(self._space.dtype).reshape(self._space.shape)
+        return self._bounds.place(outputs).astype(self._dtype).reshape(self._shape)
 
 
 def _is_at_end(space: spaces.Box) -> bool:
@@ -98,10 +91,10 @@ def _has_open_outputs(network: Network) -> bool:
 
 
 def _largest(outputs: list[float], allowed: NDArray[Any] | None) -> int:
-    choices: Iterable[int] = range(len(outputs))
     # An environment may allow nothing, and still needs an action.
-    if allowed is not None and allowed.any():
-        choices = allowed.nonzero()[0].tolist()
+    if allowed is None or not allowed.any():
+        return outputs.index(max(outputs))
+    choices: list[int] = allowed.nonzero()[0].tolist()
     return max(choices, key=outputs.__getitem__)
 
 

@@ -71,7 +71,7 @@ class Episodes:
 
     def play(self, network: Network, trial: Trial) -> Evaluation:
         actions = actions_for(self.environment.action_space, network)
-        episode = self._play(network.activate, actions, trial.episode_seed % 2**31)
+        episode = self._play(network._activate_unless_nan, actions, trial.episode_seed % 2**31)
         if episode.met_nan:
             return Evaluation(math.nan, steps=episode.steps)
         behaviour = self._behaviour(episode.observation, episode.info) if self._behaviour else None
@@ -80,8 +80,12 @@ class Episodes:
     def refuse_constant_nan(self) -> None:
         """Raises ValueError if no episode gets to its end without NaN in an observation."""
         actions, rng = actions_for(self.environment.action_space), random.Random(0)
+
+        def at_random(row: Any) -> list[float] | None:
+            return None if np.isnan(row).any() else [rng.uniform(-1, 1) for _ in range(actions.outputs)]
+
         for seed in range(NAN_EPISODES):
-            episode = self._play(lambda _: [rng.uniform(-1, 1) for _ in range(actions.outputs)], actions, seed)
+            episode = self._play(at_random, actions, seed)
             if not episode.met_nan:
                 return
         names = ", ".join(list(_nans(episode.observation, "observation"))[:5])
@@ -90,9 +94,11 @@ class Episodes:
             "or replace it with a number through gymnasium.wrappers.TransformObservation and numpy.nan_to_num"
         )
 
-    def _play(self, activate: Callable[[Any], list[float]], actions: Actions, seed: int) -> _Episode:
+    def _play(self, activate: Callable[[Any], list[float] | None], actions: Actions, seed: int) -> _Episode:
+        """`activate` gives None for a row that has NaN."""
         environment = self.environment
         space, limit = environment.observation_space, self._limit
+        flat_type = space.dtype if type(space) is gymnasium.spaces.Box and len(space.shape) == 1 else None
         total: Any = 0.0
         steps, is_over = 0, False
         try:
@@ -101,11 +107,11 @@ class Episodes:
                 raise TypeError(OLD_API)
             observation, info = start
             while not is_over and steps < limit:
-                row: Any = gymnasium.spaces.flatten(space, observation)
-                # A sum of squares is NaN only if a term is, and is quicker than a search.
-                if row.dtype.kind == "f" and math.isnan(np.vdot(row, row)):
+                is_flat = type(observation) is np.ndarray and observation.dtype is flat_type and observation.ndim == 1
+                outputs = activate(observation if is_flat else gymnasium.spaces.flatten(space, observation))
+                if outputs is None:
                     return _Episode(total, steps, observation, info, met_nan=True)
-                action = actions(activate(row), mask_in(observation, info))
+                action = actions(outputs, mask_in(observation, info))
                 observation, reward, terminated, truncated, info = environment.step(action)
                 total = total + (reward if type(reward) is float else self._read(reward))
                 steps, is_over = steps + 1, terminated or truncated

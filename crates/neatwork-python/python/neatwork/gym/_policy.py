@@ -69,6 +69,12 @@ class Policy:
             f"{path} holds a network without spaces; use Policy(Network.load(path), observations, actions)"
         )
 
+    def __getstate__(self) -> dict[str, Any]:
+        return {name: value for name, value in vars(self).items() if name != "_actions"}
+
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        vars(self).update(state, _actions=actions_for(state["action_space"], state["network"]))
+
     def __repr__(self) -> str:
         return f"Policy({self.network}, {self.observation_space}, {self.action_space})"
 
