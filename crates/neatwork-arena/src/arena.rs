@@ -54,6 +54,11 @@ pub trait Candidates {
     fn wants(&self, _index: usize) -> bool {
         true
     }
+
+    /// The most that it hands out before one is finished, so that an arena can choose its vectors.
+    fn most_at_once(&self) -> usize {
+        usize::MAX
+    }
 }
 
 /// Somewhere that controllers are scored.
@@ -80,6 +85,12 @@ pub trait Arena: Send + Sync {
     /// Scores networks until there are no more, with the results of [`Arena::score`].
     fn score_all(&self, candidates: &mut dyn Candidates, rules: Rules) {
         score_one_by_one(self, candidates, rules);
+    }
+
+    /// Whether [`Arena::score_all`] records the inputs of a [watched](Wiring::watch) network. If not, a
+    /// search gives those to [`Arena::score`].
+    fn records_inputs(&self) -> bool {
+        false
     }
 
     /// The longer test that decides whether a [promising](neatwork_core::Verdict::Promising)

@@ -57,7 +57,7 @@ impl Episodes {
     /// An arena whose networks and physics both run in lanes.
     pub fn in_lanes(task: impl LaneTask + Send + Sync + 'static) -> Self {
         Self::of(Box::new(Played(OneLane(task), |task, schedule, spec, simd| {
-            simd.run(LanePhysics(&task.0, schedule, spec));
+            simd.run_for(schedule.most_at_once(), LanePhysics(&task.0, schedule, spec));
         })))
     }
 
@@ -222,6 +222,10 @@ impl Arena for Episodes {
             spec,
             rules.simd,
         );
+    }
+
+    fn records_inputs(&self) -> bool {
+        self.answer_rows.is_none()
     }
 
     fn exhibits(&self, network: &Network, seed: Seed, rules: Rules) -> Vec<Exhibit> {

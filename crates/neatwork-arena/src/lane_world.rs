@@ -6,7 +6,7 @@ use neatwork_net::{Memory, Wiring};
 
 use crate::{
     LaneState, LaneTask,
-    world::{BLOCKS, LANES, LaneSet, World, locate},
+    world::{LANES, LaneSet, World, locate},
 };
 
 pub(crate) struct LaneWorld<'a, T: LaneTask, L> {
@@ -23,7 +23,7 @@ struct States<L> {
     variables: Vec<L>,
     /// Where idle lanes go back to when they end, so that the task only sees states it can reach.
     parked: Vec<L>,
-    rewards: [L; BLOCKS],
+    rewards: Vec<L>,
     /// One lane's variables, on their way in or out.
     row: Vec<f32>,
 }
@@ -33,13 +33,14 @@ impl<L: Lanes> States<L> {
     fn new(row: Vec<f32>, zero: L) -> Self {
         let mut parked = vec![zero; row.len()];
         parked.iter_mut().zip(&row).for_each(|(all, &own)| all.lanes_mut().fill(own));
-        Self { variables: parked.repeat(BLOCKS), parked, rewards: [zero; BLOCKS], row }
+        let blocks = LANES / L::WIDTH;
+        Self { variables: parked.repeat(blocks), parked, rewards: vec![zero; blocks], row }
     }
 
     /// Puts `self.row` in a lane.
     #[inline(never)]
     fn put(&mut self, lane: usize, reward: f32) {
-        let (block, place) = locate(lane);
+        let (block, place) = locate::<L>(lane);
         for (all, &own) in self.variables[block * self.row.len()..].iter_mut().zip(&self.row) {
             all.lanes_mut()[place] = own;
         }
@@ -49,7 +50,7 @@ impl<L: Lanes> States<L> {
     /// Takes a lane out into `self.row`, parks it, and gives its reward.
     #[inline(never)]
     fn take(&mut self, lane: usize) -> f32 {
-        let (block, place) = locate(lane);
+        let (block, place) = locate::<L>(lane);
         let variables = &mut self.variables[block * self.row.len()..];
         for ((own, all), start) in self.row.iter_mut().zip(variables).zip(&self.parked) {
             *own = std::mem::replace(&mut all.lanes_mut()[place], start.lanes()[place]);
@@ -78,7 +79,7 @@ impl<T: LaneTask, L: Lanes> World<L> for LaneWorld<'_, T, L> {
             #[inline(always)]
             || {
                 let size = self.task.variables();
-                for block in 0..active.blocks() {
+                for block in 0..active.blocks::<L>() {
                     let state = &self.states.variables[block * size..][..size];
                     self.task.observe(state, &mut inputs[block * self.inputs..][..self.inputs]);
                 }
@@ -91,10 +92,12 @@ impl<T: LaneTask, L: Lanes> World<L> for LaneWorld<'_, T, L> {
             #[inline(always)]
             || {
                 let mut ended = LaneSet::EMPTY;
-                for block in 0..active.blocks() {
+                for block in 0..active.blocks::<L>() {
                     let outputs = &outputs[block * self.outputs..][..self.outputs];
-                    ended
-                        .insert_bits(block, self.step_block(block, active.bits_in(block), outputs));
+                    ended.insert_bits::<L>(
+                        block,
+                        self.step_block(block, active.bits_in::<L>(block), outputs),
+                    );
                 }
                 ended
             },

@@ -1,7 +1,7 @@
 //! Playing one episode in each lane, and refilling a lane as soon as its episode ends.
 
 use neatwork_core::Spec;
-use neatwork_math::{Lanes, MAX_WIDTH};
+use neatwork_math::Lanes;
 use neatwork_net::Pack;
 
 use crate::{
@@ -67,7 +67,7 @@ pub(crate) fn play_all<L: Lanes>(
 impl<L: Lanes> Player<'_, '_, L> {
     fn refill(&mut self) {
         while let Some(lane) = self.active.first_gap() {
-            let (block, place) = locate(lane);
+            let (block, place) = locate::<L>(lane);
             let (zero, Spec { inputs, outputs, .. }) = (self.zero, self.spec);
             let begun = self.schedule.next(&self.spec, |job, wiring, seed, setup| {
                 if block == self.packs.len() {
@@ -88,7 +88,7 @@ impl<L: Lanes> Player<'_, '_, L> {
         }
         // Idle lanes' links would slow the others, if there are any.
         if self.active != LaneSet::EMPTY {
-            for (block, place) in self.loaded.without(self.active).iter().map(locate) {
+            for (block, place) in self.loaded.without(self.active).iter().map(locate::<L>) {
                 self.packs[block].unload(place);
             }
             self.loaded = self.active;
@@ -97,7 +97,7 @@ impl<L: Lanes> Player<'_, '_, L> {
 
     /// Stops sooner if episodes end, and gives their lanes.
     fn play_until(&mut self, time: u64) -> LaneSet {
-        let (active, blocks) = (self.active, self.active.blocks());
+        let (active, blocks) = (self.active, self.active.blocks::<L>());
         let inputs = &mut self.inputs[..blocks * self.spec.inputs];
         let outputs = &mut self.outputs[..blocks * self.spec.outputs];
         let mut ended = LaneSet::EMPTY;
@@ -141,9 +141,9 @@ impl<L: Lanes> Player<'_, '_, L> {
     /// A batch's last episodes can be very long, so they move into as few blocks as will hold them.
     /// The very last is faster without lanes.
     fn gather(&mut self) {
-        let room = self.active.len().next_multiple_of(MAX_WIDTH);
+        let room = self.active.len().next_multiple_of(L::WIDTH);
         while let Some(from) = self.active.last() {
-            let ((block, place), age) = (locate(from), self.clock - self.began[from]);
+            let ((block, place), age) = (locate::<L>(from), self.clock - self.began[from]);
             if self.active.len() == 1 && age >= REVIEW_PERIOD {
                 let network = self.packs[block].extract(place);
                 self.clock += self.world.play_alone(from, network, self.spec.max_steps - age);
@@ -151,7 +151,7 @@ impl<L: Lanes> Player<'_, '_, L> {
             }
             let Some(to) = self.active.first_gap().filter(|_| from >= room) else { return };
             let (wiring, memory) = self.packs[block].extract(place);
-            let (block, place) = locate(to);
+            let (block, place) = locate::<L>(to);
             self.packs[block].resume(place, &wiring, &memory);
             self.world.shift(from, to);
             (self.jobs[to], self.began[to]) = (self.jobs[from], self.began[from]);

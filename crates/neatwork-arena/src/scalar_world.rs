@@ -73,7 +73,7 @@ impl<L: Lanes> World<L> for ScalarWorld<'_> {
 
     fn observe(&mut self, active: LaneSet, inputs: &mut [L]) {
         for lane in active.iter() {
-            let (block, place) = locate(lane);
+            let (block, place) = locate::<L>(lane);
             self.games.observe(lane, &mut self.inputs);
             for (all, own) in inputs[block * self.inputs.len()..].iter_mut().zip(&mut self.inputs) {
                 // An input that the task skips must not show another lane's value.
@@ -85,7 +85,7 @@ impl<L: Lanes> World<L> for ScalarWorld<'_> {
     fn step(&mut self, active: LaneSet, outputs: &[L]) -> LaneSet {
         let mut ended = LaneSet::EMPTY;
         for lane in active.iter() {
-            let (block, place) = locate(lane);
+            let (block, place) = locate::<L>(lane);
             for (all, own) in outputs[block * self.outputs.len()..].iter().zip(&mut self.outputs) {
                 *own = all.lanes()[place];
             }

@@ -44,6 +44,11 @@ impl<'a> Schedule<'a> {
         }
     }
 
+    /// The most episodes that can be in play together.
+    pub fn most_at_once(&self) -> usize {
+        self.candidates.most_at_once().saturating_mul(self.episodes)
+    }
+
     /// Hands the next episode to `begin`, with its network, if there is one.
     #[inline]
     pub fn next(

@@ -1,13 +1,12 @@
 //! One episode in each lane, whether the physics runs in lanes or one episode at a time.
 
 use neatwork_core::{Evaluation, Seed, Setup};
-use neatwork_math::MAX_WIDTH;
+use neatwork_math::Lanes;
 use neatwork_net::{Memory, Wiring};
 
-/// The vectors of episodes that are in flight at once, so that none waits for its own last result.
-pub(crate) const BLOCKS: usize = 4;
-/// The most episodes that one thread plays at once.
-pub const LANES: usize = BLOCKS * MAX_WIDTH;
+/// The most episodes that one thread plays at once. They fill several vectors, or blocks, so that none
+/// waits for its own last result.
+pub const LANES: usize = 64;
 
 /// Some of the [`LANES`], which are numbered block after block.
 #[derive(Clone, Copy, Default, PartialEq, Eq)]
@@ -55,19 +54,19 @@ impl LaneSet {
 
     /// The blocks up to the last one that it has a lane in.
     #[inline]
-    pub fn blocks(self) -> usize {
-        self.last().map_or(0, |lane| lane / MAX_WIDTH + 1)
+    pub fn blocks<L: Lanes>(self) -> usize {
+        self.last().map_or(0, |lane| lane / L::WIDTH + 1)
     }
 
     /// Its lanes in one block, as the bits of a mask.
     #[inline]
-    pub fn bits_in(self, block: usize) -> u32 {
-        (self.0 >> (block * MAX_WIDTH)) as u32 & ((1 << MAX_WIDTH) - 1)
+    pub fn bits_in<L: Lanes>(self, block: usize) -> u32 {
+        (self.0 >> (block * L::WIDTH)) as u32 & ((1 << L::WIDTH) - 1)
     }
 
     #[inline]
-    pub fn insert_bits(&mut self, block: usize, bits: u32) {
-        self.0 |= u64::from(bits) << (block * MAX_WIDTH);
+    pub fn insert_bits<L: Lanes>(&mut self, block: usize, bits: u32) {
+        self.0 |= u64::from(bits) << (block * L::WIDTH);
     }
 
     /// Lowest first.
@@ -83,8 +82,8 @@ impl LaneSet {
 
 /// A lane's block, and its place in that.
 #[inline]
-pub(crate) fn locate(lane: usize) -> (usize, usize) {
-    (lane / MAX_WIDTH, lane % MAX_WIDTH)
+pub(crate) fn locate<L: Lanes>(lane: usize) -> (usize, usize) {
+    (lane / L::WIDTH, lane % L::WIDTH)
 }
 
 /// The episodes in play. Inputs and outputs lie block after block, up to the last active lane's.

@@ -64,6 +64,9 @@ impl Spread {
 
 /// The greatest size of an offset that is no outlier's. A heavy tail has no gap, and so stays whole.
 fn reach(mut offsets: Vec<f64>) -> Option<f64> {
+    if let Some(last) = greatest_if_gapless(&offsets) {
+        return Some(last);
+    }
     offsets.sort_unstable_by_key(|offset| offset.to_bits().rotate_left(1));
     let (typical, last) =
         (offsets.get(offsets.len().checked_sub(1)? / 2)?.abs(), offsets.last()?.abs());
@@ -79,6 +82,21 @@ fn reach(mut offsets: Vec<f64>) -> Option<f64> {
             && !is_signal
     };
     Some(offsets.windows(2).zip(1..).find(is_gap).map_or(last, |(pair, _)| pair[0].abs()))
+}
+
+/// Settles most cases without a sort. A gap would leave a whole octave empty, above the median size.
+fn greatest_if_gapless(offsets: &[f64]) -> Option<f64> {
+    const _: () = assert!(OUTLIER_GAP >= 4.0);
+    let octave = |size: f64| size.to_bits() >> (f64::MANTISSA_DIGITS - 1);
+    let last = offsets.iter().map(|offset| offset.abs()).reduce(f64::max)?;
+    let mut counts = [0; 32];
+    for offset in offsets {
+        if let Some(count) = counts.get_mut((octave(last) - octave(offset.abs())) as usize) {
+            *count += 1;
+        }
+    }
+    let unbroken: usize = counts.into_iter().take_while(|&count| count > 0).sum();
+    (unbroken > offsets.len() / 2).then_some(last)
 }
 
 #[cfg(test)]

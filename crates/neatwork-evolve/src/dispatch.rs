@@ -261,6 +261,11 @@ impl<'a> Jobs<'a> {
         Some(index)
     }
 
+    /// The most members that it may have claimed and not finished.
+    pub fn most_in_hand(&self) -> usize {
+        self.queue.fair_share
+    }
+
     /// Whether a claimed member's result is still needed. It is not once an earlier one has
     /// ended the batch or failed.
     #[inline]

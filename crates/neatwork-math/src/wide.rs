@@ -1,6 +1,6 @@
 //! Vector lanes, and the choice among instruction sets at run time.
 
-use fearless_simd::{Level, f32x16, mask32x16, prelude::*};
+use fearless_simd::{Level, f32x8, f32x16, mask32x8, mask32x16, prelude::*};
 
 use crate::lanes::{Lanes, MANTISSA_BITS, Mask, Sealed};
 
@@ -42,7 +42,8 @@ impl Simd {
         if let Some(simd) = level.and_then(Level::as_avx2) {
             return run_on(simd, kernel);
         } else if let Some(simd) = level.and_then(Level::as_sse2) {
-            return run_on(simd, kernel);
+            // Sixteen lanes would not fit in its registers.
+            return run_narrow(simd, kernel);
         }
         #[cfg(target_arch = "aarch64")]
         if let Some(simd) = level.and_then(Level::as_neon) {
@@ -55,100 +56,130 @@ impl Simd {
         }
         kernel.run(0.0)
     }
+
+    /// [`Simd::run`] for a kernel that has work for at most `lanes` lanes, which may then get fewer.
+    #[allow(unused_variables, reason = "some targets have one width")]
+    pub fn run_for<K: Kernel>(self, lanes: usize, kernel: K) -> K::Output {
+        #[cfg(any(target_arch = "x86", target_arch = "x86_64"))]
+        if self == Self::Auto
+            && lanes <= 8
+            && let Some(simd) = Level::try_detect().and_then(Level::as_avx2)
+        {
+            return run_narrow(simd, kernel);
+        }
+        self.run(kernel)
+    }
+}
+
+#[cfg(any(target_arch = "x86", target_arch = "x86_64"))]
+fn run_narrow<S: fearless_simd::Simd, K: Kernel>(simd: S, kernel: K) -> K::Output {
+    run_with(<f32x8<S> as SimdBase<S>>::splat(simd, 0.0), kernel)
+}
+
+/// Sixteen lanes even where vectors are narrower: several are then in flight, which hides latency.
+#[allow(dead_code, reason = "some targets have no vectors")]
+fn run_on<S: fearless_simd::Simd, K: Kernel>(simd: S, kernel: K) -> K::Output {
+    run_with(<f32x16<S> as SimdBase<S>>::splat(simd, 0.0), kernel)
 }
 
 #[allow(dead_code, reason = "some targets have no vectors")]
-fn run_on<S: fearless_simd::Simd, K: Kernel>(simd: S, kernel: K) -> K::Output {
-    let zero = <f32x16<S> as SimdBase<S>>::splat(simd, 0.0);
+#[inline(always)]
+fn run_with<K: Kernel>(zero: impl Lanes, kernel: K) -> K::Output {
     zero.vectorize(
         #[inline(always)]
-        || kernel.run(Lanes::splat(zero, 0.0)),
+        || kernel.run(zero.splat(0.0)),
     )
 }
 
-impl<S: fearless_simd::Simd> Sealed for f32x16<S> {
-    #[inline(always)]
-    fn power_of_two(self) -> Self {
-        Self::from_bits((self.to_bits() << MANTISSA_BITS) + 1f32.to_bits())
-    }
-}
-
-// Sixteen lanes on every CPU: narrower ones keep several vectors in flight, which hides latency.
-impl<S: fearless_simd::Simd> Lanes for f32x16<S> {
-    const WIDTH: usize = 16;
-    type Mask = mask32x16<S>;
-
-    #[inline(always)]
-    fn splat(self, value: f32) -> Self {
-        <Self as SimdBase<S>>::splat(self.simd, value)
-    }
-    #[inline(always)]
-    fn vectorize<R>(self, work: impl FnOnce() -> R) -> R {
-        self.simd.vectorize(
+macro_rules! lanes {
+    ($vector:ident, $mask:ident, $width:literal) => {
+        impl<S: fearless_simd::Simd> Sealed for $vector<S> {
             #[inline(always)]
-            || {
-                // Without a vector on the stack, the compiler spills registers across cache lines.
-                core::hint::black_box(Lanes::splat(self, 0.0));
-                work()
-            },
-        )
-    }
-    #[inline(always)]
-    fn mask(self, bits: u32) -> Self::Mask {
-        mask32x16::from_bitmask(self.simd, bits.into())
-    }
-    #[inline(always)]
-    fn lanes(&self) -> &[f32] {
-        self.as_slice()
-    }
-    #[inline(always)]
-    fn lanes_mut(&mut self) -> &mut [f32] {
-        self.as_mut_slice()
-    }
-    #[inline(always)]
-    fn abs(self) -> Self {
-        self.simd.abs_f32x16(self)
-    }
-    #[inline(always)]
-    fn greatest(self) -> f32 {
-        self.reduce_max()
-    }
-    #[inline(always)]
-    fn sqrt(self) -> Self {
-        self.simd.sqrt_f32x16(self)
-    }
-    #[inline(always)]
-    fn below(self, other: Self) -> Self::Mask {
-        self.simd_lt(other)
-    }
-    #[inline(always)]
-    fn equals(self, other: Self) -> Self::Mask {
-        self.simd_eq(other)
-    }
-    #[inline(always)]
-    fn within(self, bound: f32) -> Self::Mask {
-        Lanes::abs(self).simd_le(bound)
-    }
-    // On x86 each is one instruction, which keeps its second operand for NaN and for equal zeros.
-    #[cfg(any(target_arch = "x86", target_arch = "x86_64"))]
-    #[inline(always)]
-    fn greater(self, other: Self) -> Self {
-        self.simd.max_f32x16(other, self)
-    }
-    #[cfg(any(target_arch = "x86", target_arch = "x86_64"))]
-    #[inline(always)]
-    fn lesser(self, other: Self) -> Self {
-        self.simd.min_f32x16(other, self)
-    }
+            fn power_of_two(self) -> Self {
+                Self::from_bits((self.to_bits() << MANTISSA_BITS) + 1f32.to_bits())
+            }
+        }
+
+        impl<S: fearless_simd::Simd> Lanes for $vector<S> {
+            const WIDTH: usize = $width;
+            type Mask = $mask<S>;
+
+            #[inline(always)]
+            fn splat(self, value: f32) -> Self {
+                <Self as SimdBase<S>>::splat(self.simd, value)
+            }
+            #[inline(always)]
+            fn vectorize<R>(self, work: impl FnOnce() -> R) -> R {
+                self.simd.vectorize(
+                    #[inline(always)]
+                    || {
+                        // Without a vector on the stack, the compiler spills registers across cache lines.
+                        core::hint::black_box(Lanes::splat(self, 0.0));
+                        work()
+                    },
+                )
+            }
+            #[inline(always)]
+            fn mask(self, bits: u32) -> Self::Mask {
+                $mask::from_bitmask(self.simd, bits.into())
+            }
+            #[inline(always)]
+            fn lanes(&self) -> &[f32] {
+                self.as_slice()
+            }
+            #[inline(always)]
+            fn lanes_mut(&mut self) -> &mut [f32] {
+                self.as_mut_slice()
+            }
+            #[inline(always)]
+            fn abs(self) -> Self {
+                SimdBase::abs(self)
+            }
+            #[inline(always)]
+            fn greatest(self) -> f32 {
+                self.reduce_max()
+            }
+            #[inline(always)]
+            fn sqrt(self) -> Self {
+                SimdFloat::sqrt(self)
+            }
+            #[inline(always)]
+            fn below(self, other: Self) -> Self::Mask {
+                self.simd_lt(other)
+            }
+            #[inline(always)]
+            fn equals(self, other: Self) -> Self::Mask {
+                self.simd_eq(other)
+            }
+            #[inline(always)]
+            fn within(self, bound: f32) -> Self::Mask {
+                Lanes::abs(self).simd_le(bound)
+            }
+            // On x86 each is one instruction, which keeps its second operand for NaN and for equal zeros.
+            #[cfg(any(target_arch = "x86", target_arch = "x86_64"))]
+            #[inline(always)]
+            fn greater(self, other: Self) -> Self {
+                other.max(self)
+            }
+            #[cfg(any(target_arch = "x86", target_arch = "x86_64"))]
+            #[inline(always)]
+            fn lesser(self, other: Self) -> Self {
+                other.min(self)
+            }
+        }
+
+        impl<S: fearless_simd::Simd> Mask<$vector<S>> for $mask<S> {
+            #[inline(always)]
+            fn select(self, yes: $vector<S>, no: $vector<S>) -> $vector<S> {
+                Select::select(self, yes, no)
+            }
+            #[inline(always)]
+            fn bits(self) -> u32 {
+                self.to_bitmask() as u32
+            }
+        }
+    };
 }
 
-impl<S: fearless_simd::Simd> Mask<f32x16<S>> for mask32x16<S> {
-    #[inline(always)]
-    fn select(self, yes: f32x16<S>, no: f32x16<S>) -> f32x16<S> {
-        Select::select(self, yes, no)
-    }
-    #[inline(always)]
-    fn bits(self) -> u32 {
-        self.to_bitmask() as u32
-    }
-}
+lanes!(f32x8, mask32x8, 8);
+lanes!(f32x16, mask32x16, 16);

@@ -91,8 +91,7 @@ impl Network {
     /// Starts a record of the inputs that it is given, and that copies made from here on are given.
     /// If it has one already, as from a search, this gives that. It ends when the wiring is built anew.
     pub fn watch(&mut self) -> InputWatch {
-        let (inputs, weights) = (self.inputs(), self.wiring.links.iter().map(|link| link.1));
-        self.wiring.watcher.0.get_or_insert_with(|| InputWatch::new(inputs, weights)).clone()
+        self.wiring.watch()
     }
 
     /// The value of each input and then each node in the latest call, in evaluation order.

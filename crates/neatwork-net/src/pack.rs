@@ -9,7 +9,7 @@ use alloc::{vec, vec::Vec};
 use neatwork_math::{Lanes, Mask};
 
 use crate::{
-    Memory, Source, Timing, Wiring,
+    InputWatch, Memory, Source, Timing, Wiring,
     memory::remembered,
     slot::{Entry, Slot, Union},
     wiring::Step,
@@ -28,6 +28,8 @@ pub struct Pack<L> {
     values: Vec<[L; 2]>,
     outputs: Vec<L>,
     recurrent_lanes: u32,
+    /// The lanes whose networks are [watched](Wiring::watch).
+    watches: Vec<(usize, InputWatch)>,
 }
 
 impl<L: Lanes> Pack<L> {
@@ -41,6 +43,7 @@ impl<L: Lanes> Pack<L> {
             values: vec![[zero; 2]; inputs],
             outputs: vec![zero; outputs],
             recurrent_lanes: 0,
+            watches: Vec::new(),
         }
     }
 
@@ -87,6 +90,7 @@ impl<L: Lanes> Pack<L> {
             tap.assign(lane, zero, [(entry(position), 1.0)].into_iter());
         }
         self.recurrent_lanes |= u32::from(wiring.is_recurrent()) << lane;
+        self.watches.extend(wiring.watcher.0.iter().map(|watch| (lane, watch.clone())));
         self.reset(lane);
     }
 
@@ -136,6 +140,7 @@ impl<L: Lanes> Pack<L> {
         let taps =
             self.taps.iter().flat_map(|tap| &tap.entries).filter(|entry| has_lane(entry.lanes));
         builder.finish(taps.map(|entry| flip(entry.index as usize / 2)));
+        wiring.watcher.0 = self.watches.iter().find(|own| own.0 == lane).map(|own| own.1.clone());
 
         let mut memory = wiring.memory(0.0);
         for (position, value) in memory.values[..self.inputs + depth].iter_mut().enumerate() {
@@ -204,6 +209,9 @@ impl<L: Lanes> Pack<L> {
 
     #[inline(always)]
     fn take(&mut self, inputs: &[L]) {
+        for (lane, watch) in &self.watches {
+            watch.record(inputs.iter().map(|input| input.lanes()[*lane]));
+        }
         if self.recurrent_lanes != 0 {
             for [now, before] in &mut self.values {
                 *before = remembered(*now);
@@ -229,6 +237,7 @@ impl<L: Lanes> Pack<L> {
     /// Takes `lane` out of the slots from `first` on, and drops those that no lane uses.
     fn clear_from(&mut self, lane: usize, first: usize) {
         self.recurrent_lanes &= !(1 << lane);
+        self.watches.retain(|own| own.0 != lane);
         for slot in &mut self.slots[first..] {
             slot.clear(lane, self.zero);
         }

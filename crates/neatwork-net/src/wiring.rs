@@ -205,6 +205,12 @@ impl Wiring {
         self.watcher.0.is_some()
     }
 
+    /// [`Network::watch`](crate::Network::watch). It is recorded when run alone or in a [`Pack`](crate::Pack).
+    pub fn watch(&mut self) -> InputWatch {
+        let (inputs, weights) = (self.inputs, self.links.iter().map(|link| link.1));
+        self.watcher.0.get_or_insert_with(|| InputWatch::new(inputs, weights)).clone()
+    }
+
     /// Whether every node sums its links.
     #[inline]
     pub fn only_sums(&self) -> bool {

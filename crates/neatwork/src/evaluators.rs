@@ -3,7 +3,7 @@
 use neatwork_arena::{Arena, Candidate, Candidates, LANES, Rules};
 use neatwork_core::{Evaluation, TestResult};
 use neatwork_evolve::{Batch, Dispatcher, Evaluator, Failure, IntoEvaluation, Jobs, Trial};
-use neatwork_net::{Express, Network, Wiring};
+use neatwork_net::{Express, InputWatch, Network, Wiring};
 
 /// Scores a genome's network, and records its inputs if the trial asks for that.
 #[inline]
@@ -18,8 +18,11 @@ fn score<G: Express>(
         return fitness(network);
     }
     let watch = network.watch();
-    let evaluation = fitness(network)?;
-    Ok(if evaluation.has_inputs() { evaluation } else { evaluation.with_inputs(watch.stats()) })
+    Ok(with_inputs(fitness(network)?, &watch))
+}
+
+fn with_inputs(evaluation: Evaluation, watch: &InputWatch) -> Evaluation {
+    if evaluation.has_inputs() { evaluation } else { evaluation.with_inputs(watch.stats()) }
 }
 
 /// Evaluates every member that `jobs` can claim, reusing one network's buffers.
@@ -175,8 +178,9 @@ where
         let (arena, rules) = (&*self.arena, Rules { stage: batch.stage(), ..self.rules });
         let spec = arena.spec();
         self.dispatcher.share(batch, results, |wiring, jobs| {
-            let shape = (spec.inputs, spec.outputs);
-            arena.score_all(&mut Queue { arena, rules, shape, jobs, batch, wiring }, rules);
+            let (shape, watches) = ((spec.inputs, spec.outputs), Vec::new());
+            let mut queue = Queue { arena, rules, shape, jobs, batch, wiring, watches };
+            arena.score_all(&mut queue, rules);
         })
     }
 
@@ -196,6 +200,8 @@ struct Queue<'a, 'b, A: ?Sized, G> {
     jobs: &'a mut Jobs<'b>,
     batch: &'a Batch<'a, G>,
     wiring: &'a mut Wiring,
+    /// The watched members that the arena has in hand.
+    watches: Vec<(usize, InputWatch)>,
 }
 
 impl<A: Arena + ?Sized, G: Express> Candidates for Queue<'_, '_, A, G> {
@@ -209,21 +215,30 @@ impl<A: Arena + ?Sized, G: Express> Candidates for Queue<'_, '_, A, G> {
             if shape != self.shape {
                 let error = neatwork_arena::Error::Shape { task: self.shape, network: shape };
                 self.jobs.finish(index, Err(error.into()));
-            } else if trial.is_watched {
-                // Lanes cannot record inputs, and one network alone gets the same result.
+            } else if trial.is_watched && !self.arena.records_inputs() {
                 let alone = |network: &mut Network| Ok(self.arena.score(network, seed, self.rules));
                 self.jobs.finish(index, score(genome, trial, &mut Network::default(), alone));
             } else {
+                if trial.is_watched {
+                    self.watches.push((index, self.wiring.watch()));
+                }
                 return Some(Candidate { index, wiring: self.wiring, seed });
             }
         }
     }
 
-    fn finish(&mut self, index: usize, evaluation: Evaluation) {
+    fn finish(&mut self, index: usize, mut evaluation: Evaluation) {
+        if let Some(at) = self.watches.iter().position(|&(watched, _)| watched == index) {
+            evaluation = with_inputs(evaluation, &self.watches.swap_remove(at).1);
+        }
         self.jobs.finish(index, Ok(evaluation));
     }
 
     fn wants(&self, index: usize) -> bool {
         self.jobs.wants(index)
+    }
+
+    fn most_at_once(&self) -> usize {
+        self.jobs.most_in_hand()
     }
 }
