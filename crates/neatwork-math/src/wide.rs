@@ -60,10 +60,13 @@ impl Simd {
     /// [`Simd::run`] for a kernel that has work for at most `lanes` lanes, which may then get fewer.
     #[allow(unused_variables, reason = "some targets have one width")]
     pub fn run_for<K: Kernel>(self, lanes: usize, kernel: K) -> K::Output {
+        // Under AVX2, half a block of sixteen takes little over half its time.
         #[cfg(any(target_arch = "x86", target_arch = "x86_64"))]
         if self == Self::Auto
-            && lanes <= 8
-            && let Some(simd) = Level::try_detect().and_then(Level::as_avx2)
+            && matches!(lanes, 0..=8 | 17..=24)
+            && let Some(level) = Level::try_detect()
+            && (cfg!(disable_dispatch_avx512) || level.as_avx512().is_none())
+            && let Some(simd) = level.as_avx2()
         {
             return run_narrow(simd, kernel);
         }
