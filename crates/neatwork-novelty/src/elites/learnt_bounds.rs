@@ -6,6 +6,9 @@ use crate::{
     extremes::{Extremes, bounds_around, most_outside},
 };
 
+/// Bounds move at once if finding the elites' new centroids takes at most this many multiplications.
+const CHEAP_MOVE: u64 = 100_000_000;
+
 impl<P> Elites<P> {
     /// Makes room for checked behaviours, unless the bounds were given.
     pub(super) fn learn_bounds(&mut self, behaviours: &[&[f32]]) -> Result<(), Error> {
@@ -22,13 +25,27 @@ impl<P> Elites<P> {
         let axes = self.extremes.iter_mut().zip(self.grid.bounds());
         axes.for_each(|(axis, &bounds)| axis.forget_outliers(bounds));
         behaviours.iter().for_each(|behaviour| note(&mut self.extremes, behaviour));
+        self.since_move = self.since_move.saturating_add(behaviours.len() as u64);
+        if !self.may_move() {
+            return Ok(());
+        }
         let Some(grid) = self.grid.fitted(&self.extremes) else { return Ok(()) };
+        self.since_move = 0;
         self.move_to(grid)?;
         // The newcomers are counted as they are placed.
         let newcomers = behaviours.iter().filter(|one| !self.grid.contains(one)).count() as u64;
         let earlier = most_outside(&self.extremes, self.grid.bounds()).saturating_sub(newcomers);
         self.outside = self.outside.min(earlier);
         Ok(())
+    }
+
+    /// Among many axes some bound is always due to move. So a costly move waits until placing the
+    /// newcomers has cost as much.
+    fn may_move(&self) -> bool {
+        let elites = self.elites.len() as u64;
+        let numbers =
+            self.centroids.as_ref().map_or(0, |_| self.cells() * self.extremes.len() as u64);
+        elites * numbers <= CHEAP_MOVE || self.since_move >= elites
     }
 
     /// Takes other bounds, and puts each elite in its new cell.

@@ -80,6 +80,9 @@ pub struct Elites<P> {
     /// One for each axis, if the bounds are learnt.
     #[serde(default)]
     extremes: Vec<Extremes>,
+    /// The behaviours that have come since learnt bounds last moved.
+    #[serde(default)]
+    since_move: u64,
     #[serde(default)]
     outside: u64,
     #[serde(default)]
@@ -110,6 +113,7 @@ impl<P> Elites<P> {
             centroids: None,
             bounds: Bounds::Given,
             extremes: Vec::new(),
+            since_move: 0,
             outside: 0,
             annealing: Annealing::default(),
             held: None,
@@ -145,6 +149,7 @@ impl<P> Elites<P> {
     /// Outliers go to the nearest cell, and are counted in [`Elites::outside`]. They are up to 12
     /// distinct values in 400 behaviours, at either end of an axis, that a wide gap parts from the
     /// rest. Two may come again and again, in up to a quarter of all. If more come, the bounds follow.
+    /// A large map of centroids lets them lag by about as many behaviours as it has elites.
     pub fn learning_bounds(resolution: Resolution) -> Result<Self, Error> {
         resolution.check()?;
         let grid = Grid::new(vec![[0.0, 1.0]], 1)?;

@@ -132,3 +132,17 @@ fn a_map_without_extremes_keeps_its_bounds_and_one_with_too_few_is_refused() {
     let old = fill(Value::Map(fields).deserialized().unwrap(), &[[10.0, 10.0], [0.5, 0.5]], 1);
     assert_eq!((old.grid(), old.elites().len()), (map.grid(), map.elites().len()));
 }
+
+#[test]
+fn a_large_map_of_centroids_moves_its_bounds_seldom_and_still_follows() {
+    let mut map = Elites::learning_bounds(Resolution::Centroids(2000)).unwrap();
+    let (mut rng, mut moves) = (Seed(1).rng(), 0);
+    for turn in 1..=300 {
+        let before = map.grid().clone();
+        let behaviour = Vec::from_iter((0..2000).map(|_| rng.within(turn as f32)));
+        map.offer(&behaviour, 0.0, || ()).unwrap();
+        moves += usize::from(*map.grid() != before);
+    }
+    assert!(moves < 100, "{moves}");
+    assert!(map.grid().bounds().iter().all(|[low, high]| high - low > 150.0));
+}

@@ -44,6 +44,7 @@ pub(crate) fn gene_pool(
     pool.configure(settings.evolved_genome()?, settings.compatibility.clone())?;
     pool.start_from(ancestors)?;
     check_room(&pool, settings)?;
+    check_budget(settings)?;
     Ok(pool)
 }
 
@@ -83,4 +84,18 @@ pub(super) fn check_room(pool: &GenePool, settings: &Settings) -> Result<(), Err
     let links = pool.starting_links().max(expressed);
     let members = Selection::largest_generation(settings);
     if members <= MAX_GENES / links { Ok(()) } else { Err(Error::TooManyGenes { members, links }) }
+}
+
+/// A first generation is made whole, so one far beyond the budget would only fill the memory.
+fn check_budget(settings: &Settings) -> Result<(), Error> {
+    const MOST_UNSCORED: u64 = 100_000;
+    match settings.run.population.zip(settings.goal.evaluation_budget()) {
+        Some((members, budget)) if (members as u64).saturating_sub(budget) > MOST_UNSCORED => {
+            let allowed = format!(
+                "at most {MOST_UNSCORED} more than the budget of {budget} evaluations; lower it, or raise goal.max_evaluations"
+            );
+            Err(Error::setting("run.population", members, allowed))
+        }
+        _ => Ok(()),
+    }
 }

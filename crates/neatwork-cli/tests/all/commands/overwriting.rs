@@ -1,6 +1,6 @@
 //! What each command may write over.
 
-use super::common::*;
+use crate::common::*;
 
 const INI: &str = "[NEAT]
 pop_size = 50
