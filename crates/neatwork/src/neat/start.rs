@@ -1,7 +1,8 @@
 //! Starting the run that has been set up.
 
 use neatwork_arena::Arena;
-use neatwork_evolve::{Evaluator, IntoEvaluation, Strategy, Trial, Workers};
+use neatwork_core::Evaluation;
+use neatwork_evolve::{Evaluator, Failure, IntoEvaluation, Strategy, Trial, Workers};
 use neatwork_genome::{GenePool, Genome};
 use neatwork_net::{Names, Network};
 
@@ -14,10 +15,20 @@ use crate::{
 type MakeEngine = fn(GenePool, &Settings) -> Result<Engine, Error>;
 type MakeEvaluator<'a> =
     Box<dyn FnOnce(&Evolution) -> Result<Box<dyn Evaluator<Genome> + 'a>, Error> + 'a>;
+/// One thread's fitness function, with its state. Without its type, each closure costs a program
+/// little to compile.
+type Fitness<'a> = Box<dyn FnMut(&mut Network, Trial) -> Result<Evaluation, Failure> + Send + 'a>;
+type LocalFitness<'a> = &'a mut dyn FnMut(&mut Network, Trial) -> Result<Evaluation, Failure>;
+
+/// Whether a fitness function is given its [`Trial`].
+enum Seeds {
+    Given,
+    Withheld,
+}
 
 impl Neat<'_> {
     /// Runs on all cores. `fitness` gets each network with a fresh memory, and returns an `f32`,
-    /// an `f64`, an [`Evaluation`](neatwork_core::Evaluation) or a `Result` of one of them.
+    /// an `f64`, an [`Evaluation`] or a `Result` of one of them.
     ///
     /// An `Err` ends the run, with the [best so far](Error::best). A panic saves the run, and
     /// reaches the caller.
@@ -25,8 +36,10 @@ impl Neat<'_> {
         self,
         fitness: impl Fn(&mut Network) -> R + Sync,
     ) -> Result<Outcome, Error> {
-        let closure = Closure::new(|| (), |(), network, _| fitness(network));
-        self.evaluate_networks(|_| Ok(closure.without_seeds()))
+        let fitness = &fitness;
+        self.run_boxed(Seeds::Withheld, &|| {
+            Box::new(|network, _| fitness(network).into_evaluation())
+        })
     }
 
     /// [`Neat::run`], with seeds for each evaluation.
@@ -44,14 +57,37 @@ impl Neat<'_> {
         init: impl Fn() -> S + Sync,
         fitness: impl Fn(&mut S, &mut Network, Trial) -> R + Sync,
     ) -> Result<Outcome, Error> {
-        self.evaluate_networks(|_| Ok(Closure::new(init, fitness)))
+        let fitness = &fitness;
+        self.run_boxed(Seeds::Given, &|| {
+            let mut state = init();
+            Box::new(move |network, trial| fitness(&mut state, network, trial).into_evaluation())
+        })
+    }
+
+    fn run_boxed<'f>(
+        self,
+        seeds: Seeds,
+        init: &(dyn Fn() -> Fitness<'f> + Sync),
+    ) -> Result<Outcome, Error> {
+        let closure =
+            Closure::new(init, |own: &mut Fitness<'f>, network, trial| own(network, trial));
+        self.evaluate_networks(|_| match seeds {
+            Seeds::Given => Ok(closure),
+            Seeds::Withheld => Ok(closure.without_seeds()),
+        })
     }
 
     /// [`Neat::run_seeded`] on the calling thread, in ask order.
     pub fn run_local<R: IntoEvaluation>(
         self,
-        fitness: impl FnMut(&mut Network, Trial) -> R,
+        mut fitness: impl FnMut(&mut Network, Trial) -> R,
     ) -> Result<Outcome, Error> {
+        let fitness: LocalFitness<'_> =
+            &mut |network, trial| fitness(network, trial).into_evaluation();
+        self.run_local_dyn(fitness)
+    }
+
+    fn run_local_dyn(self, fitness: LocalFitness<'_>) -> Result<Outcome, Error> {
         self.evaluate_networks(|_| Ok(LocalClosure::new(fitness)))
     }
 
