@@ -8,6 +8,7 @@
 //! - [`settings!`] declares a section of settings with its defaults, ranges and help, and
 //!   [`Checked`] proves that it was checked.
 
+#![cfg_attr(docsrs, feature(doc_cfg))]
 #![no_std]
 
 extern crate alloc;

@@ -173,8 +173,8 @@ macro_rules! settings {
 #[doc(hidden)]
 #[macro_export]
 macro_rules! serde_checked {
-    ($name:ident $(<$parameter:ident: $bound:path> where $($part:ty),+)?) => {
-        impl$(<$parameter: $bound>)? serde::Serialize for $name$(<$parameter>)?
+    ($name:ident $(<$($parameter:ident: $bound:path),+> where $($part:ty),+)?) => {
+        impl$(<$($parameter: $bound),+>)? serde::Serialize for $name$(<$($parameter),+>)?
         $(where $($part: serde::Serialize),+)?
         {
             fn serialize<To: serde::Serializer>(&self, to: To) -> Result<To::Ok, To::Error> {
@@ -182,7 +182,7 @@ macro_rules! serde_checked {
             }
         }
 
-        impl<'de $(, $parameter: $bound)?> serde::Deserialize<'de> for $name$(<$parameter>)?
+        impl<'de $($(, $parameter: $bound)+)?> serde::Deserialize<'de> for $name$(<$($parameter),+>)?
         $(where $($part: serde::Deserialize<'de>),+)?
         {
             fn deserialize<From: serde::Deserializer<'de>>(from: From) -> Result<Self, From::Error> {

@@ -66,7 +66,7 @@ const MAX_DIFFERENCE: f64 = 1e150;
 /// to spoil. Its structure grows with its samples.
 ///
 /// Its mean follows their differences (Salimans and others, 2017), and not their ranks, which would reward
-/// gambling. Where strategies beat each other in a circle, so would the mean go round. A pull towards its
+/// taking risks. Where strategies beat each other in a circle, so would the mean go round. A pull towards its
 /// own average damps that (as in Sokota and others, 2023), and that average is its favourite.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 #[serde(remote = "Self")]

@@ -58,7 +58,8 @@ pub fn grow<G: Grow>(
         if let Some(&place) = places.get(&genome.weight_id(index)) {
             return (distribution.mean[place], Origin::Old(place));
         }
-        // A new weight of 0 keeps the rest silent, so those must be about as gentle as the old.
+        // A new weight of 0 is all that holds new structure back from the outputs, so its steps are
+        // about as small as the old ones.
         let width = if weight == 0.0 {
             parameters.new_step * width
         } else {

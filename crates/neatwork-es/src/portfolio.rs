@@ -6,7 +6,7 @@ use neatwork_core::{Checked, Evaluation, Grow, InputStats, Seed, Units};
 use serde::{Deserialize, Serialize};
 
 use crate::{
-    COUNTER_LIMIT, Parameters, Scaling, Standardiser, StartId,
+    COUNTER_LIMIT, Parameters, Proposal, SampleId, Scaling, Standardiser,
     groups::{GROUP, Score},
     noise::{Noise, NoiseShare},
     ranking::{FAILED, finite},
@@ -22,28 +22,6 @@ const SETTLING_ROUNDS: u64 = 3;
 const ROUND: u64 = 32;
 const LEAST_ROUNDS: u64 = 320;
 const LARGEST_ROUND: u64 = 1 << 16;
-
-/// Names a candidate until it is told.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
-pub struct SampleId {
-    /// The start that it is from.
-    pub start: StartId,
-    pub(crate) number: u64,
-}
-
-/// A genome to be scored.
-#[derive(Clone, Debug)]
-#[non_exhaustive]
-pub struct Proposal<G> {
-    /// What to [tell](Portfolio::tell) its score with.
-    pub id: SampleId,
-    /// It takes raw inputs.
-    pub genome: G,
-    /// Those of one round that have the same number should meet the same luck, and others should not.
-    pub episode: u32,
-    /// Whether it should come back with [`Evaluation::inputs`]. Those that should come first.
-    pub is_watched: bool,
-}
 
 /// What a round of candidates is asked for with.
 #[derive(Clone, Copy, Debug)]

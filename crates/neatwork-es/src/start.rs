@@ -5,6 +5,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::{
     COUNTER_LIMIT, Distribution, Model, Parameters, Proposal, Rates, SampleId, Sampling, Scaling,
+    StartId,
     groups::{GROUP, Group, Score, Waiting},
     growth,
     luck::{Luck, remove_luck},
@@ -25,10 +26,6 @@ const PLATEAU_WIDTH: f64 = 5.0;
 const WINDOW_WEIGHTS: f64 = 0.45;
 /// Under noise growth loses nothing, so a start of few weights must gain this many times as much.
 const NOISY_STALL: f64 = 2.0;
-
-/// Names a start. Later ones have higher numbers, from 1.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
-pub struct StartId(pub u64);
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub(crate) enum Lineage {

@@ -1,6 +1,6 @@
 //! What a run has spent, and what it has left.
 
-use neatwork_core::{COUNTER_LIMIT, Evaluation};
+use neatwork_core::{COUNTER_LIMIT, Evaluation, Outlook};
 use serde::{Deserialize, Serialize};
 
 use crate::{GoalSettings, Purpose, StopReason};
@@ -58,6 +58,20 @@ impl Counts {
     /// What is spent of a budget of calls.
     pub fn calls(&self) -> u64 {
         self.evaluations + self.untold
+    }
+
+    /// Where the run stands as `generation` begins.
+    pub fn outlook(&self, goal: &GoalSettings, generation: u64) -> Outlook {
+        let calls_left = self.room(goal, 0, goal.max_total_steps);
+        Outlook {
+            generation,
+            calls_made: self.calls(),
+            calls_left: (calls_left < u64::MAX).then_some(calls_left),
+            generations_left: goal
+                .max_generations
+                .map(|last| (last + 1).saturating_sub(generation)),
+            target: goal.target_score(),
+        }
     }
 
     /// The budget of calls or steps that is spent, if one is.

@@ -69,4 +69,5 @@ pub use search::{NEWEST_ENTRIES, Outcome, Search, v1};
 pub use simple::{MuPlusLambda, RandomGuessing};
 pub use ticket::{Asked, Ticket};
 pub use trial::{Purpose, Trial};
+pub use validation::errors_to_pass;
 pub use vector::{Vector, VectorSettings};

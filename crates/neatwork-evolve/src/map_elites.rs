@@ -174,23 +174,4 @@ pub(crate) fn newest<G>(
     (members.split_off(members.len().saturating_sub(most)), elites.tessellation())
 }
 
-impl<G, A> Serialize for MapElites<G, A>
-where
-    G: Genome<Context: Serialize> + Serialize,
-    A: Serialize,
-{
-    fn serialize<To: serde::Serializer>(&self, to: To) -> Result<To::Ok, To::Error> {
-        Self::serialize(self, to)
-    }
-}
-
-impl<'de, G, A> Deserialize<'de> for MapElites<G, A>
-where
-    G: Genome<Context: Deserialize<'de>> + Deserialize<'de>,
-    A: EliteArchive<G> + Deserialize<'de>,
-{
-    fn deserialize<From: serde::Deserializer<'de>>(from: From) -> Result<Self, From::Error> {
-        let strategy = Self::deserialize(from)?;
-        strategy.check().map(|()| strategy).map_err(serde::de::Error::custom)
-    }
-}
+neatwork_core::serde_checked!(MapElites<G: Genome, A: EliteArchive<G>> where G, G::Context, A);

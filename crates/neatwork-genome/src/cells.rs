@@ -6,11 +6,9 @@ use neatwork_net::{Activation, Aggregation, Builder, MAX_NODES, Node, Source, Ti
 use crate::{
     Genome, Port,
     gates::GATE_GAIN,
-    structure::{BIAS, Planned},
+    structure::{BIAS, MORE_FOR_A_GATE, Planned},
 };
 
-/// The nodes that a gate adds to a network, at most.
-pub(crate) const MORE_FOR_A_GATE: usize = 4;
 const SUM: Node = Node::new(Activation::Identity, 1.0, 0.0);
 
 /// Whether so many nodes make a network that is not too large, even if all are gated.

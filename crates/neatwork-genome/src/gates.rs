@@ -2,7 +2,7 @@
 
 use neatwork_core::{Draws, rand::Rng};
 
-use crate::{GenomeSettings, NodeId, gene::Ends, growth::some_of};
+use crate::{GenomeSettings, NodeId, draw::some_of, gene::Ends};
 
 /// What a gate's sum is multiplied by. Weights of ordinary size then shut it.
 pub(crate) const GATE_GAIN: f32 = 4.0;

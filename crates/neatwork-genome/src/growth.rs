@@ -1,16 +1,15 @@
 //! Growth that leaves a network's outputs as they were, for searches that tune the weights.
 
-use neatwork_core::{Conversion, Draws, Grow, Rng, Unit, Units, Weights, rand};
+use neatwork_core::{Conversion, Grow, Rng, Unit, Units, Weights};
 use neatwork_net::{Activation, Timing};
 
 use crate::{
     GenePool, Genome, NodeId, Port,
+    draw::some_of,
     gates::{Kind, Shares},
     gene::Ends,
 };
 
-/// The most inputs that a new node reads, and the most outputs that it feeds.
-const MAX_FAN: usize = 32;
 /// A new cell's weights for its inputs and for its own last value, as multiples of the usual. So when its
 /// gate opens it holds its sign or, with this chance, flips it.
 const CELL_INPUTS: f32 = 0.5;
@@ -161,16 +160,4 @@ impl Genome {
             genes.tables = tables;
         });
     }
-}
-
-/// All of `0..count`, or a random [`MAX_FAN`] of them.
-pub(crate) fn some_of(
-    count: usize,
-    rng: &mut impl rand::Rng,
-) -> std::collections::btree_set::IntoIter<u64> {
-    let mut chosen = std::collections::BTreeSet::new();
-    while chosen.len() < count.min(MAX_FAN) {
-        chosen.insert(if count <= MAX_FAN { chosen.len() } else { rng.index(count) } as u64);
-    }
-    chosen.into_iter()
 }

@@ -11,19 +11,24 @@
 //! its direct links form no cycle, even counting disabled ones. Loops use delayed links.
 //! A genome may have up to [`MAX_LINKS`] links.
 
+#![cfg_attr(docsrs, feature(doc_cfg))]
+
 mod alignment;
 mod cells;
 mod crossover;
 mod custom;
 mod distance;
+mod draw;
 mod error;
 mod extension;
 mod fingerprint;
 mod gates;
 mod gene;
+mod genes;
 mod genome;
 mod graph;
 mod growth;
+mod layout;
 mod mutation;
 mod network;
 mod output_range;
@@ -43,7 +48,8 @@ pub use custom::Mutation;
 pub use distance::{CompatibilitySettings, Difference, Normaliser};
 pub use error::Error;
 pub use gene::{Innovation, LinkGene, NodeGene, NodeId, Port};
-pub use genome::{Genes, Genome, Readout};
+pub use genes::{Genes, Readout};
+pub use genome::Genome;
 pub use neatwork_core::{self, Rng, Seed, rand};
 pub use neatwork_net::{self, Activation, Aggregation, Network, Table, Timing};
 pub use output_range::OutputRange;

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use neatwork_core::{Checked, Draws, Error as SettingError, rand::Rng};
+use neatwork_core::{Checked, Error as SettingError, rand::Rng};
 use neatwork_net::{Activation, Aggregation, MAX_TABLES, Table, TableId, Timing};
 use serde::{Deserialize, Serialize};
 
@@ -10,8 +10,9 @@ use crate::{
     CompatibilitySettings, Error, Genome, GenomeSettings, Innovation, Mutation, NodeGene, NodeId,
     OutputRange, Port, Readout,
     cells::fits_with_gates,
+    draw::choose,
     gene::{Ends, ID_LIMIT, Mark},
-    start::Layout,
+    layout::Layout,
     structure::{check_count, check_shape},
 };
 
@@ -368,11 +369,6 @@ impl GenePool {
             Err(Error::Node(self.next_node, "cannot be the pool's next id"))
         }
     }
-}
-
-/// One of some choices. A lone one takes no draw.
-pub(crate) fn choose<'a, T>(choices: &'a [T], rng: &mut impl Rng) -> &'a T {
-    &choices[if choices.len() > 1 { rng.index(choices.len()) } else { 0 }]
 }
 
 fn fits(settings: &GenomeSettings, hidden: usize, links: usize) -> Result<(), Error> {

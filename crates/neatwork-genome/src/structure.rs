@@ -4,10 +4,12 @@ use neatwork_net::{Activation, MAX_INPUTS, MAX_NODES, MAX_TABLES, Table, TableId
 
 use crate::{
     Error, Genes, MAX_LINKS, NodeGene, NodeId, Port, Readout,
-    cells::MORE_FOR_A_GATE,
     fingerprint::Fingerprint,
     gene::{Ends, ID_LIMIT, Mark},
 };
+
+/// The nodes that a gate adds to a network, at most.
+pub(crate) const MORE_FOR_A_GATE: usize = 4;
 
 #[derive(Debug, PartialEq)]
 #[repr(C)]

@@ -23,6 +23,8 @@
 //! - A column that lies over a thousand spreads from 0 keeps its centre in `Mlp::centres`, since in
 //!   the biases it would cost digits.
 
+#![cfg_attr(docsrs, feature(doc_cfg))]
+
 mod backprop;
 mod cases;
 mod convert;

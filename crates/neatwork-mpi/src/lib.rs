@@ -1,6 +1,7 @@
 #![cfg_attr(feature = "mpi", doc = include_str!("../README.md"))]
 #![cfg_attr(not(feature = "mpi"), doc = "Turn on the `mpi` feature to use this crate.")]
 #![cfg(feature = "mpi")]
+#![cfg_attr(docsrs, feature(doc_cfg))]
 
 mod cluster;
 mod distributed;

@@ -8,6 +8,7 @@
 //!
 //! A file may have up to [`MAX_INPUTS`] inputs, [`MAX_NODES`] nodes and [`MAX_FILE_BYTES`] bytes.
 
+#![cfg_attr(docsrs, feature(doc_cfg))]
 #![no_std]
 
 extern crate alloc;

@@ -118,3 +118,8 @@ pub(crate) fn write<L: Lanes>(state: &mut [L], at: usize, vector: Vector<L>) {
 pub(crate) fn heading<L: Lanes>(state: &[L], limb: usize) -> Vector<L> {
     read(state, Layout::limb(limb) + limb::HEADING)
 }
+
+#[inline(always)]
+pub(crate) fn joint_angle<L: Lanes>(state: &[L], limb: usize, parent: usize) -> L {
+    state[Layout::limb(limb) + limb::ANGLE] - state[Layout::limb(parent) + limb::ANGLE]
+}

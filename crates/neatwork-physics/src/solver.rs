@@ -10,7 +10,7 @@ use neatwork_math::{Lanes, Mask};
 use crate::{
     World,
     inertia::Factor,
-    layout::{CENTRE, Layout, VELOCITY, heading, limb, point, read, write},
+    layout::{CENTRE, Layout, VELOCITY, heading, joint_angle, limb, point, read, write},
     vector::{Vector, any, held},
 };
 
@@ -356,11 +356,6 @@ fn solve_contacts<L: Lanes>(contacts: &mut [L], velocity: &mut [L]) {
             *speed = *speed + (normal * change.x + tangent * change.y);
         }
     }
-}
-
-#[inline(always)]
-pub(crate) fn joint_angle<L: Lanes>(state: &[L], limb: usize, parent: usize) -> L {
-    state[Layout::limb(limb) + limb::ANGLE] - state[Layout::limb(parent) + limb::ANGLE]
 }
 
 #[inline(always)]

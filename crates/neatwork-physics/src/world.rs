@@ -9,10 +9,9 @@ use crate::{
     error::{Error, check},
     layout::{
         BOTTOM, CENTRE, EDGE, HAS_LEDGES, HAS_WALLS, Layout, ROOT, TOP, VELOCITY, cell, heading,
-        limb, point, read, write,
+        joint_angle, limb, point, read, write,
     },
     rangefinder::Ray,
-    solver::joint_angle,
     vector::{Vector, held},
 };
 

@@ -8,26 +8,13 @@ use std::{
 
 use neatwork_core::files;
 
-use crate::{Case, Error, MAX_CASES, Move, Retina};
+use crate::{Case, Error, Loaded, MAX_CASES, Move, Retina};
 
 const SIGNATURE: &[u8] = b"neatwork-cases\n";
 const VERSION: u8 = 1;
 const HEADER: usize = SIGNATURE.len() + 1;
 const RECORD: usize = Retina::PIXELS + 1 + 4;
 const MAX_FILE_BYTES: u64 = (HEADER + MAX_CASES * RECORD) as u64;
-
-/// Cases in the order recorded, and what was left out.
-#[derive(Clone, Debug, Default, PartialEq)]
-#[non_exhaustive]
-pub struct Loaded {
-    /// The cases.
-    pub cases: Vec<Case>,
-    /// Sentences for the user, such as that a file was cut short.
-    pub remarks: Vec<String>,
-    /// Each record of a Donkey Car folder that could not be used: where it is, and why. The
-    /// remarks name only the first of them.
-    pub skipped: Vec<String>,
-}
 
 /// Reads a case file, or a Donkey Car folder of either layout.
 pub fn load_cases(path: impl AsRef<Path>) -> Result<Loaded, Error> {

@@ -7,7 +7,8 @@ use zune_jpeg::{
     zune_core::{bytestream::ZCursor, colorspace::ColorSpace, options::DecoderOptions},
 };
 
-use crate::vision::MAX_SIDE;
+/// The most pixels along a frame's side.
+pub(crate) const MAX_SIDE: usize = 16_384;
 
 /// The width, and the rows end to end.
 type Decoded = Result<(usize, Vec<u8>), Box<dyn std::error::Error>>;

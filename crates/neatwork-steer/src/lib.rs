@@ -20,13 +20,13 @@ mod robot;
 mod simulator;
 mod vision;
 
-pub use case_file::{CaseWriter, Loaded, load_cases};
+pub use case_file::{CaseWriter, load_cases};
 pub use error::Error;
 pub use judging::{Confusion, hold_out};
 pub use neatwork_core::Seed;
 pub use pilot::{Architecture, Pilot, ViewSettings};
 pub use polly::Polly;
-pub use robot::{Camera, Case, Motors, Move, Supervisor, capture, drive};
+pub use robot::{Camera, Case, Loaded, Motors, Move, Supervisor, capture, drive};
 pub use simulator::{Lap, Simulator};
 pub use vision::{Contrast, Frame, Retina};
 

@@ -98,3 +98,16 @@ pub fn drive(
 ) -> Result<usize, Error> {
     capture(robot, pilot, frames, |_| Ok(()))
 }
+
+/// Cases in the order recorded, and what was left out.
+#[derive(Clone, Debug, Default, PartialEq)]
+#[non_exhaustive]
+pub struct Loaded {
+    /// The cases.
+    pub cases: Vec<Case>,
+    /// Sentences for the user, such as that a file was cut short.
+    pub remarks: Vec<String>,
+    /// Each record of a Donkey Car folder that could not be used: where it is, and why. The
+    /// remarks name only the first of them.
+    pub skipped: Vec<String>,
+}

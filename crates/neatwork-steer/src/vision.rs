@@ -2,9 +2,7 @@
 
 use std::path::Path;
 
-use crate::Error;
-
-pub(crate) const MAX_SIDE: usize = 16_384;
+use crate::{Error, decode::MAX_SIDE};
 
 /// A grey picture of any size.
 #[derive(Clone, Debug, PartialEq, Eq)]

@@ -7,6 +7,8 @@
 //! A substrate has from 2 to [`MAX_LAYERS`] layers, and up to [`MAX_NODES`] nodes and [`MAX_LINKS`]
 //! pairs of them to ask about.
 
+#![cfg_attr(docsrs, feature(doc_cfg))]
+
 mod error;
 mod layer;
 mod pattern;

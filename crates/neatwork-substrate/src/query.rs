@@ -1,12 +1,9 @@
 //! Asking a pattern network for every weight, with one source node in each lane.
 
-use neatwork_math::{Kernel, Lanes, Mask};
+use neatwork_math::{Kernel, Lanes, Mask, Simd};
 use neatwork_net::{Activation, Node, Source, Timing, Wiring};
 
 use crate::{Outputs, Substrate};
-
-pub(crate) const INPUT_NAMES: [&str; 6] =
-    ["source x", "source y", "target x", "target y", "x difference", "y difference"];
 
 pub(crate) struct Query<'a> {
     pub substrate: &'a Substrate,
@@ -14,6 +11,16 @@ pub(crate) struct Query<'a> {
     pub evolved_on: &'a Substrate,
     pub pattern: &'a Wiring,
     pub wiring: &'a mut Wiring,
+}
+
+impl Substrate {
+    /// Writes the network that `pattern` encodes over `wiring`. It takes the pattern's body genes.
+    ///
+    /// # Panics
+    /// If the pattern does not have [its shape](Substrate::pattern_shape).
+    pub fn wire(&self, pattern: &Wiring, simd: Simd, wiring: &mut Wiring) {
+        simd.run(Query { substrate: self, evolved_on: self, pattern, wiring });
+    }
 }
 
 /// The weight for a pattern's answer: 0 up to the threshold and for NaN, and from there rising

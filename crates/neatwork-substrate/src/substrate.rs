@@ -1,16 +1,15 @@
 //! Layers of nodes with coordinates, and how a pattern's answers become their weights.
 
 use neatwork_core::{Section, Size, settings};
-use neatwork_math::Simd;
 use neatwork_net::{Activation, Names, Network, Wiring};
 use serde::{Deserialize, Serialize};
 
-use crate::{
-    Error, Layer, MAX_LAYERS, MAX_LINKS, MAX_NODES,
-    query::{INPUT_NAMES, Query},
-};
+use crate::{Error, Layer, MAX_LAYERS, MAX_LINKS, MAX_NODES};
 
 const MAX_COORDINATE: f32 = 1e6;
+
+const INPUT_NAMES: [&str; 6] =
+    ["source x", "source y", "target x", "target y", "x difference", "y difference"];
 
 settings! {
     /// The layers that HyperNEAT's pattern network gives weights to.
@@ -109,14 +108,6 @@ impl Substrate {
         pairs
             .map(|pair| pair[0].nodes().saturating_mul(pair[1].nodes()))
             .fold(0, usize::saturating_add)
-    }
-
-    /// Writes the network that `pattern` encodes over `wiring`. It takes the pattern's body genes.
-    ///
-    /// # Panics
-    /// If the pattern does not have [its shape](Substrate::pattern_shape).
-    pub fn wire(&self, pattern: &Wiring, simd: Simd, wiring: &mut Wiring) {
-        simd.run(Query { substrate: self, evolved_on: self, pattern, wiring });
     }
 
     /// The hidden nodes and connections, biases included, of a network that it made.

@@ -6,6 +6,7 @@
 //!
 //! [`TaskName`] lists the tasks, and [`TaskSettings`] builds one from its name and options.
 
+#![cfg_attr(docsrs, feature(doc_cfg))]
 // The helpers are shared among tasks, so with some tasks off, some helpers go unused.
 #![cfg_attr(
     not(all(feature = "maze", feature = "vacuum", feature = "race", feature = "soccer")),

@@ -1,5 +1,6 @@
 //! The run that `Neat` starts.
 
+use neatwork_arena::Arena;
 use neatwork_core::Rng;
 use neatwork_evolve::{IntoEvaluation, StopReason, Trial};
 use neatwork_genome::{GenePool, Genome, Mutation};
@@ -7,7 +8,7 @@ use neatwork_math::Simd;
 use neatwork_net::Network;
 use neatwork_substrate::Substrate;
 
-use crate::{Engine, Error, LocalClosure, OnSubstrate, Outcome, Run, Settings};
+use crate::{Engine, Error, InArena, LocalClosure, OnSubstrate, Outcome, Run, Settings};
 
 /// A run whose loop belongs to the caller. [`Neat::start`](crate::Neat::start) makes one.
 ///
@@ -37,6 +38,13 @@ impl Evolution {
             self.substrate(),
             Simd::Auto,
         ))
+    }
+
+    /// [`Run::confirm_with`] an arena.
+    pub fn confirm_in(&self, arena: &dyn Arena) -> Result<Outcome, Error> {
+        arena.check(self.shape())?;
+        let evaluator = InArena::new(arena, self.settings().task.rules(Simd::Auto));
+        self.confirm_with(&mut OnSubstrate::new(evaluator, self.substrate(), Simd::Auto))
     }
 
     /// Gives a run that was loaded the [mutation](crate::Neat::mutation) that it began with. Do so before

@@ -174,6 +174,15 @@ impl<G: neatwork_core::Genome> Findings<G> {
             end_points: end_points.points(settings),
         }
     }
+
+    /// The same findings, as patterns for the substrate if there is one.
+    pub(crate) fn on(mut self, substrate: Option<&Substrate>) -> Self {
+        let elites = self.map.iter_mut().flat_map(|map| &mut map.elites);
+        for found in self.records.iter_mut().chain(&mut self.archive).chain(elites) {
+            found.substrate = substrate.cloned();
+        }
+        self
+    }
 }
 
 /// The cells of a fine grid over the plane that any behaviour has been in.

@@ -7,8 +7,6 @@ use neatwork_math::Simd;
 use neatwork_net::{Express, Network, Wiring};
 use neatwork_substrate::Substrate;
 
-use crate::Findings;
-
 /// What a genome's own network makes on the substrate, or that network if there is none.
 pub(crate) fn network_on(own: Network, substrate: Option<&Substrate>) -> Network {
     let Some(substrate) = substrate else { return own };
@@ -16,17 +14,6 @@ pub(crate) fn network_on(own: Network, substrate: Option<&Substrate>) -> Network
     network.rewire(|wiring| substrate.wire(own.wiring(), Simd::Auto, wiring));
     network.names = own.names;
     network
-}
-
-impl<G> Findings<G> {
-    /// The same findings, as patterns for the substrate if there is one.
-    pub(crate) fn on(mut self, substrate: Option<&Substrate>) -> Self {
-        let elites = self.map.iter_mut().flat_map(|map| &mut map.elites);
-        for found in self.records.iter_mut().chain(&mut self.archive).chain(elites) {
-            found.substrate = substrate.cloned();
-        }
-        self
-    }
 }
 
 /// A genome whose own network is a pattern for a substrate.

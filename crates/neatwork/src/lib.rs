@@ -15,6 +15,8 @@
 //! Without them the crate asks nothing of the operating system. With or without them, it runs in a
 //! browser. The built-in [`tasks`] are compiled only on request: `all-tasks`, or the feature of one.
 
+#![cfg_attr(docsrs, feature(doc_cfg))]
+
 mod engine;
 mod error;
 mod evaluators;
@@ -24,6 +26,7 @@ pub mod experiment;
 pub mod figures;
 mod findings;
 mod hyperneat;
+mod member_id;
 mod neat;
 mod outcome;
 mod phenotype;
@@ -39,6 +42,7 @@ pub use evaluators::{Closure, InArena, LocalClosure};
 pub use evolution::Evolution;
 pub use findings::{EliteMap, Findings, Found};
 pub use hyperneat::{OnSubstrate, Patterned};
+pub use member_id::MemberId;
 pub use neat::Neat;
 pub use neatwork_arena as arena;
 pub use neatwork_core as core;
@@ -52,7 +56,7 @@ pub use neatwork_substrate::{Layer, Pattern};
 pub use neatwork_tasks as tasks;
 pub use outcome::{FrontMember, Outcome};
 pub use phenotype::Phenotype;
-pub use real_time::{Member, MemberId, RealTime};
+pub use real_time::{Member, RealTime};
 pub use run::{Candidate, Generation, Run, SerdeStrategy};
 pub use settings::{
     Ablation, Baseline, Breeder, Contestant, DiversitySettings, Preset, Reward, RunSettings,

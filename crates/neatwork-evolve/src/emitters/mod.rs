@@ -294,23 +294,4 @@ impl<G: Grow, A: EliteArchive<G>> Kept<G> for Emitters<G, A> {
     }
 }
 
-impl<G, A> Serialize for Emitters<G, A>
-where
-    G: Grow<Context: Serialize> + Serialize,
-    A: Serialize,
-{
-    fn serialize<To: serde::Serializer>(&self, to: To) -> Result<To::Ok, To::Error> {
-        Self::serialize(self, to)
-    }
-}
-
-impl<'de, G, A> Deserialize<'de> for Emitters<G, A>
-where
-    G: Grow<Context: Deserialize<'de>> + Deserialize<'de>,
-    A: EliteArchive<G> + Deserialize<'de>,
-{
-    fn deserialize<From: serde::Deserializer<'de>>(from: From) -> Result<Self, From::Error> {
-        let strategy = Self::deserialize(from)?;
-        strategy.check().map(|()| strategy).map_err(serde::de::Error::custom)
-    }
-}
+neatwork_core::serde_checked!(Emitters<G: Grow, A: EliteArchive<G>> where G, G::Context, A);

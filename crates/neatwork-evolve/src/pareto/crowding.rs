@@ -2,7 +2,7 @@
 
 use std::{cmp::Reverse, collections::BinaryHeap};
 
-use super::comparable;
+use super::sorting::comparable;
 
 /// For each point, the gap between its two neighbours as a share of the finite range, summed over
 /// the objectives. It is infinite at the ends of an objective, unless all are equal in it. Points

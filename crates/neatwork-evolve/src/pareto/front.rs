@@ -4,9 +4,9 @@ use neatwork_core::{Evaluation, Genome, NonDominated};
 use serde::{Deserialize, Serialize};
 
 use super::{
-    comparable, covers,
     crowding::{half_range, least_crowded},
-    is_number, point_of,
+    point_of,
+    sorting::{comparable, covers, is_number},
 };
 
 /// How many dropped points are remembered for each place in the front.

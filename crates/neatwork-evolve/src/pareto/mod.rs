@@ -44,25 +44,3 @@ pub(crate) fn point_of(genome: &impl Genome, evaluation: &Evaluation) -> Vec<f64
 pub(crate) fn undominated(points: &[Vec<f64>]) -> Vec<usize> {
     sorting::fronts(points, sorting::Ties::Queued).into_iter().next().unwrap_or_default()
 }
-
-/// Whether `a` dominates or equals `b`.
-#[inline]
-fn covers(a: &[f64], b: &[f64]) -> bool {
-    // Most of a search's own time is spent here, and the CPU cannot guess an early exit.
-    match (a, b) {
-        ([a0, a1], [b0, b1]) => (a0 >= b0) & (a1 >= b1),
-        ([a0, a1, a2], [b0, b1, b2]) => (a0 >= b0) & (a1 >= b1) & (a2 >= b2),
-        _ => a.iter().zip(b).fold(true, |covers, (a, b)| covers & (a >= b)),
-    }
-}
-
-fn is_number(point: &[f64]) -> bool {
-    !point.is_empty() && !point.iter().any(|value| value.is_nan())
-}
-
-/// The indices of the points that hold no NaN, and have the length of the first such.
-fn comparable(points: &[impl AsRef<[f64]>]) -> Vec<usize> {
-    let numbers = (0..points.len()).filter(|&index| is_number(points[index].as_ref()));
-    let length = numbers.clone().next().map(|first| points[first].as_ref().len());
-    numbers.filter(|&index| Some(points[index].as_ref().len()) == length).collect()
-}

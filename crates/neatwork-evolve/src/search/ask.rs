@@ -2,7 +2,7 @@
 
 use neatwork_core::{Evaluation, Genome};
 
-use super::{Progress, Recalled, Recheck, Search, Stream, judged::outlook};
+use super::{Progress, Recalled, Recheck, Search, Stream};
 use crate::{
     Batch, BatchTicket, Next, Noise, Purpose, SpeciesId, Strategy, Trial,
     batch::Trials,
@@ -321,7 +321,7 @@ impl<S: Strategy> Search<S> {
             let mut next = Next::new(seed, &self.local.workers);
             (next.reserved, next.noise, next.late) = (reserved, self.noise(), &late);
             let Progress { counts, generation, .. } = &self.progress;
-            next.outlook = outlook(&self.goal, counts, generation + 1);
+            next.outlook = counts.outlook(&self.goal, generation + 1);
             self.strategy.advance(&self.told, next);
             assert!(
                 self.strategy.candidates().len() > late.len(),

@@ -1,23 +1,11 @@
 //! A search whose strategy is its own [`Judge`], so that validation only holds the champion.
 
-use neatwork_core::{Evaluation, Judge, Judged, Outlook};
+use neatwork_core::{Evaluation, Judge, Judged};
 
 use super::Search;
-use crate::{Champion, GoalSettings, Strategy, budget::Counts};
+use crate::{Champion, Strategy};
 
 const SMALL_GENERATION: usize = 256;
-
-/// Where a run with these counts stands as `generation` begins.
-pub(super) fn outlook(goal: &GoalSettings, counts: &Counts, generation: u64) -> Outlook {
-    let calls_left = counts.room(goal, 0, goal.max_total_steps);
-    Outlook {
-        generation,
-        calls_made: counts.calls(),
-        calls_left: (calls_left < u64::MAX).then_some(calls_left),
-        generations_left: goal.max_generations.map(|last| (last + 1).saturating_sub(generation)),
-        target: goal.target_score(),
-    }
-}
 
 impl<S: Strategy> Search<S> {
     pub(super) fn judge(&self) -> Option<&dyn Judge<S::Genome>> {

@@ -181,7 +181,7 @@ impl<S: Strategy> Search<S> {
         let goal = Checked::new(goal)?;
         let first = seed.derive(Stream::Breeding as u64).derive(0);
         let mut next = Next::new(first, &workers);
-        (next.noise, next.outlook) = (goal.noise, judged::outlook(&goal, &Counts::default(), 1));
+        (next.noise, next.outlook) = (goal.noise, Counts::default().outlook(&goal, 1));
         strategy.start(next);
         let mut search = Self {
             progress: Progress::first(Noise::Detect),

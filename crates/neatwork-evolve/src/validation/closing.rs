@@ -32,7 +32,7 @@ pub(super) enum Phase {
 
 /// What a run has to close.
 #[derive(Clone, Copy)]
-pub(super) struct Tasks {
+pub(super) struct ClosingWork {
     pub luck: Luck,
     pub is_prunable: bool,
     /// The members of its front or its archive.
@@ -65,7 +65,7 @@ pub(super) struct Allowance {
 }
 
 impl Closing {
-    pub fn of(horizon: &Horizon, goal: &GoalSettings, tasks: Tasks) -> Self {
+    pub fn of(horizon: &Horizon, goal: &GoalSettings, work: ClosingWork) -> Self {
         let (total, full) = (horizon.total_calls, goal.confirmations as u64);
         let length = match (horizon.population, horizon.generations_left) {
             (Some(population), _) => total / population as u64,
@@ -74,31 +74,31 @@ impl Closing {
             }
         };
         // With one world in a generation, a few generations cannot tell networks apart.
-        let can_compare = horizon.population.is_none() || tasks.luck == Luck::Own;
+        let can_compare = horizon.population.is_none() || work.luck == Luck::Own;
         let share = |(divisor, multiple): (u64, u64), least_length: u64| {
             let calls = (total / divisor).min(multiple * full + total / LONG_RUN);
             // The champion is only one of the results of a run that has a survey.
-            let calls = if tasks.members > 0 { calls / 2 } else { calls };
+            let calls = if work.members > 0 { calls / 2 } else { calls };
             if can_compare && length >= least_length { calls } else { 0 }
         };
-        let selection = if tasks.has_solver { 0 } else { share(SELECTION, LEAST_GENERATIONS) };
-        let least = if tasks.has_solver { LEAST_PRUNING_OF_SOLVER } else { LEAST_PRUNING };
+        let selection = if work.has_solver { 0 } else { share(SELECTION, LEAST_GENERATIONS) };
+        let least = if work.has_solver { LEAST_PRUNING_OF_SOLVER } else { LEAST_PRUNING };
         let pruning = Some(share(PRUNING, 2 * LEAST_GENERATIONS));
         let pruning = pruning
-            .filter(|&calls| horizon.may_prune && tasks.is_prunable && calls >= least)
+            .filter(|&calls| horizon.may_prune && work.is_prunable && calls >= least)
             .unwrap_or(0);
         // The collection has grown since it was counted.
-        let once_each = match tasks.members {
+        let once_each = match work.members {
             0 => 0,
-            members if tasks.has_solver => members + members / 16 + horizon.size() as u64,
+            members if work.has_solver => members + members / 16 + horizon.size() as u64,
             members => (members + members / 16).min(total.max(horizon.calls_made) / SURVEY[1]),
         };
-        let survey = (total / SURVEY[0]).min(tasks.members.saturating_mul(4 * full));
+        let survey = (total / SURVEY[0]).min(work.members.saturating_mul(4 * full));
         let survey = survey.max(once_each);
         // A champion that was chosen or pruned just now needs this many to pass a second test of the target.
         let retest = full * 9 / 4;
         let most_checked = if goal.target.is_some() && can_compare { retest } else { full };
-        let last_check = match tasks.has_solver {
+        let last_check = match work.has_solver {
             true if pruning == 0 => 0,
             true => retest,
             false if horizon.population.is_none() && length < LEAST_GENERATIONS => 0,
@@ -112,7 +112,7 @@ impl Closing {
             (Phase::Pruning, Part::of(pruning, 1, horizon)),
             (
                 Phase::Survey,
-                Part::of(if length > 2 || tasks.has_solver { survey } else { 0 }, 1, horizon),
+                Part::of(if length > 2 || work.has_solver { survey } else { 0 }, 1, horizon),
             ),
             (Phase::LastCheck, Part::of(last_check, spread, horizon)),
         ])

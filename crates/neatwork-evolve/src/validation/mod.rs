@@ -39,6 +39,7 @@ pub(crate) use task_test::TaskTests;
 use crate::{
     Champion, GoalSettings, Noise, Objective, Shortfall, Trial, budget::Horizon, champion::beats,
 };
+pub use target::errors_to_pass;
 
 /// Where the run stands as a result comes in.
 #[derive(Clone, Copy)]

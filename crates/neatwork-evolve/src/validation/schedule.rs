@@ -5,7 +5,7 @@ use serde::{Deserialize, Serialize};
 
 use super::{
     check::{Check, CheckKind, Plan},
-    closing::{Closing, Phase, Tasks},
+    closing::{Closing, ClosingWork, Phase},
     pruning::Pruning,
     race::{Patience, Race},
     samples::Luck,
@@ -86,27 +86,16 @@ pub(super) struct Schedule<G> {
 
 impl<G> Default for Schedule<G> {
     fn default() -> Self {
-        let (
-            phase,
-            credit,
-            target_calls,
-            members,
-            closing_calls,
-            solved,
-            is_hasty,
-            pruning,
-            survey,
-        ) = Default::default();
         Self {
-            phase,
-            credit,
-            target_calls,
-            members,
-            closing_calls,
-            solved,
-            is_hasty,
-            pruning,
-            survey,
+            phase: Phase::default(),
+            credit: 0.0,
+            target_calls: 0,
+            members: [0; 2],
+            closing_calls: 0,
+            solved: None,
+            is_hasty: false,
+            pruning: Pruning::default(),
+            survey: None,
         }
     }
 }
@@ -174,13 +163,13 @@ impl<G: Genome> Schedule<G> {
             horizon.calls_left = Some(horizon.calls_left.map_or(left, |own| own.min(left)));
             horizon.total_calls = start;
         }
-        (Closing::of(&horizon, goal, self.tasks(race, self.solved.is_some())), horizon)
+        (Closing::of(&horizon, goal, self.work(race, self.solved.is_some())), horizon)
     }
 
-    fn tasks(&self, race: &Race<G>, has_solver: bool) -> Tasks {
+    fn work(&self, race: &Race<G>, has_solver: bool) -> ClosingWork {
         let is_prunable = self.pruning.has_work_in(&race.incumbent.entry.genome);
         let members = self.members[0];
-        Tasks { luck: race.luck(), is_prunable, members, has_solver }
+        ClosingWork { luck: race.luck(), is_prunable, members, has_solver }
     }
 
     /// Whether planning the next generation acts on checks for the last time.
@@ -235,7 +224,7 @@ impl<G: Genome> Schedule<G> {
         }
         if self.phase == Phase::Search {
             let now = Horizon { total_calls: horizon.calls_made, ..*horizon };
-            self.closing_calls = Closing::of(&now, goal, self.tasks(race, true)).cost();
+            self.closing_calls = Closing::of(&now, goal, self.work(race, true)).cost();
             // Tickets that were out when the solver came are no part of closing.
             if self.solved.is_some() {
                 self.note_solver(horizon.calls_made);

@@ -19,6 +19,12 @@ const EARLY_ODDS: f64 = 50.0;
 /// The shares of its wealth that the early test stakes on each world.
 const STAKES: [f64; 2] = [0.4, 0.85];
 
+/// How many standard errors a mean must be above a target, if it is the last of `tests` to be tested.
+/// Each test is stricter than the one before, so that none passes by luck.
+pub fn errors_to_pass(tests: f64) -> f64 {
+    (2.0 * libm::log(8.0 * tests)).sqrt()
+}
+
 /// The worlds in which scores must never fall short. They say nothing of how far the next may fall, so
 /// more are needed than usual.
 pub(super) fn worlds_without_a_miss(goal: &GoalSettings) -> usize {
@@ -124,7 +130,7 @@ impl TargetTest<'_> {
     }
 
     fn is_bound_above_target(self, samples: &[Sample]) -> bool {
-        let errors = (2.0 * libm::log(8.0 * self.count())).sqrt();
+        let errors = errors_to_pass(self.count());
         let estimate = Estimate::of(samples).filter(|one| one.count > 1);
         estimate.zip(self.goal.target_score()).is_some_and(|(estimate, target)| {
             estimate.mean == f64::INFINITY

@@ -236,4 +236,13 @@ impl Section {
     pub fn number(&self, key: &str) -> Result<Option<f64>, Error> {
         self.get(key).map(Entry::number).transpose()
     }
+
+    /// The value of a node's attribute, if the file says that it is the same for all and never changes.
+    pub fn constant(&self, attribute: &str) -> Result<Option<f64>, Error> {
+        let number = |key: &str| self.number(&format!("{attribute}_{key}"));
+        let is_zero = |key: &str| number(key).map(|value| value == Some(0.0));
+        let is_constant =
+            is_zero("init_stdev")? && (is_zero("mutate_rate")? || is_zero("mutate_power")?);
+        Ok(number("init_mean")?.filter(|_| is_constant))
+    }
 }

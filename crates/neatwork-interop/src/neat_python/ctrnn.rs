@@ -88,8 +88,7 @@ pub fn time_constants(
     let has_loops =
         genome.get("feed_forward").is_none_or(|entry| entry.flag().is_ok_and(|flag| !flag));
     // neat-python saves these keys with any settings, at values that never change.
-    let is_meant =
-        dt.is_some() || super::genome::constant(genome, "time_constant")? != Some(USUAL_SECONDS);
+    let is_meant = dt.is_some() || genome.constant("time_constant")? != Some(USUAL_SECONDS);
     let Some(&first) = entries.first().filter(|_| has_loops && is_meant) else {
         let needless = Error::NeedlessOption {
             option: "dt",

@@ -236,7 +236,7 @@ fn biases(conversion: &mut Conversion, entry: &Entry, genome: &Section) -> Resul
     if !entry.key.starts_with("bias_") {
         return Ok(());
     }
-    if constant(genome, "bias")? == Some(0.0) {
+    if genome.constant("bias")? == Some(0.0) {
         return conversion.carry(entry, "genome.bias_input", 0);
     }
     match &*entry.key {
@@ -257,7 +257,7 @@ fn biases(conversion: &mut Conversion, entry: &Entry, genome: &Section) -> Resul
 /// What evolves in neat-python, and is the same for every node here.
 fn fixed_traits(conversion: &mut Conversion, entry: &Entry, genome: &Section) -> Result<(), Error> {
     if entry.key.starts_with("response_") {
-        let is_one = constant(genome, "response")? == Some(1.0);
+        let is_one = genome.constant("response")? == Some(1.0);
         conversion.note_same_if(is_one, entry, "every response is 1");
     } else if entry.key.starts_with("aggregation_") {
         let only_sums = |key| genome.get(key).is_none_or(|names| names.word() == "sum");
@@ -342,15 +342,6 @@ fn built_in(names: &Entry) -> Vec<Activation> {
 /// The function that new nodes take, unless they draw one, as they do if the key is missing.
 fn named_default<'a>(genome: &'a Section, key: &str) -> Option<&'a Entry> {
     genome.get(key).filter(|entry| !["random", "none"].contains(&&*entry.word()))
-}
-
-/// The value of a node's attribute, if the file says that it is the same for all and never changes.
-pub fn constant(genome: &Section, attribute: &str) -> Result<Option<f64>, Error> {
-    let number = |key: &str| genome.number(&format!("{attribute}_{key}"));
-    let is_zero = |key: &str| number(key).map(|value| value == Some(0.0));
-    let is_constant =
-        is_zero("init_stdev")? && (is_zero("mutate_rate")? || is_zero("mutate_power")?);
-    Ok(number("init_mean")?.filter(|_| is_constant))
 }
 
 /// Converts the deviation of starting values to the bound of a uniform draw.

@@ -4,7 +4,7 @@ use neatwork_evolve::{Emitters, MapElites};
 use neatwork_genome::{GenePool, Genome};
 use neatwork_novelty::{Annealing, Elites};
 
-use super::{BuiltIn, population};
+use super::BuiltIn;
 use crate::{DiversitySettings, Error, Settings, settings::is_for_mutation};
 
 fn empty_map(diversity: &DiversitySettings) -> Result<Elites<Genome>, Error> {
@@ -26,11 +26,11 @@ fn is_for_map(diversity: &DiversitySettings, section: &str, key: &str) -> bool {
 impl BuiltIn for MapElites<Genome, Elites<Genome>> {
     fn of(pool: GenePool, settings: &Settings) -> Result<Self, Error> {
         let diversity = &settings.diversity;
-        Ok(Self::new(pool, population(settings), diversity.frontier, empty_map(diversity)?)?)
+        Ok(Self::new(pool, settings.population(), diversity.frontier, empty_map(diversity)?)?)
     }
 
     fn reconfigure(&mut self, pool: GenePool, settings: &Settings) -> Result<(), Error> {
-        self.configure(population(settings), settings.diversity.frontier)?;
+        self.configure(settings.population(), settings.diversity.frontier)?;
         *self.context_mut() = pool;
         Ok(())
     }

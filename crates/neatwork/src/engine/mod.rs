@@ -1,4 +1,4 @@
-//! The strategy that settings ask for. This file is the only place that says which that is.
+//! The strategy that settings ask for.
 
 mod adaptive;
 mod ascent;
@@ -61,10 +61,6 @@ strategies! {
 pub struct Engine(pub(crate) Selection);
 
 forward_strategy!(Engine, |Self(strategy)| strategy);
-
-pub(crate) fn population(settings: &Settings) -> usize {
-    settings.run.population.unwrap_or(Preset::CLASSIC_POPULATION)
-}
 
 impl Engine {
     pub(crate) fn new(pool: GenePool, settings: &Settings) -> Result<Self, Error> {

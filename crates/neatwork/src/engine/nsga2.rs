@@ -3,7 +3,7 @@
 use neatwork_evolve::Nsga2;
 use neatwork_genome::{GenePool, Genome};
 
-use super::{BuiltIn, population};
+use super::BuiltIn;
 use crate::{
     Error, Settings,
     settings::{is_for_crossover, is_for_mutation},
@@ -11,11 +11,11 @@ use crate::{
 
 impl BuiltIn for Nsga2<Genome> {
     fn of(pool: GenePool, settings: &Settings) -> Result<Self, Error> {
-        Ok(Self::new(pool, population(settings), settings.pareto.clone())?)
+        Ok(Self::new(pool, settings.population(), settings.pareto.clone())?)
     }
 
     fn reconfigure(&mut self, pool: GenePool, settings: &Settings) -> Result<(), Error> {
-        self.configure(population(settings), settings.pareto.clone())?;
+        self.configure(settings.population(), settings.pareto.clone())?;
         *self.context_mut() = pool;
         Ok(())
     }

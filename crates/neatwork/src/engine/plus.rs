@@ -3,17 +3,17 @@
 use neatwork_evolve::MuPlusLambda;
 use neatwork_genome::{GenePool, Genome};
 
-use super::{BuiltIn, population};
+use super::BuiltIn;
 use crate::{Error, Settings, settings::is_for_mutation};
 
 impl BuiltIn for MuPlusLambda<Genome> {
     fn of(pool: GenePool, settings: &Settings) -> Result<Self, Error> {
-        let all = population(settings);
+        let all = settings.population();
         Ok(Self::new(pool, all / 2, all.div_ceil(2))?.rescoring())
     }
 
     fn reconfigure(&mut self, pool: GenePool, settings: &Settings) -> Result<(), Error> {
-        let all = population(settings);
+        let all = settings.population();
         self.configure(all / 2, all.div_ceil(2))?;
         *self.context_mut() = pool;
         Ok(())

@@ -3,7 +3,6 @@
 use neatwork_evolve::Strategy;
 use neatwork_genome::{GenePool, Genome};
 
-use super::population;
 use crate::{Error, Settings};
 
 /// A strategy that is made from settings.
@@ -20,7 +19,7 @@ pub(crate) trait BuiltIn: Strategy<Genome = Genome> + Sized {
 
     /// About the most members that a generation has.
     fn largest_generation(settings: &Settings) -> usize {
-        population(settings)
+        settings.population()
     }
 }
 

@@ -3,7 +3,7 @@
 use neatwork_evolve::{Generational, SteadyState};
 use neatwork_genome::{GenePool, Genome};
 
-use super::{BuiltIn, population};
+use super::BuiltIn;
 use crate::{
     Error, Settings,
     settings::{is_for_crossover, is_for_mutation},
@@ -17,11 +17,11 @@ fn is_for_neat(section: &str, key: &str) -> bool {
 
 impl BuiltIn for Generational<Genome> {
     fn of(pool: GenePool, settings: &Settings) -> Result<Self, Error> {
-        Ok(Self::new(pool, population(settings), settings.breeding.clone())?)
+        Ok(Self::new(pool, settings.population(), settings.breeding.clone())?)
     }
 
     fn reconfigure(&mut self, pool: GenePool, settings: &Settings) -> Result<(), Error> {
-        self.configure(population(settings), settings.breeding.clone())?;
+        self.configure(settings.population(), settings.breeding.clone())?;
         *self.context_mut() = pool;
         Ok(())
     }
@@ -37,11 +37,11 @@ impl BuiltIn for Generational<Genome> {
 
 impl BuiltIn for SteadyState<Genome> {
     fn of(pool: GenePool, settings: &Settings) -> Result<Self, Error> {
-        Ok(Self::new(pool, population(settings), settings.breeding.clone())?)
+        Ok(Self::new(pool, settings.population(), settings.breeding.clone())?)
     }
 
     fn reconfigure(&mut self, pool: GenePool, settings: &Settings) -> Result<(), Error> {
-        self.configure(population(settings), settings.breeding.clone())?;
+        self.configure(settings.population(), settings.breeding.clone())?;
         *self.context_mut() = pool;
         Ok(())
     }

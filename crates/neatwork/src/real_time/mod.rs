@@ -3,34 +3,12 @@
 mod saved;
 mod v1;
 
-use std::fmt;
-
 use neatwork_core::rank_key;
 use neatwork_evolve::{Champion, Noise, SpeciesSize, Strategy, Ticket};
 use neatwork_genome::Genome;
 use serde::{Deserialize, Serialize};
 
-use crate::{Breeder, Error, Evolution, Reward, Settings, engine::population};
-
-/// Names one life in a [`RealTime`] population.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
-pub struct MemberId {
-    slot: usize,
-    birth: u64,
-}
-
-impl MemberId {
-    /// Its place in the population, which its replacement takes over.
-    pub fn slot(self) -> usize {
-        self.slot
-    }
-}
-
-impl fmt::Display for MemberId {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        self.birth.fmt(f)
-    }
-}
+use crate::{Breeder, Error, Evolution, MemberId, Reward, Settings};
 
 /// A living member.
 #[derive(Debug)]
@@ -112,7 +90,7 @@ impl RealTime {
                 (settings.run.search, "objective in real time, where the scores are yours");
             return Err(Error::setting("run.search", serde_json::json!(search), allowed));
         }
-        let (size, births) = (population(settings), evolution.search().evaluations());
+        let (size, births) = (settings.population(), evolution.search().evaluations());
         let (genomes, lives, tickets) = Default::default();
         let mut world = Self {
             evolution,
@@ -174,7 +152,7 @@ impl RealTime {
             }
         }
         self.follow_champion();
-        if self.lives.len() < population(self.evolution.settings()) {
+        if self.lives.len() < self.evolution.settings().population() {
             return self.add_member().map(|slot| self.member(slot));
         }
         self.scored().nth(1)?;

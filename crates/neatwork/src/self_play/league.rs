@@ -44,7 +44,7 @@ pub(crate) struct League {
     /// Each side's latest champion, if it is not in the archive, and its generation.
     pub(super) latest: Vec<(Genome, u64)>,
     pub(super) next_admission: u64,
-    /// How far a candidate is judged by its worst results. By its mean, a gambler would always win.
+    /// How far a candidate is judged by its worst results. By its mean, one that takes risks would always win.
     pub(super) caution: f64,
     pub(super) schedule: Schedule,
     /// Those without candidates come first.

@@ -11,6 +11,7 @@ use super::{
     tally::{Tally, bounded},
 };
 use crate::Error;
+use neatwork_evolve::errors_to_pass;
 
 /// Each entry meets a fixed opponent this often.
 const FIRST_MEETINGS: u64 = 16;
@@ -70,9 +71,8 @@ impl League {
         results
     }
 
-    /// Each entry that is tested makes the test stricter, so that none passes by luck.
     fn passes(&self, own: usize, results: Tally, target: f64) -> bool {
-        let errors = (2.0 * libm::log(8.0 * self.archive.entries[own].number as f64)).sqrt();
+        let errors = errors_to_pass(self.archive.entries[own].number as f64);
         let bound =
             results.mean().zip(results.standard_error()).map(|(mean, error)| mean - errors * error);
         results.count >= self.confirmations + self.confirmations / 2 && bound >= Some(target)

@@ -85,7 +85,7 @@ impl<'a> Ratings<'a> {
         }
     }
 
-    /// What an entry gets from its hardest rivals. In a game that cycles, a gambler can have as good a
+    /// What an entry gets from its hardest rivals. In a game that cycles, one that takes risks can have as good a
     /// mean as the best play has.
     fn security(&self, own: usize) -> f64 {
         let rivals = self.archive.rivals(own);

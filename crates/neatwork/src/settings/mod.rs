@@ -171,3 +171,10 @@ impl Default for Settings {
         Self::new(Preset::Default, None)
     }
 }
+
+impl Settings {
+    /// The members of a generation, for a search that needs their number set.
+    pub(crate) fn population(&self) -> usize {
+        self.run.population.unwrap_or(Preset::CLASSIC_POPULATION)
+    }
+}

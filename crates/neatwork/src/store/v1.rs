@@ -83,7 +83,7 @@ impl Engine {
                 let mut strategy =
                     MapElites::new(pool, children.len(), frontier, elites)?.start_from(children);
                 strategy.start(Next::new(neatwork_core::Seed(0), &Workers::one()));
-                strategy.configure(engine::population(settings), frontier)?;
+                strategy.configure(settings.population(), frontier)?;
                 return Ok(Selection::Elites(strategy));
             }
         };
