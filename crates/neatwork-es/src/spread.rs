@@ -137,6 +137,21 @@ mod tests {
     }
 
     #[test]
+    fn offsets_are_called_gapless_only_if_they_are() {
+        let (mut rng, mut gapless) = (neatwork_core::Seed(1).rng(), 0);
+        for count in (1..40).cycle().take(4000) {
+            let offsets = Vec::from_iter((0..count).map(|_| libm::exp(rng.within(5.0).into())));
+            let Some(last) = greatest_if_gapless(&offsets) else { continue };
+            let mut sorted = offsets;
+            sorted.sort_by(f64::total_cmp);
+            assert_eq!(last, sorted[count - 1]);
+            assert!(sorted[(count - 1) / 2..].windows(2).all(|pair| pair[1] < 4.0 * pair[0]));
+            gapless += 1;
+        }
+        assert!((500..3500).contains(&gapless), "{gapless}");
+    }
+
+    #[test]
     fn rounding_is_no_spread() {
         assert!(unit(|_| 9.81f32.into(), &[9.81f32.next_up().into()]).is_none());
     }

@@ -1,3 +1,4 @@
+import copy
 import contextlib
 import json
 import pickle
@@ -85,6 +86,13 @@ def test_any_flat_observation_survives_a_file_and_a_pickle(tmp_path):
         for observation in (NESTED.sample() for _ in range(10)):
             assert np.array_equal(policy(observation), outcome.policy(observation))
     assert Network.load(tmp_path / "policy.json").inputs == spaces.flatdim(NESTED)
+
+
+def test_a_pickled_policy_does_not_depend_on_how_an_earlier_release_made_its_actions():
+    policy, revived = Policy.load(FIXTURES / "policy-v1.json"), Policy.__new__(Policy)
+    revived.__setstate__({**vars(policy), "_actions": object()})
+    observation = NESTED.sample()
+    assert np.array_equal(copy.deepcopy(revived)(observation), policy(observation))
 
 
 def test_a_stored_policy_opens_whole():

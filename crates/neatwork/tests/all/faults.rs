@@ -44,6 +44,7 @@ fn sizes_that_cannot_work_are_refused_at_the_start() {
                 "run.population = 1 is not allowed: it must be from 2 to 10000000",
             ),
             (neat(preset).population(usize::MAX), "from 2 to 10000000"),
+            (neat(preset).population(10_000_000).max_evaluations(100), "budget of 100 evaluations"),
             (Neat::new(5000, 10).preset(preset).population(1_000_000), "200000000 in all"),
             (Neat::new(usize::MAX, 1).preset(preset), "the range is 0 to 1000000"),
             (Neat::new(1_000_000, 1_000_000).preset(preset), "use fewer inputs or outputs"),

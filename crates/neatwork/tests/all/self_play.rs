@@ -465,3 +465,14 @@ fn a_hall_of_fame_serves_a_game_that_is_not_zero_sum() {
     (0..30).for_each(|_| _ = hall.compete(&mut search, both_near).unwrap());
     assert!(hall.champions().len() == 30 && mean_miss(&hall.champions()[29].network()) < 0.06);
 }
+
+/// It was saved after 1,000 games, with three more out.
+#[test]
+fn a_stored_run_opens_with_its_games_out_and_carries_on() {
+    use neatwork::Checkpoint;
+    let stored = Evolution::from_bytes(include_bytes!("../fixtures/self-play-v3")).unwrap();
+    let before = stored.outcome().unwrap();
+    assert_eq!((before.evaluations, before.fitness), (1000, 0.033675432205200195));
+    let after = Neat::from(stored).self_play(nearer).unwrap();
+    assert!(after.evaluations == 4000 && mean_miss(&after.champion) < 0.05);
+}
