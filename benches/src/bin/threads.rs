@@ -37,7 +37,7 @@ fn classic(task: TaskName, population: usize, generations: u64) -> Neat<'static>
 }
 
 fn main() {
-    use TaskName::{DoublePole, DoublePoleHidden, SwingUp, Xor};
+    use TaskName::{DoublePole, DoublePoleHidden, SwingUp, Walker, Xor};
     println!("| Run | On one thread | Speed-up on two | Serial share |\n|---|---|---|---|");
     compare("Double pole, population 10,000", 1, || classic(DoublePole, 10_000, 60));
     compare("Double pole, population 150", 10, || classic(DoublePole, 150, 60));
@@ -49,4 +49,7 @@ fn main() {
     compare("Default search, double pole", 10, || Neat::task(DoublePole));
     compare("Default search, no velocities", 5, || Neat::task(DoublePoleHidden));
     compare("Default search, swing-up", 2, || Neat::task(SwingUp));
+    compare("Default search, walker", 1, || {
+        Neat::task(Walker).keep_going().max_evaluations(10_000)
+    });
 }

@@ -4,6 +4,7 @@
 
 mod compare;
 mod default_search;
+mod interfaces;
 mod networks;
 mod plain_maze;
 
@@ -137,6 +138,7 @@ fn main() {
         ("rows", networks::rows),
         ("swing-up", default_search::swing_up),
         ("wide", default_search::many_weights),
+        ("interfaces", interfaces::interfaces),
         ("maze", maze),
         ("novelty", novelty),
         ("race", race),

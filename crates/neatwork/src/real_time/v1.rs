@@ -6,7 +6,10 @@ use neatwork_genome::{
 };
 use serde::{Deserialize, Serialize};
 
-use crate::Error;
+use crate::{
+    Error,
+    store::{decode, encode},
+};
 
 #[derive(Default, Serialize, Deserialize)]
 pub(super) struct Pool {
@@ -93,7 +96,8 @@ settings! {
 impl Pool {
     /// Today's pool has the same names, and defaults for the rest.
     pub fn migrated(&self) -> Result<GenePool, Error> {
-        let pool = serde_json::to_value(self).and_then(serde_json::from_value);
-        pool.map_err(|error| Error::Format(error.to_string()))
+        let mut cbor = Vec::new();
+        encode(self, &mut cbor).expect("writing to memory succeeds");
+        decode(&mut &cbor[..])
     }
 }

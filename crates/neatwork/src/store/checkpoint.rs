@@ -140,7 +140,7 @@ fn write(
 }
 
 #[inline(never)]
-pub(super) fn encode(state: &impl Serialize, out: &mut dyn Write) -> io::Result<()> {
+pub(crate) fn encode(state: &impl Serialize, out: &mut dyn Write) -> io::Result<()> {
     let mut buffered = BufWriter::with_capacity(1 << 16, out);
     // Behind `dyn`, the buffer's code is not copied into the writing of every field.
     ciborium::into_writer(state, &mut buffered as &mut dyn Write).map_err(|error| match error {

@@ -19,7 +19,7 @@ mod saved_run;
 mod v1;
 
 pub use checkpoint::Checkpoint;
-pub(crate) use checkpoint::decode;
+pub(crate) use checkpoint::{decode, encode};
 pub(crate) use keeper::Keeper;
 #[cfg(feature = "files")]
 pub use {
