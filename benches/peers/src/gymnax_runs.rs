@@ -7,11 +7,12 @@ use serde_json::{Value, json};
 
 use crate::{neatwork_runs::control, workload::*};
 
-/// It plays the network that neatwork evolves from the same seed.
+/// It plays the network that neatwork evolves from the same seed, with the links that the search ran.
 pub fn measure(workload: Workload, seed: u64) -> Option<Work> {
     let Workload::Control(task, hidden) = workload else { return None };
     let name = if task == TaskName::Acrobot { "Acrobot-v1" } else { "Pendulum-v1" };
-    let outcome = control(task, hidden).seed(seed).solve().expect("the settings are valid");
+    let neat = control(task, hidden).configure(|settings| settings.goal.prune = false);
+    let outcome = neat.seed(seed).solve().expect("the settings are valid");
     let (mut network, links) = (outcome.champion, outcome.last.mean_connections);
     let row = vec![0.1; network.inputs()];
     let file: Value = serde_json::from_str(&network.to_json()).expect("it is JSON");

@@ -11,8 +11,12 @@ use neatwork_math::MAX_WIDTH;
 
 use crate::{Batch, Failure, GoalSettings, Pause, Workers, pause::now};
 
-/// Less work than this is done sooner than a thread can be woken.
-const WORTH_SHARING: Duration = Duration::from_micros(400);
+/// Less work than this is done sooner than it is handed to a thread.
+const WORTH_SHARING: Duration = Duration::from_micros(100);
+/// About what it costs to move a member to another core's cache, and its result back.
+const TRANSFER: Duration = Duration::from_nanos(200);
+/// A batch that was taken for cheap is not, if it takes this long.
+const MISJUDGED: Duration = Duration::from_micros(800);
 /// Threads claim about this much work at a time.
 const CLAIM: Duration = Duration::from_micros(100);
 /// Only members that take this long may be waiting for something, and so gain from more threads
@@ -106,11 +110,11 @@ impl<S: Default> Dispatcher<S> {
         let all = self.workers.as_ref().unwrap_or(batch.workers);
         let may_wait = cost >= MAY_BE_WAITING && self.lanes.is_none();
         let workers = if may_wait { all.clone() } else { all.within_cores() };
-        let is_costly = cost.saturating_mul(size as u32) >= WORTH_SHARING;
+        let is_costly = cost.saturating_sub(TRANSFER).saturating_mul(size as u32) >= WORTH_SHARING;
         let threads = if is_costly { workers.count().min(size) } else { 1 };
         // A batch that was taken for cheap is cut short if it is not, so that its rest is shared.
         let is_guess = !is_costly && all.count() > 1;
-        let guess = Pause { after: is_guess.then_some(2 * WORTH_SHARING), interrupt: None };
+        let guess = Pause { after: is_guess.then_some(MISJUDGED), interrupt: None };
         let (is_due, is_wrong) = (batch.pause.start(), guess.start());
         self.serve(batch, threads, &|| is_due() || is_wrong(), results, |states, jobs| {
             workers.for_each(states.iter_mut().zip(jobs), |(CachePadded(state), jobs)| {

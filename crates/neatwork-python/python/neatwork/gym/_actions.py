@@ -70,7 +70,8 @@ class _Box:
         self._bounds = Bounds(axes.tolist(), reflects=is_open, rounds=is_whole)
 
     def __call__(self, outputs: list[float], mask: Any) -> Any:
-        return self._bounds.place(outputs).astype(self._dtype).reshape(self._shape)
+        action = self._bounds.place(outputs).astype(self._dtype)
+        return action if len(self._shape) == 1 else action.reshape(self._shape)
 
 
 def _is_at_end(space: spaces.Box) -> bool:
