@@ -4,6 +4,7 @@
 mod built_in;
 mod creatures;
 mod held_out;
+mod margin;
 mod memory;
 mod parallel;
 mod problem;
@@ -14,6 +15,7 @@ mod units;
 
 pub use built_in::arena;
 pub use held_out::held_out;
+pub use margin::with_margin;
 pub use memory::{held_out_memory_tasks, memory_tasks};
 pub use parallel::in_parallel;
 pub use problem::{Fitness, Group, Player, Problem, Seeding};

@@ -8,7 +8,9 @@
 //! `reversal`.
 
 use neatwork::{experiment::statistics, prelude::*};
-use neatwork_benches::{Problem, held_out_memory_tasks, in_parallel, memory_tasks, named};
+use neatwork_benches::{
+    Problem, held_out_memory_tasks, in_parallel, memory_tasks, named, with_margin,
+};
 
 type Error = Box<dyn std::error::Error + Send + Sync>;
 
@@ -72,7 +74,7 @@ fn main() -> Result<(), Error> {
             let column = |at: usize| Vec::from_iter(results.iter().map(|result| result[at]));
             let regret = statistics::mean(&column(0)).unwrap_or(f64::NAN);
             *total += regret / problems.len() as f64;
-            print!(" {regret:.2}");
+            print!(" {}", with_margin(&column(0), 2));
             if problem.name.starts_with("t-maze") {
                 let reached = column(1).into_iter().filter(|&score| score >= 0.9).count();
                 print!(" ({reached}; {})", statistics::median(&column(2)).unwrap_or(f64::NAN));

@@ -17,9 +17,10 @@ use cpu_time::ThreadTime;
 use neatwork::{
     TaskName::{self, *},
     arena::{Rules, trials},
+    experiment::statistics::mean,
     prelude::*,
 };
-use neatwork_benches::{InUnits, InputUnits, Moments, arena, suite};
+use neatwork_benches::{InUnits, InputUnits, Moments, arena, suite, with_margin};
 
 const CONTROL: [(TaskName, u64); 7] = [
     (CartPole, 150),
@@ -93,11 +94,13 @@ fn control(options: &Options, varies_units: bool) -> Result<(), Box<dyn Error>> 
     Ok(())
 }
 
-/// How many runs solved, and their mean evaluations.
-fn solved(outcomes: &[Outcome]) -> (usize, f64) {
-    let solvers = outcomes.iter().filter(|one| one.solved);
-    let count = solvers.clone().count();
-    (count, solvers.map(|one| one.evaluations as f64).sum::<f64>() / count as f64)
+/// The evaluations of each run that solved.
+fn solved(outcomes: &[Outcome]) -> Vec<f64> {
+    outcomes.iter().filter(|one| one.solved).map(|one| one.evaluations as f64).collect()
+}
+
+fn cells(spent: &[f64]) -> String {
+    format!("{} | {}", spent.len(), with_margin(spent, 0))
 }
 
 fn classic(options: &Options, varies_units: bool) -> Result<(), Box<dyn Error>> {
@@ -106,11 +109,11 @@ fn classic(options: &Options, varies_units: bool) -> Result<(), Box<dyn Error>> 
     for task in tasks.into_iter().filter(|task| options.wants(&task.to_string())) {
         let arena = arena(task);
         let moments = Moments::in_arena(&*arena);
-        let (count, mean) = solved(&options.each(|seed| {
+        let spent = solved(&options.each(|seed| {
             let scrambled = InUnits(&*arena, moments.scrambled(Seed(seed)));
             run(if varies_units { &scrambled } else { &*arena }, seed, BUDGET)
         })?);
-        println!("| {task} | {count} | {mean:.0} |");
+        println!("| {task} | {} |", cells(&spent));
     }
     Ok(())
 }
@@ -131,9 +134,10 @@ fn units(options: &Options) -> Result<(), Box<dyn Error>> {
         let moments = Moments::of(problem.spec, |net, seed| problem.play(net, seed));
         let given = options.each(|seed| run(seed, InputUnits::default()))?;
         let scrambled = options.each(|seed| run(seed, moments.scrambled(Seed(seed))))?;
-        let ((count, mean), (other_count, other_mean)) = (solved(&given), solved(&scrambled));
-        println!("| {} | {count} | {mean:.0} | {other_count} | {other_mean:.0} |", problem.name);
-        logs.push(libm::log(other_mean / mean));
+        let (given, scrambled) = (solved(&given), solved(&scrambled));
+        println!("| {} | {} | {} |", problem.name, cells(&given), cells(&scrambled));
+        let ratio = mean(&scrambled).zip(mean(&given)).map(|(scrambled, given)| scrambled / given);
+        logs.push(ratio.map_or(f64::NAN, libm::log));
     }
     let ratio = libm::exp(logs.iter().sum::<f64>() / logs.len() as f64);
     println!("\nRandom units take {ratio:.2} times the evaluations (geometric mean).");

@@ -3,6 +3,7 @@
 use std::ops::Range;
 
 use neatwork::{evolve::hypervolume, prelude::*};
+use neatwork_benches::with_margin;
 
 use crate::{Error, mean, runs};
 
@@ -34,10 +35,10 @@ pub fn fronts(seeds: Range<u64>) -> Result<(), Error> {
             let bias = mean(claims.zip(truths.as_flattened()).map(|(claim, truth)| claim - truth));
             Ok([bias, truths.len() as f64, hypervolume(&truths, &[0.0, 0.0]), share(&outcome)])
         })?;
-        let [bias, members, volume, share] =
-            [0, 1, 2, 3].map(|at| mean(all.iter().map(|run| run[at])));
+        let bias = with_margin(&Vec::from_iter(all.iter().map(|run| run[0])), 3);
+        let [members, volume, share] = [1, 2, 3].map(|at| mean(all.iter().map(|run| run[at])));
         println!(
-            "Front, {preset:?}, {budget} calls: bias {bias:.3}, {members:.0} members, true hypervolume {volume:.3} of 0.667, validation {share:.1}%"
+            "Front, {preset:?}, {budget} calls: bias {bias}, {members:.0} members, true hypervolume {volume:.3} of 0.667, validation {share:.1}%"
         );
     }
     Ok(())
@@ -73,10 +74,10 @@ pub fn maps(seeds: Range<u64>) -> Result<(), Error> {
                 share(&outcome),
             ])
         })?;
-        let [bias, elites, truth, share] =
-            [0, 1, 2, 3].map(|at| mean(all.iter().map(|run| run[at])));
+        let bias = with_margin(&Vec::from_iter(all.iter().map(|run| run[0])), 3);
+        let [elites, truth, share] = [1, 2, 3].map(|at| mean(all.iter().map(|run| run[at])));
         println!(
-            "Map, {preset:?}, {budget} calls: bias {bias:.3}, {elites:.0} elites, worth {truth:.3} of 1, validation {share:.1}%"
+            "Map, {preset:?}, {budget} calls: bias {bias}, {elites:.0} elites, worth {truth:.3} of 1, validation {share:.1}%"
         );
     }
     Ok(())
@@ -100,6 +101,6 @@ pub fn real_time(seeds: Range<u64>) -> Result<(), Error> {
             world.champion().and_then(|one| Some(one.fitness? - worth(one.genome.network())));
         Ok(champion.unwrap_or(f64::NAN))
     })?;
-    println!("Real time's champion after 3,000 births: bias {:.3}", mean(biases));
+    println!("Real time's champion after 3,000 births: bias {}", with_margin(&biases, 3));
     Ok(())
 }

@@ -4,7 +4,7 @@ use neatwork::{
     experiment::statistics::{mean, median},
     figures::count,
 };
-use neatwork_benches::{Group, Problem};
+use neatwork_benches::{Group, Problem, with_margin};
 
 use crate::runs::{Run, mean_regret};
 
@@ -32,8 +32,13 @@ impl<'a> Column<'a> {
         self.runs.iter().copied().filter(|run| run.task == problem.name).collect()
     }
 
-    fn regret(&self, problem: &Problem) -> f64 {
-        mean_regret(self.on(problem))
+    /// For each seed, its mean regret on these problems.
+    fn regrets(&self, problems: &[&Problem]) -> Vec<f64> {
+        let is_wanted = |run: &&Run| problems.iter().any(|problem| problem.name == run.task);
+        let mut runs = Vec::from_iter(self.runs.iter().copied().filter(is_wanted));
+        runs.sort_by_key(|run| run.seed);
+        let seeds = runs.chunk_by(|a, b| a.seed == b.seed);
+        seeds.map(|runs| mean_regret(runs.iter().copied())).collect()
     }
 
     fn stuck_share(&self, problem: &Problem) -> f64 {
@@ -75,7 +80,7 @@ pub fn regrets(problems: &[Problem], runs: &[Run], saved: &[Run]) -> String {
     for problem in problems {
         let mut row = vec![problem.name.to_owned(), count(problem.budget)];
         row.extend(columns.iter().map(|column| {
-            let regret = figure(column.regret(problem), 2);
+            let regret = with_margin(&column.regrets(&[problem]), 2);
             match column.on(problem).first() {
                 Some(run) if !run.shape.is_empty() => format!("{regret} ({})", run.shape),
                 _ => regret,
@@ -105,12 +110,12 @@ fn means(
     columns: &[Column],
     default: Option<&Column>,
 ) -> Vec<String> {
-    problems.retain(|problem| columns.iter().all(|column| !column.regret(problem).is_nan()));
+    problems.retain(|problem| columns.iter().all(|one| !mean_regret(one.on(problem)).is_nan()));
     let over_tasks = |value: &dyn Fn(&Problem) -> f64| {
         mean(&Vec::from_iter(problems.iter().map(|problem| value(problem)))).unwrap_or(f64::NAN)
     };
     let mut row = vec![format!("Mean of {}: {name}", problems.len()), String::new()];
-    row.extend(columns.iter().map(|column| figure(over_tasks(&|one| column.regret(one)), 3)));
+    row.extend(columns.iter().map(|column| with_margin(&column.regrets(&problems), 3)));
     if let Some(default) = default {
         let connections = over_tasks(&|one| default.median(one, |run| run.connections as f64));
         let stuck = over_tasks(&|one| default.stuck_share(one));
