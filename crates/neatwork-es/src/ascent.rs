@@ -1,7 +1,5 @@
 //! Following the slope of scores that mean nothing from one generation to the next.
 
-use std::collections::BTreeMap;
-
 use neatwork_core::{
     COUNTER_LIMIT, Error, Evaluation, Grow, Kept, Next, Rng, Scoring, Strategy, Units,
     check_population, consistent, rank_key,
@@ -10,7 +8,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::{
     Model, Scaling, Standardiser,
-    growth::scales,
+    growth::{grow_genome, scales},
     vectors::{self, add_scaled},
 };
 
@@ -157,14 +155,12 @@ impl<G: Grow> Ascent<G> {
         let due = if self.is_refining { due / 2 } else { due.max(FIRST_GROWTHS) };
         let Some(model) = self.model.as_mut().filter(|_| self.growths < due) else { return };
         let mut genome = model.genome.clone();
-        let places = BTreeMap::from_iter((0..model.size()).map(|at| (genome.weight_id(at), at)));
         let times = (due - self.growths).min(FIRST_GROWTHS);
-        (0..times).for_each(|_| genome.grow(&mut self.context, rng));
-        G::end_generation(&mut self.context);
+        let places = grow_genome(&mut genome, times as usize, &mut self.context, rng);
         let scales = scales(&genome);
         for weights in [&mut self.mean, &mut self.average] {
-            let weight = |(at, &new): (usize, &f32)| match places.get(&genome.weight_id(at)) {
-                Some(&old) => weights[old],
+            let weight = |(at, &new): (usize, &f32)| match places[at] {
+                Some(old) => weights[old],
                 None if scales[at] < 1.0 => NODE_GAIN * scales[at] * f64::from(new),
                 None => new.into(),
             };

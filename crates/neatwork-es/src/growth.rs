@@ -33,6 +33,21 @@ pub(crate) fn around(genome: &impl Grow, width: f64, parameters: &Parameters) ->
     )
 }
 
+/// Grows `genome` so many times, and says where each of its weights was before, unless it is new.
+pub(crate) fn grow_genome<G: Grow>(
+    genome: &mut G,
+    times: usize,
+    context: &mut G::Context,
+    rng: &mut Rng,
+) -> Vec<Option<usize>> {
+    let ids =
+        |genome: &G| Vec::from_iter((0..genome.weights().len()).map(|at| genome.weight_id(at)));
+    let places = BTreeMap::from_iter(ids(genome).into_iter().zip(0..));
+    (0..times).for_each(|_| genome.grow(context, rng));
+    G::end_generation(context);
+    ids(genome).iter().map(|id| places.get(id).copied()).collect()
+}
+
 /// Grows `genome` so many times, and extends the distribution over its weights to fit. At the mean it
 /// does what it did, and the old weights keep their covariance.
 ///
@@ -48,14 +63,11 @@ pub fn grow<G: Grow>(
 ) {
     let size = genome.weights().len();
     assert_eq!(distribution.mean.len(), size, "give a distribution over the genome's weights");
-    let places = BTreeMap::from_iter((0..size).map(|index| (genome.weight_id(index), index)));
     let width = width(genome, distribution);
-    (0..times).for_each(|_| genome.grow(context, rng));
-    G::end_generation(context);
-
+    let places = grow_genome(genome, times, context, rng);
     let (scales, fan_ins) = (scales(genome), genome.fan_ins());
     let coordinate = |(index, &weight): (usize, &f32)| {
-        if let Some(&place) = places.get(&genome.weight_id(index)) {
+        if let Some(place) = places[index] {
             return (distribution.mean[place], Origin::Old(place));
         }
         // A new weight of 0 is all that holds new structure back from the outputs, so its steps are

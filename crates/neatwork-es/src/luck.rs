@@ -29,7 +29,7 @@ impl Luck {
         let mean = pairs.iter().map(|[a, b]| a + b).sum::<f64>() / count;
         let between: f64 = pairs.iter().map(|[a, b]| square(a + b - mean)).sum();
         let within: f64 = pairs.iter().map(|[a, b]| square(a - b)).sum();
-        // A batch counts whatever its scale, or one windfall would outweigh hundreds.
+        // A batch counts whatever its scale, or one outlier would outweigh hundreds.
         let total = between + within;
         if pairs.len() > 1 && total.is_normal() {
             let fade = |old: &mut f64, new: f64| *old += (new - *old) / memory;

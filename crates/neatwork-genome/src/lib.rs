@@ -15,6 +15,7 @@
 
 mod alignment;
 mod cells;
+mod compatibility;
 mod crossover;
 mod custom;
 mod distance;
@@ -44,8 +45,9 @@ mod switches;
 mod units;
 
 pub use alignment::{Pairing, Side};
+pub use compatibility::{CompatibilitySettings, Normaliser};
 pub use custom::Mutation;
-pub use distance::{CompatibilitySettings, Difference, Normaliser};
+pub use distance::Difference;
 pub use error::Error;
 pub use gene::{Innovation, LinkGene, NodeGene, NodeId, Port};
 pub use genes::{Genes, Readout};

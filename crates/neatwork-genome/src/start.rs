@@ -79,6 +79,6 @@ fn draw_structure(pool: &mut GenePool, earlier: usize, rng: &mut impl Rng) -> Ge
         body_is_free: false,
         tables,
     };
-    crate::output_range::impose(&mut genes, pool);
+    pool.impose_range(&mut genes);
     genes.try_into().expect("the pool checked the starting shape")
 }

@@ -21,6 +21,7 @@ mod locomotion;
 mod picture;
 mod polygon;
 mod rangefinder;
+mod ranges;
 mod solver;
 mod terrain;
 mod vector;

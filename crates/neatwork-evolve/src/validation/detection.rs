@@ -45,7 +45,7 @@ const AGE_FACTOR: f64 = 1.5;
 const LEAST_AGE: u64 = 1500;
 /// Other probes end with this generation.
 const LAST_PROBE: u64 = 128;
-/// The calls kept for the end of a run, in case its champion was a windfall.
+/// The calls kept for the end of a run, in case its champion was an outlier.
 const CLOSING_CALLS: u64 = 3;
 /// A run with fewer calls or generations spends none on that.
 const LEAST_CALLS: u64 = 50;
@@ -59,7 +59,7 @@ pub(super) struct Detection {
     pub agreements: u64,
     /// The last generation in which the strategy scored its best again by itself.
     pub elite_seen_in: Option<u64>,
-    /// Whether a record since the last agreement was a leap, as a windfall is. Among few scores, all are.
+    /// Whether a record since the last agreement was a leap, as an outlier is. Among few scores, all are.
     has_leapt: bool,
     /// The first few different scores.
     scores: Vec<f64>,

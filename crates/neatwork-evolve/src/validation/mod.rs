@@ -80,7 +80,7 @@ impl<G> Nominations<G> {
 #[serde(bound(deserialize = "G: Deserialize<'de>"))]
 pub(crate) struct Validation<G> {
     pub champion: Option<Champion<G>>,
-    /// The second best, in case the best was a windfall.
+    /// The second best, in case the best was an outlier.
     runner_up: Option<Champion<G>>,
     /// The best of the last generation of candidates, in case the fitness has changed since those two.
     #[serde(default = "Option::default")]

@@ -184,7 +184,7 @@ fn bracket<G>(all: &[Contender<G>]) -> [usize; 2] {
 
 /// Whether a pruning loses more than is tolerated, by so many standard errors.
 fn loses<G>(pruning: &Contender<G>, whole: &Contender<G>, errors: f64) -> bool {
-    let deviation = Estimate::without_windfall(&whole.samples).map_or(0.0, |own| own.deviation);
+    let deviation = Estimate::without_outlier(&whole.samples).map_or(0.0, |own| own.deviation);
     let half_tolerance = if deviation.is_finite() { TOLERANCE * deviation / 2.0 } else { 0.0 };
     let pairs = Pairs::of(&pruning.samples, &whole.samples);
     let is_behind = |gap: Estimate| {
@@ -192,5 +192,5 @@ fn loses<G>(pruning: &Contender<G>, whole: &Contender<G>, errors: f64) -> bool {
             < -half_tolerance.min(PAIRED_TOLERANCE * gap.deviation)
     };
     pairs.reliability_lead() < -RELIABILITY_LAG - errors
-        || Estimate::without_windfall(&pairs.half_gaps).is_some_and(is_behind)
+        || Estimate::without_outlier(&pairs.half_gaps).is_some_and(is_behind)
 }

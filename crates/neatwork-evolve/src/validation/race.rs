@@ -72,7 +72,7 @@ struct Standing {
     pairs: usize,
     /// All their pairs.
     played: usize,
-    /// Whether it won only one of them and lost several, as after a windfall.
+    /// Whether it won only one of them and lost several, as after an outlier.
     is_fluke: bool,
 }
 
@@ -398,7 +398,7 @@ mod tests {
     }
 
     #[test]
-    fn one_windfall_does_not_outweigh_several_losses() {
+    fn one_outlier_does_not_outweigh_several_losses() {
         assert!(!wins([1000.0, -1.0, -1.0, -1.0, 0.0, 0.0]));
         assert!(wins([1000.0, -1.0, -1.0, -1.0, 1.0, 0.0]));
         // A sparse reward is won rarely, and otherwise tied.

@@ -2,8 +2,8 @@
 
 use serde::{Deserialize, Serialize};
 
-/// A windfall beats the second best score by this many times the range of the others.
-const WINDFALL: f64 = 10.0;
+/// An outlier beats the second best score by this many times the range of the others.
+const OUTLIER: f64 = 10.0;
 
 /// One score, of which more is better. NaN is a failed episode.
 #[derive(Clone, Copy, Debug, Serialize, Deserialize)]
@@ -52,15 +52,15 @@ impl Estimate {
     }
 
     /// The same without the best score, if that lies far above all the rest.
-    pub fn without_windfall(samples: &[Sample]) -> Option<Self> {
+    pub fn without_outlier(samples: &[Sample]) -> Option<Self> {
         let mut scores =
             Vec::from_iter(samples.iter().map(|one| one.score).filter(|x| !x.is_nan()));
         scores.sort_by(f64::total_cmp);
-        let windfall = match scores[..] {
-            [least, .., second, best] if best - second > WINDFALL * (second - least) => best,
+        let outlier = match scores[..] {
+            [least, .., second, best] if best - second > OUTLIER * (second - least) => best,
             _ => f64::NAN,
         };
-        Self::of(&Vec::from_iter(samples.iter().copied().filter(|one| one.score != windfall)))
+        Self::of(&Vec::from_iter(samples.iter().copied().filter(|one| one.score != outlier)))
     }
 
     /// `None` unless a score is a number.

@@ -1,23 +1,24 @@
 //! What a population shares: its shape, its settings and its innovation numbers.
 
+mod checks;
+mod numbering;
+mod outputs;
+
 use std::collections::BTreeMap;
 
+use checks::fits;
 use neatwork_core::{Checked, Error as SettingError, rand::Rng};
 use neatwork_net::{Activation, Aggregation, MAX_TABLES, Table, TableId, Timing};
 use serde::{Deserialize, Serialize};
 
 use crate::{
     CompatibilitySettings, Error, Genome, GenomeSettings, Innovation, Mutation, NodeGene, NodeId,
-    OutputRange, Port, Readout,
-    cells::fits_with_gates,
+    Port,
     draw::choose,
-    gene::{Ends, ID_LIMIT, Mark},
+    gene::Ends,
     layout::Layout,
     structure::{check_count, check_shape},
 };
-
-/// Where no generation ever ends, the record of innovations is dropped at this many new links.
-const MOST_RECORDED: usize = 100_000;
 
 /// The context in which genomes are made and mutated.
 ///
@@ -137,28 +138,13 @@ impl GenePool {
         }
         if self.settings.output_range.is_some() {
             for genome in &mut ancestors {
-                genome.edit(|genes| crate::output_range::impose(genes, self));
+                genome.edit(|genes| self.impose_range(genes));
             }
         }
         ancestors.iter_mut().for_each(|genome| genome.fit_body(self));
         ancestors.iter().for_each(|genome| self.reserve_ids(genome));
         (self.ancestors, self.founders) = (ancestors, 0);
         Ok(())
-    }
-
-    /// Makes new ids exceed all of a genome's.
-    pub(crate) fn reserve_ids(&mut self, genome: &Genome) {
-        let (node, innovation) = ids_after(genome);
-        self.next_node = self.next_node.max(node);
-        self.next_innovation = self.next_innovation.max(innovation);
-    }
-
-    /// Readies it to add structure to a genome that may be from another pool, outside any generation.
-    pub(crate) fn admit(&mut self, genome: &Genome) {
-        self.reserve_ids(genome);
-        if self.new_links.len() > self.founder_links(&self.settings) + MOST_RECORDED {
-            self.forget_innovations();
-        }
     }
 
     /// Has new hidden nodes draw from these activations, in place of those that the settings name.
@@ -219,113 +205,11 @@ impl GenePool {
             .most_links(settings)
     }
 
-    fn check_start(&self, settings: &GenomeSettings) -> Result<(), Error> {
-        if settings.hidden_activations.is_empty() {
-            return Err(SettingError::setting(
-                "genome.hidden_activations",
-                "[]",
-                "one or more names",
-            )
-            .into());
-        }
-        let named = [
-            ("genome.hidden_activations", &settings.hidden_activations[..]),
-            ("genome.changed_activations", &settings.changed_activations),
-            ("genome.output_activation", &[settings.output_activation]),
-        ];
-        if let Some((key, _)) =
-            named.iter().find(|(_, all)| !all.iter().all(|one| Activation::ALL.contains(one)))
-        {
-            return Err(SettingError::setting(
-                key,
-                "a table",
-                "built-in activations; give your own to `Neat::activation`",
-            )
-            .into());
-        }
-        if let (Some(leaky), Some(gated)) = (settings.leaky_nodes, settings.gated_nodes)
-            && leaky + gated > 1.0
-        {
-            let allowed = format!("at most 1 less genome.gated_nodes, which is {gated}");
-            return Err(SettingError::setting("genome.leaky_nodes", leaky, allowed).into());
-        }
-        if settings.leak_bias().is_some()
-            && !fits_with_gates(settings.start_hidden + self.outputs, self.outputs)
-        {
-            return Err(SettingError::setting(
-                "genome.time_constant",
-                "(set)",
-                "unset for a network of over 300,000 nodes",
-            )
-            .into());
-        }
-        if let Readout::Scaled { .. } = settings.readout {
-            let allowed = "plain or unit; set genome.output_range for another range";
-            return Err(SettingError::setting("genome.readout", "scaled", allowed).into());
-        }
-        settings.output_range.map(OutputRange::check).transpose()?;
-        fits(settings, settings.start_hidden, self.founder_links(settings))
-    }
-
     /// Counts a new founder, and returns how many came before it.
     pub(crate) fn count_founder(&mut self) -> usize {
         let earlier = self.founders;
         self.founders = earlier.saturating_add(1);
         earlier
-    }
-
-    pub(crate) fn knows(&self, genome: &Genome) -> bool {
-        let (node, innovation) = ids_after(genome);
-        (genome.inputs(), genome.outputs()) == self.shape()
-            && node <= self.next_node
-            && innovation <= self.next_innovation
-    }
-
-    pub(crate) fn forget_innovations(&mut self) {
-        self.new_links.clear();
-        self.new_nodes.clear();
-        self.template = None;
-    }
-
-    /// The number for a new link in a genome that already has the numbers `taken`.
-    pub(crate) fn innovation(&mut self, ends: Ends, taken: &[Mark]) -> Innovation {
-        match self.new_links.get(&ends) {
-            Some(known) if taken.binary_search_by_key(known, |mark| mark.innovation).is_err() => {
-                *known
-            }
-            _ => {
-                let fresh = self.fresh_innovation();
-                self.new_links.insert(ends, fresh);
-                fresh
-            }
-        }
-    }
-
-    /// The id for a node that splits `link` in `genome`.
-    pub(crate) fn splitter(&mut self, link: Ends, genome: &Genome) -> NodeId {
-        match self.new_nodes.get(&link) {
-            Some(&known)
-                if genome.is_hidden(known)
-                    && genome.nodes().iter().all(|node| node.id != known) =>
-            {
-                known
-            }
-            _ => {
-                let fresh = self.fresh_node();
-                self.new_nodes.entry(link).or_insert(fresh);
-                fresh
-            }
-        }
-    }
-
-    pub(crate) fn fresh_innovation(&mut self) -> Innovation {
-        self.next_innovation.0 += 1;
-        Innovation(self.next_innovation.0 - 1)
-    }
-
-    pub(crate) fn fresh_node(&mut self) -> NodeId {
-        self.next_node.0 += 1;
-        NodeId(self.next_node.0 - 1)
     }
 
     /// A new hidden node of a genome with these tables, which its own may join.
@@ -347,51 +231,6 @@ impl GenePool {
         };
         NodeGene { id, activation, gain, aggregation: Aggregation::Sum }
     }
-
-    pub(crate) fn has_ids_left(&self) -> bool {
-        self.next_node.0.max(self.next_innovation.0) < ID_LIMIT / 2
-    }
-
-    fn check(&self) -> Result<(), Error> {
-        check_shape(self.inputs, self.outputs)?;
-        self.check_start(&self.settings)?;
-        let hidden = NodeId((self.inputs + 1 + self.outputs) as u64)..self.next_node;
-        let sound = hidden.start.0 + self.settings.start_hidden as u64 <= hidden.end.0
-            && self.has_ids_left()
-            && self.new_nodes.values().all(|id| hidden.contains(id))
-            && self.new_links.values().collect::<std::collections::BTreeSet<_>>().len()
-                == self.new_links.len()
-            && self.new_links.values().all(|innovation| *innovation < self.next_innovation)
-            && self.ancestors.iter().all(|genome| self.knows(genome));
-        if sound {
-            Ok(())
-        } else {
-            Err(Error::Node(self.next_node, "cannot be the pool's next id"))
-        }
-    }
-}
-
-fn fits(settings: &GenomeSettings, hidden: usize, links: usize) -> Result<(), Error> {
-    let caps = [
-        ("genome.max_hidden_nodes", settings.max_hidden_nodes, hidden),
-        ("genome.max_links", settings.max_links, links),
-    ];
-    match caps.into_iter().find(|(_, cap, needed)| needed > cap) {
-        Some((key, cap, needed)) => Err(SettingError::setting(
-            key,
-            cap,
-            format!("at least {needed}, to hold a starting genome"),
-        )
-        .into()),
-        None => Ok(()),
-    }
-}
-
-/// The least ids that exceed all of a genome's.
-fn ids_after(genome: &Genome) -> (NodeId, Innovation) {
-    let node = genome.nodes().iter().map(|node| node.id.0 + 1).max();
-    let innovation = genome.links().next_back().map(|link| link.innovation.0 + 1);
-    (NodeId(node.unwrap_or(0)), Innovation(innovation.unwrap_or(0)))
 }
 
 neatwork_core::serde_checked!(GenePool);
@@ -413,24 +252,5 @@ mod pairs {
         D: serde::Deserializer<'de>,
     {
         Ok(Vec::<(Ends, V)>::deserialize(from)?.into_iter().collect())
-    }
-}
-
-#[cfg(test)]
-mod tests {
-    use neatwork_core::Seed;
-
-    use super::*;
-
-    #[test]
-    fn the_record_is_bounded_where_no_generation_ends() {
-        let (mut pool, mut rng) = (GenePool::new(1, 1, Default::default()).unwrap(), Seed(1).rng());
-        let genome = Genome::random(&mut pool, &mut rng);
-        let mut record_after = |ids: std::ops::Range<u64>| {
-            ids.for_each(|id| _ = pool.innovation(Ends::direct(NodeId(0), NodeId(id)), &[]));
-            _ = genome.mutated(&mut pool, &mut rng);
-            pool.new_links.len()
-        };
-        assert!(record_after(10..90_000) > 89_000 && record_after(90_000..110_000) < 10);
     }
 }

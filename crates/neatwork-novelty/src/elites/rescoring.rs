@@ -12,9 +12,9 @@ const RESCORING_MEMORY: f64 = 8.0;
 /// Its result is awaited for about this many generations.
 const LATE_DOUBTS: usize = 8;
 /// A newcomer must beat a rescored elite by this many times the usual luck. A fresh score that falls short
-/// by the second shows that the earlier ones held a windfall.
+/// by the second shows that the earlier ones held an outlier.
 const LUCK_MARGIN: f64 = 1.75;
-const WINDFALL: f64 = 10.0;
+const OUTLIER: f64 = 10.0;
 /// The usual luck moves by this factor towards each that is seen, and so follows their median.
 const LUCK_STEP: f64 = 1.1;
 
@@ -56,7 +56,7 @@ impl<G: Clone + PartialEq> Elites<G> {
             let step = if gap > self.luck { LUCK_STEP } else { 1.0 / LUCK_STEP };
             self.luck = if self.luck > 0.0 { self.luck * step } else { gap };
         }
-        if fitness < elite.fitness - WINDFALL * self.luck {
+        if fitness < elite.fitness - OUTLIER * self.luck {
             elite.rescorings = 0;
         }
         let share = 1.0 / (f64::from(elite.rescorings) + 1.0).min(RESCORING_MEMORY);

@@ -131,14 +131,14 @@ fn closeness(net: &mut Network) -> f64 {
 }
 
 #[test]
-fn a_windfall_is_not_reported() {
+fn an_outlier_is_not_reported() {
     let fitness = |net: &mut Network, trial: Trial| {
         closeness(net) + if trial.seed.rng().unit() < 0.001 { 1000.0 } else { 0.0 }
     };
     for (kind, most) in SEARCHES.into_iter().zip([0, 2, 2]) {
         let run = |seed| search(Game::Bird, kind, seed).max_evaluations(2000).run_seeded(fitness);
         let mut outcomes: Vec<_> = (0..100).map(|seed| run(seed).unwrap()).collect();
-        // One windfall among a champion's own fresh samples is an honest part of its mean.
+        // One outlier among a champion's own fresh samples is an honest part of its mean.
         let reported = outcomes.iter().filter(|outcome| outcome.fitness > 500.0).count();
         let lost =
             outcomes.iter_mut().map(|one| closeness(&mut one.champion)).filter(|&x| x < -0.02);

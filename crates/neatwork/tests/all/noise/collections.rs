@@ -149,7 +149,7 @@ fn a_solved_map_keeps_its_figures_under_tickets_confirming_and_asking() {
 }
 
 #[test]
-fn a_windfall_does_not_hold_a_cell() {
+fn an_outlier_does_not_hold_a_cell() {
     for preset in PRESETS {
         let (mut calls, mut lucky) = (0, Vec::new());
         let neat = map(preset, 1).configure(|all| all.goal.noise = Noise::Present);
