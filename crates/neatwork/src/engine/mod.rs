@@ -19,7 +19,7 @@ use neatwork_evolve::{
 };
 use neatwork_genome::{GenePool, Genome};
 use neatwork_novelty::{Elites, NoveltyRanker};
-pub(crate) use pool::{gene_pool, room_for_links};
+pub(crate) use pool::{check_budget, gene_pool, room_for_links};
 pub(crate) use ranked::mix;
 pub(crate) use registry::BuiltIn;
 use registry::{forward_strategy, strategies};

@@ -87,15 +87,22 @@ pub(super) fn check_room(pool: &GenePool, settings: &Settings) -> Result<(), Err
 }
 
 /// A first generation is made whole, so one far beyond the budget would only fill the memory.
-fn check_budget(settings: &Settings) -> Result<(), Error> {
+pub(crate) fn check_budget(settings: &Settings) -> Result<(), Error> {
     const MOST_UNSCORED: u64 = 100_000;
-    match settings.run.population.zip(settings.goal.evaluation_budget()) {
-        Some((members, budget)) if (members as u64).saturating_sub(budget) > MOST_UNSCORED => {
+    let Some(members) = settings.run.population else { return Ok(()) };
+    let goal = &settings.goal;
+    for (budget, unit, key) in [
+        (goal.evaluation_budget(), "evaluations", "max_evaluations"),
+        (goal.max_total_steps, "steps", "max_total_steps"),
+    ] {
+        if let Some(budget) = budget
+            && (members as u64).saturating_sub(budget) > MOST_UNSCORED
+        {
             let allowed = format!(
-                "at most {MOST_UNSCORED} more than the budget of {budget} evaluations; lower it, or raise goal.max_evaluations"
+                "at most {MOST_UNSCORED} more than the budget of {budget} {unit}; lower it, or raise goal.{key}"
             );
-            Err(Error::setting("run.population", members, allowed))
+            return Err(Error::setting("run.population", members, allowed));
         }
-        _ => Ok(()),
     }
+    Ok(())
 }

@@ -6,7 +6,11 @@ use neatwork_evolve::GoalSettings;
 use neatwork_genome::{Mutation, Table};
 
 use super::{Run, SerdeStrategy};
-use crate::{Engine, Error, Phenotype, Settings, engine::BuiltIn, self_play::League};
+use crate::{
+    Engine, Error, Phenotype, Settings,
+    engine::{BuiltIn, check_budget},
+    self_play::League,
+};
 
 /// The settings that a run keeps from its start, whole sections included.
 const FIXED: &[&str] = &[
@@ -113,6 +117,10 @@ impl<S: SerdeStrategy, P: Phenotype<S::Genome>> Run<S, P> {
             (_, Some(_)) => FIXED.iter().any(|fixed| key.starts_with(fixed)),
             (_, None) => !key.starts_with("goal."),
         })?;
+        // A population that is already there costs no more memory under a lower budget.
+        if settings.run.population != self.settings().run.population {
+            check_budget(&settings)?;
+        }
         let strategy: &mut dyn Any = self.state.search.strategy_mut();
         if let Some(engine) = strategy.downcast_mut::<Engine>() {
             let (inputs, _) = engine.pool().shape();

@@ -36,6 +36,16 @@ proptest! {
 }
 
 #[test]
+fn a_population_cannot_be_raised_far_beyond_the_budget() {
+    for preset in PRESETS {
+        let mut evolution = neat(preset).population(20).max_evaluations(100).start().unwrap();
+        let error = evolution.configure(|settings| settings.run.population = Some(10_000_000));
+        assert!(error.unwrap_err().to_string().contains("budget of 100 evaluations"));
+        assert_eq!(evolution.settings().run.population, Some(20));
+    }
+}
+
+#[test]
 fn sizes_that_cannot_work_are_refused_at_the_start() {
     for preset in PRESETS {
         for (neat, message) in [
@@ -45,6 +55,7 @@ fn sizes_that_cannot_work_are_refused_at_the_start() {
             ),
             (neat(preset).population(usize::MAX), "from 2 to 10000000"),
             (neat(preset).population(10_000_000).max_evaluations(100), "budget of 100 evaluations"),
+            (neat(preset).population(10_000_000).max_total_steps(100), "budget of 100 steps"),
             (Neat::new(5000, 10).preset(preset).population(1_000_000), "200000000 in all"),
             (Neat::new(usize::MAX, 1).preset(preset), "the range is 0 to 1000000"),
             (Neat::new(1_000_000, 1_000_000).preset(preset), "use fewer inputs or outputs"),
