@@ -24,7 +24,7 @@ impl<P> Elites<P> {
         self.extremes.resize_with(self.grid.bounds().len(), Extremes::default);
         let axes = self.extremes.iter_mut().zip(self.grid.bounds());
         axes.for_each(|(axis, &bounds)| axis.forget_outliers(bounds));
-        behaviours.iter().for_each(|behaviour| note(&mut self.extremes, behaviour));
+        note(&mut self.extremes, behaviours);
         self.since_move = self.since_move.saturating_add(behaviours.len() as u64);
         if !self.may_move() {
             return Ok(());
@@ -78,12 +78,16 @@ impl<P> Elites<P> {
         // A map that was saved without its extremes has those of its elites.
         if self.bounds == Bounds::Learnt && self.extremes.is_empty() {
             self.extremes = vec![Extremes::default(); axes];
-            self.elites.iter().for_each(|elite| note(&mut self.extremes, &elite.behaviour));
+            let held = Vec::from_iter(self.elites.iter().map(|elite| &elite.behaviour[..]));
+            note(&mut self.extremes, &held);
         }
         Ok(())
     }
 }
 
-fn note(extremes: &mut [Extremes], behaviour: &[f32]) {
-    extremes.iter_mut().zip(behaviour).for_each(|(axis, &value)| axis.note(value));
+/// One axis at a time, since many axes do not fit in the cache.
+fn note(extremes: &mut [Extremes], behaviours: &[&[f32]]) {
+    for (at, axis) in extremes.iter_mut().enumerate() {
+        behaviours.iter().filter_map(|one| one.get(at)).for_each(|&value| axis.note(value));
+    }
 }
