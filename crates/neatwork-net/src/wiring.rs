@@ -198,8 +198,8 @@ impl Wiring {
         self.recurrent
     }
 
-    /// Whether its inputs are [being recorded](crate::Network::watch). Rows that run in lanes are
-    /// not, since spare lanes hold no real row: run a watched network one row at a time.
+    /// Whether its inputs are [being recorded](crate::Network::watch). Many rows of one wiring that
+    /// run in lanes are not, since spare lanes hold no real row.
     #[inline]
     pub fn is_watched(&self) -> bool {
         self.watcher.0.is_some()

@@ -246,6 +246,41 @@ fn a_watched_network_and_its_copies_record_their_finite_inputs() {
     assert_eq!(Vec::from_iter(ends), [Some([-3.0, 1.0]), Some([0.5, 0.5]), None]);
 }
 
+/// Watches one network in the last lane of a pack and one alone, on the same rows.
+struct WatchedLane;
+
+impl Kernel for WatchedLane {
+    type Output = ();
+
+    #[inline(always)]
+    fn run<L: Lanes>(self, zero: L) {
+        let (mut rng, lane) = (Seed(8).rng(), L::WIDTH - 1);
+        let [mut packed, mut alone] = [(); 2].map(|()| random_network(&mut Seed(8).rng()));
+        let (in_pack, expected) = (packed.watch(), alone.watch());
+        let mut pack = Pack::new(zero, INPUTS, 2);
+        pack.load(lane, packed.wiring());
+        for step in 0..200 {
+            let mut inputs = [zero; INPUTS];
+            inputs.iter_mut().flat_map(L::lanes_mut).for_each(|input| *input = rng.normal());
+            if step < 100 {
+                alone.activate(&inputs.map(|input| input.lanes()[lane]));
+            } else if step == 100 {
+                pack.load(lane, random_network(&mut rng).wiring());
+            }
+            pack.activate(&inputs);
+        }
+        assert_eq!(in_pack.stats(), expected.stats());
+        assert!(in_pack.stats().rows.len() > 20);
+    }
+}
+
+#[test]
+fn a_pack_records_a_watched_lane_until_another_network_takes_it() {
+    for simd in [Simd::Auto, Simd::Baseline, Simd::Off] {
+        simd.run(WatchedLane);
+    }
+}
+
 #[test]
 fn the_sample_of_rows_is_even_and_does_not_depend_on_their_order() {
     let rows = Vec::from_iter((0..1000u16).map(|at| [at.into(), 1.0, f32::NAN]));

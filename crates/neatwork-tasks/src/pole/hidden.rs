@@ -81,6 +81,10 @@ impl Arena for HiddenPole {
         self.damping.score_all(candidates, rules);
     }
 
+    fn records_inputs(&self) -> bool {
+        self.damping.records_inputs()
+    }
+
     fn test(&self, network: &Network, simd: Simd) -> TestResult {
         if self.check((network.inputs(), network.outputs())).is_err() {
             return TestResult { passed: false, episodes: 0 };

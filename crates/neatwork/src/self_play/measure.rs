@@ -1,7 +1,7 @@
 //! What a league's champion is worth, and whether it reaches a target against a fixed opponent.
 
 use neatwork_core::{Evaluation, Judge, Judged, Seed};
-use neatwork_evolve::GoalSettings;
+use neatwork_evolve::{GoalSettings, errors_to_pass};
 use neatwork_genome::Genome;
 
 use super::{
@@ -11,7 +11,6 @@ use super::{
     tally::{Tally, bounded},
 };
 use crate::Error;
-use neatwork_evolve::errors_to_pass;
 
 /// Each entry meets a fixed opponent this often.
 const FIRST_MEETINGS: u64 = 16;
