@@ -3,8 +3,8 @@
 
 mod built_in;
 mod creatures;
+mod figures;
 mod held_out;
-mod margin;
 mod memory;
 mod parallel;
 mod problem;
@@ -14,8 +14,8 @@ mod suite;
 mod units;
 
 pub use built_in::arena;
+pub use figures::{median, with_margin, with_range};
 pub use held_out::held_out;
-pub use margin::with_margin;
 pub use memory::{held_out_memory_tasks, memory_tasks};
 pub use parallel::in_parallel;
 pub use problem::{Fitness, Group, Player, Problem, Seeding};

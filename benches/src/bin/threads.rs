@@ -6,6 +6,7 @@ use std::time::Instant;
 
 use cpu_time::ProcessTime;
 use neatwork::{TaskName, prelude::*};
+use neatwork_benches::{median, with_range};
 
 const ROUNDS: usize = 9;
 
@@ -23,12 +24,9 @@ fn compare(what: &str, seeds: u64, neat: impl Fn() -> Neat<'static>) {
         let ((one, _), (two, busy)) = (time(1), time(2));
         [one / seeds as f64, one / two, (2.0 * two - busy) / one]
     });
-    let [run, speed_up, serial] = std::array::from_fn(|figure| {
-        let mut values = rounds.map(|round| round[figure]);
-        values.sort_by(f64::total_cmp);
-        values[ROUNDS / 2]
-    });
-    println!("| {what} | {:.1} ms | {speed_up:.2} | {:.1}% |", 1e3 * run, 100.0 * serial);
+    let [run, speed_up, serial] = [0, 1, 2].map(|figure| rounds.map(|round| round[figure]));
+    let (run, speed_up, serial) = (median(run), with_range(&speed_up, 2), median(serial));
+    println!("| {what} | {:.1} ms | {speed_up} | {:.1}% |", 1e3 * run, 100.0 * serial);
 }
 
 fn classic(task: TaskName, population: usize, generations: u64) -> Neat<'static> {

@@ -11,9 +11,9 @@ use neatwork::{
     arena::{Rules, trials},
     prelude::*,
 };
-use neatwork_benches::arena;
+use neatwork_benches::{arena, median};
 
-use crate::{Error, mean, median, runs};
+use crate::{Error, mean, runs};
 
 fn parity(net: &mut Network) -> f64 {
     let miss = |case: u32| {

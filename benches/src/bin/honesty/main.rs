@@ -15,10 +15,6 @@ fn mean(values: impl IntoIterator<Item = f64>) -> f64 {
     statistics::mean(&Vec::from_iter(values)).unwrap_or(f64::NAN)
 }
 
-fn median(values: impl IntoIterator<Item = f64>) -> f64 {
-    statistics::median(&Vec::from_iter(values)).unwrap_or(f64::NAN)
-}
-
 /// One result for each seed.
 fn runs<T>(
     seeds: Range<u64>,

@@ -15,6 +15,7 @@ use neatwork::{
     },
     prelude::*,
 };
+use neatwork_benches::{median, with_range};
 use problems::Problem;
 
 const POPULATION: usize = 100;
@@ -83,16 +84,8 @@ fn pymoo(problem: Problem, seeds: u64) -> Fallible<Vec<Measured>> {
     String::from_utf8(output.stdout)?.lines().map(parse).collect()
 }
 
-/// The least, the median and the greatest.
-fn spread(values: impl Iterator<Item = f64>) -> [f64; 3] {
-    let mut values: Vec<f64> = values.collect();
-    values.sort_by(f64::total_cmp);
-    [0, values.len() / 2, values.len() - 1].map(|index| values[index])
-}
-
 fn hypervolumes(runs: &[Measured]) -> String {
-    let [least, median, greatest] = spread(runs.iter().map(|run| run.hypervolume));
-    format!("{median:.4} ({least:.4} to {greatest:.4})")
+    with_range(&Vec::from_iter(runs.iter().map(|run| run.hypervolume)), 4)
 }
 
 fn main() -> Fallible<()> {
@@ -105,7 +98,7 @@ fn main() -> Fallible<()> {
     for problem in problems::ALL {
         let (ours, theirs) = (runs(on_vectors, problem)?, pymoo(problem, seeds)?);
         let [our_time, their_time] =
-            [&ours, &theirs].map(|runs| spread(runs.iter().map(|run| run.seconds))[1]);
+            [&ours, &theirs].map(|runs| median(runs.iter().map(|run| run.seconds)));
         println!(
             "| {} | {} | {} | {our_time:.3} | {their_time:.2} | {:.0} |",
             problem.name,

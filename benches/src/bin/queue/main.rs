@@ -11,27 +11,21 @@ use std::{
 };
 
 use neatwork::{Error, prelude::*};
-use neatwork_benches::{Problem, in_parallel, named, pool};
+use neatwork_benches::{Problem, in_parallel, median, named, pool, with_margin, with_range};
 use simulated::{Asking, duration, simulate};
 
 const SEEDS: u64 = 11;
 const WORKERS: usize = 32;
 const TIME: f64 = 400.0;
 
-fn median(values: impl IntoIterator<Item = f64>) -> f64 {
-    let mut values = Vec::from_iter(values);
-    values.sort_by(f64::total_cmp);
-    values[values.len() / 2]
-}
-
-/// Two figures for each seed.
-fn on_seeds(
+/// Some figures, each for every seed.
+fn on_seeds<const N: usize>(
     first: u64,
-    run: impl Fn(u64) -> Result<[f64; 2], Error> + Sync,
-) -> Result<[Vec<f64>; 2], Error> {
+    run: impl Fn(u64) -> Result<[f64; N], Error> + Sync,
+) -> Result<[Vec<f64>; N], Error> {
     let seeds = Vec::from_iter(first..first + SEEDS);
     let runs = in_parallel(&seeds, 2, || (), |(), &seed| run(seed))?;
-    Ok([0, 1].map(|figure| runs.iter().map(|run| run[figure]).collect()))
+    Ok(std::array::from_fn(|figure| runs.iter().map(|run| run[figure]).collect()))
 }
 
 fn problems(words: &[&str]) -> Vec<Problem> {
@@ -50,8 +44,8 @@ fn tickets(first: u64) -> Result<(), Error> {
                 let (outcome, busy) = simulate(pendulum, settings, asking, WORKERS, TIME)?;
                 Ok([busy, pendulum.judge(&outcome.champion)])
             })?;
-            let (busy, score) = (100.0 * median(busy), median(score));
-            println!("| {preset:?} | {asking:?} | {busy:.0}% | {score:.0} |");
+            let (busy, score) = (100.0 * median(busy), with_range(&score, 0));
+            println!("| {preset:?} | {asking:?} | {busy:.0}% | {score} |");
         }
     }
     Ok(())
@@ -61,19 +55,22 @@ fn tickets(first: u64) -> Result<(), Error> {
 fn regret(first: u64) -> Result<(), Error> {
     println!("| Mean regret | 1 worker | 8 | 32 |\n|---|---|---|---|");
     for group in ["exact", "small"] {
-        let (problems, mut means) = (problems(&[group]), [0.0; 3]);
-        for problem in &problems {
-            for (mean, workers) in means.iter_mut().zip([1, 8, WORKERS]) {
-                let [regrets, _] = on_seeds(first, |seed| {
+        let problems = problems(&[group]);
+        print!("| All {group} tasks |");
+        for workers in [1, 8, WORKERS] {
+            let [means] = on_seeds(first, |seed| {
+                let mut sum = 0.0;
+                for problem in &problems {
                     let settings = problem.settings(Preset::Default, seed);
-                    let (outcome, busy) =
+                    let (outcome, _) =
                         simulate(problem, settings, Asking::Tickets, workers, f64::INFINITY)?;
-                    Ok([problem.regret(&outcome), busy])
-                })?;
-                *mean += regrets.iter().sum::<f64>() / (SEEDS as f64 * problems.len() as f64);
-            }
+                    sum += problem.regret(&outcome);
+                }
+                Ok([sum / problems.len() as f64])
+            })?;
+            print!(" {} |", with_margin(&means, 2));
         }
-        println!("| All {group} tasks | {:.3} | {:.3} | {:.3} |", means[0], means[1], means[2]);
+        println!();
     }
     Ok(())
 }

@@ -1,9 +1,9 @@
 //! What real-time NEAT learns, and how large its members grow.
 
 use neatwork::{Error, core::Genome as _, prelude::*};
-use neatwork_benches::Problem;
+use neatwork_benches::{Problem, median};
 
-use crate::{median, on_seeds, problems};
+use crate::{on_seeds, problems};
 
 /// The champion's score on fresh episodes, and the mean connections of the living.
 fn live(problem: &Problem, seed: u64, births: u64) -> Result<[f64; 2], Error> {

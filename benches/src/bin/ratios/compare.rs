@@ -3,6 +3,7 @@
 use std::hint::black_box;
 
 use cpu_time::ProcessTime;
+use neatwork_benches::{median, with_range};
 
 const ROUNDS: usize = 5;
 
@@ -18,12 +19,7 @@ pub fn compare(what: &str, mut first: impl FnMut() -> u64, mut second: impl FnMu
         let (first, second) = (time(&mut first), time(&mut second));
         [first, second, first / second]
     });
-    let [first, second, ratio] = std::array::from_fn(|figure| {
-        let mut values = rounds.map(|round| round[figure]);
-        values.sort_by(f64::total_cmp);
-        values
-    });
-    let (middle, low, high) = (ROUNDS / 2, ratio[0], ratio[ROUNDS - 1]);
-    let (first, second, ratio) = (first[middle], second[middle], ratio[middle]);
-    println!("| {what} | {first:.1} ns | {second:.1} ns | {ratio:.2} ({low:.2} to {high:.2}) |");
+    let [first, second, ratio] = [0, 1, 2].map(|figure| rounds.map(|round| round[figure]));
+    let (first, second, ratio) = (median(first), median(second), with_range(&ratio, 2));
+    println!("| {what} | {first:.1} ns | {second:.1} ns | {ratio} |");
 }
