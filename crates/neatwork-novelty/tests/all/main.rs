@@ -1,5 +1,0 @@
-//! The crate's tests are one program, since each program takes long to compile and link.
-
-mod archives;
-mod bounds;
-mod maps;

@@ -1,0 +1,4 @@
+//! The searches of `neatwork-evolve`, on vectors.
+
+mod pareto;
+mod strategies;

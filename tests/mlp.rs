@@ -1,0 +1,4 @@
+//! Training with `neatwork-mlp`.
+
+mod training;
+mod units;

@@ -1,0 +1,4 @@
+//! The files and lanes of `neatwork-net`.
+
+mod file;
+mod lanes;

@@ -1,0 +1,5 @@
+//! The archives and maps of `neatwork-novelty`.
+
+mod archives;
+mod bounds;
+mod maps;
