@@ -6,7 +6,7 @@ use crate::{
     Error, Genes, Genome, Innovation, NodeGene, NodeId, Readout,
     cells::Cells,
     gene::Ends,
-    structure::{BIAS, Planned},
+    structure::{BIAS, Planned, Structure},
 };
 
 /// More links than this into one node are sooner added all at once.
@@ -33,6 +33,30 @@ impl Genome {
 
     /// Writes its network over `wiring`. Without gates, that allocates nothing once the buffers have grown.
     pub fn wire(&self, wiring: &mut Wiring) {
+        if self.structure.has_gates {
+            return self.wire_cells(wiring);
+        }
+        let Structure { inputs, nodes, .. } = &*self.structure;
+        self.wire_with(wiring, nodes.len(), |index| inputs + index, |all| self.build_nodes(all));
+    }
+
+    /// Kept apart, so that the builder of a genome without gates stays in registers.
+    #[inline(never)]
+    fn wire_cells(&self, wiring: &mut Wiring) {
+        let cells = Cells::of(self);
+        let position = |index| cells.position(index);
+        self.wire_with(wiring, cells.count(), position, |builder| cells.build(builder));
+    }
+
+    /// `build` adds so many `nodes`, and `position` says where the value of each node gene is.
+    #[inline(always)]
+    fn wire_with(
+        &self,
+        wiring: &mut Wiring,
+        nodes: usize,
+        position: impl Fn(usize) -> usize,
+        build: impl FnOnce(&mut Builder<'_>),
+    ) {
         let structure = &*self.structure;
         let inputs = structure.inputs;
         let outputs = structure.output_nodes.iter().map(|&index| index as usize);
@@ -43,15 +67,8 @@ impl Genome {
         };
         let mapped = outputs.clone().filter(is_mapped);
 
-        let cells = structure.has_gates.then(|| Cells::of(self));
-        let nodes = cells.as_ref().map_or(structure.nodes.len(), Cells::count);
-        let position = |index| cells.as_ref().map_or(inputs + index, |cells| cells.position(index));
-
         let mut builder = wiring.rebuild(inputs, nodes + mapped.clone().count());
-        match &cells {
-            Some(cells) => cells.build(&mut builder),
-            None => self.build_nodes(&mut builder),
-        }
+        build(&mut builder);
         for index in mapped {
             let (map, weight) = match structure.readout {
                 Readout::Scaled { offset, scale } => {
