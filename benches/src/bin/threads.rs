@@ -8,11 +8,12 @@ use cpu_time::ProcessTime;
 use neatwork::{TaskName, prelude::*};
 use neatwork_benches::{median, with_range};
 
-const ROUNDS: usize = 9;
+const ROUNDS: usize = 7;
 
-/// Prints medians over rounds in which the two counts take turns. The serial share is the time for
-/// which one of two threads is idle, as a share of the time on one.
-fn compare(what: &str, seeds: u64, neat: impl Fn() -> Neat<'static>) {
+/// Prints medians over rounds in which the two counts take turns. Two separate runs at once show
+/// the most that the machine allows. The serial share is the time for which one of two threads is
+/// idle, as a share of the time on one.
+fn compare(what: &str, seeds: u64, neat: impl Fn() -> Neat<'static> + Sync) {
     let time = |threads| {
         let (wall, cpu) = (Instant::now(), ProcessTime::now());
         for seed in 1..=seeds {
@@ -20,13 +21,22 @@ fn compare(what: &str, seeds: u64, neat: impl Fn() -> Neat<'static>) {
         }
         (wall.elapsed().as_secs_f64(), cpu.elapsed().as_secs_f64())
     };
+    let time_two_runs = || {
+        let wall = Instant::now();
+        std::thread::scope(|scope| {
+            scope.spawn(|| time(1));
+            time(1);
+        });
+        wall.elapsed().as_secs_f64()
+    };
     let rounds = [(); ROUNDS].map(|()| {
-        let ((one, _), (two, busy)) = (time(1), time(2));
-        [one / seeds as f64, one / two, (2.0 * two - busy) / one]
+        let ((one, _), (two, busy), both) = (time(1), time(2), time_two_runs());
+        [one / seeds as f64, one / two, 2.0 * one / both, (2.0 * two - busy) / one]
     });
-    let [run, speed_up, serial] = [0, 1, 2].map(|figure| rounds.map(|round| round[figure]));
-    let (run, speed_up, serial) = (median(run), with_range(&speed_up, 2), median(serial));
-    println!("| {what} | {:.1} ms | {speed_up} | {:.1}% |", 1e3 * run, 100.0 * serial);
+    let [run, speed_up, apart, serial] = [0, 1, 2, 3].map(|at| rounds.map(|round| round[at]));
+    let (run, serial) = (1e3 * median(run), 100.0 * median(serial));
+    let (speed_up, apart) = (with_range(&speed_up, 2), with_range(&apart, 2));
+    println!("| {what} | {run:.1} ms | {speed_up} | {apart} | {serial:.1}% |");
 }
 
 fn classic(task: TaskName, population: usize, generations: u64) -> Neat<'static> {
@@ -36,7 +46,8 @@ fn classic(task: TaskName, population: usize, generations: u64) -> Neat<'static>
 
 fn main() {
     use TaskName::{DoublePole, DoublePoleHidden, SwingUp, Walker, Xor};
-    println!("| Run | On one thread | Speed-up on two | Serial share |\n|---|---|---|---|");
+    println!("| Run | On one thread | Speed-up on two | Two separate runs | Serial share |");
+    println!("|---|---|---|---|---|");
     compare("Double pole, population 10,000", 1, || classic(DoublePole, 10_000, 60));
     compare("Double pole, population 150", 10, || classic(DoublePole, 150, 60));
     compare("XOR, population 10,000", 1, || classic(Xor, 10_000, 100));
