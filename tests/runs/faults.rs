@@ -46,6 +46,17 @@ fn a_population_cannot_be_raised_far_beyond_the_budget() {
 }
 
 #[test]
+fn a_population_can_be_lowered_under_any_budget() {
+    let neat = neat(Preset::Classic).population(100_200).max_evaluations(1000);
+    let mut evolution = neat.start().unwrap();
+    let lower = |settings: &mut Settings| {
+        (settings.run.population, settings.goal.max_evaluations) = (Some(100_150), Some(100));
+    };
+    evolution.configure(lower).unwrap();
+    assert_eq!(evolution.settings().run.population, Some(100_150));
+}
+
+#[test]
 fn sizes_that_cannot_work_are_refused_at_the_start() {
     for preset in PRESETS {
         for (neat, message) in [

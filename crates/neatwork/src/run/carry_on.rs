@@ -118,7 +118,7 @@ impl<S: SerdeStrategy, P: Phenotype<S::Genome>> Run<S, P> {
             (_, None) => !key.starts_with("goal."),
         })?;
         // A population that is already there costs no more memory under a lower budget.
-        if settings.run.population != self.settings().run.population {
+        if settings.run.population > self.settings().run.population {
             check_budget(&settings)?;
         }
         let strategy: &mut dyn Any = self.state.search.strategy_mut();
