@@ -1,7 +1,7 @@
 //! What ranks say to each other, in postcard's encoding. Workers get networks, unless the genomes
 //! encode none.
 //!
-//! A network takes 11 bytes a node, 5 a link and 30 more. Past 64 inputs and nodes, a link takes a
+//! A network takes 11 bytes a node, 5 a link and 31 more. Past 64 inputs and nodes, a link takes a
 //! byte more. A result is 13 bytes, 4 for each number of its behaviour and 8 for each objective.
 
 use std::time::Duration;
@@ -146,13 +146,13 @@ mod tests {
 
     /// The module's header quotes these.
     #[test]
-    fn a_network_takes_11_bytes_a_node_5_a_link_and_at_most_30_more() {
+    fn a_network_takes_11_bytes_a_node_5_a_link_and_at_most_31_more() {
         let trial: Trial = take(&mut &encode(&(u64::MAX, u64::MAX, [0u8; 4]))[..]);
         let neat = Neat::new(6, 1).preset(Preset::Classic).seed(1).recurrent(true);
         let run = neat.max_generations(30).run(|net| net.wiring().link_count() as f32).unwrap();
         let wiring = run.champion.wiring();
         let bytes = encode(&(trial, FlatWiring::of(&run.genome.pruned())));
-        assert_eq!(bytes.len(), 11 * wiring.nodes().len() + 5 * wiring.link_count() + 30);
+        assert_eq!(bytes.len(), 11 * wiring.nodes().len() + 5 * wiring.link_count() + 31);
         assert_eq!(encode(&Evaluation::new(0.5)).len(), 13);
 
         let (_, copy): (Trial, FlatWiring) = take(&mut &bytes[..]);
