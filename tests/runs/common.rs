@@ -26,3 +26,10 @@ pub fn advance(
     };
     (0..generations).map(generation).collect()
 }
+
+/// The bytes of what a run keeps in its folder.
+pub fn files(folder: &std::path::Path) -> [Vec<u8>; 4] {
+    let folder = neatwork::RunFolder::new(folder);
+    [folder.champion(), folder.history(), folder.config(), folder.checkpoint()]
+        .map(|path| std::fs::read(path).unwrap())
+}

@@ -132,12 +132,6 @@ fn an_observer_sees_the_champion_and_each_members_species() {
     }
 }
 
-fn files(folder: &std::path::Path) -> [Vec<u8>; 4] {
-    let folder = RunFolder::new(folder);
-    [folder.champion(), folder.history(), folder.config(), folder.checkpoint()]
-        .map(|path| fs::read(path).unwrap())
-}
-
 #[test]
 fn an_own_loop_keeps_the_folder_that_run_keeps() {
     fn is_shareable(_: &(impl Send + Sync + 'static)) {}

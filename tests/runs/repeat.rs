@@ -3,9 +3,7 @@
 use std::fs;
 
 use crate::runs::common::*;
-use neatwork::{
-    Error, RunFolder, TaskName, load_genomes, math::Simd, prelude::*, save_genomes, tasks::Rules,
-};
+use neatwork::{Error, TaskName, load_genomes, math::Simd, prelude::*, save_genomes, tasks::Rules};
 
 #[test]
 fn threads_and_vectors_change_no_bit() {
@@ -109,12 +107,6 @@ fn five_generations_a_save_a_load_and_ten_more_equal_fifteen() {
             assert_eq!(evolution.to_bytes(), straight.to_bytes());
         }
     }
-}
-
-fn files(folder: &std::path::Path) -> [Vec<u8>; 4] {
-    let folder = RunFolder::new(folder);
-    [folder.champion(), folder.history(), folder.config(), folder.checkpoint()]
-        .map(|path| fs::read(path).unwrap())
 }
 
 #[test]
